@@ -48,8 +48,8 @@ pub mod unstable {
         pub use crate::{
             delivery::*,
             model::{
-                About, AccountId, Destination, Language, MatchId, Notice, NoticeKind, Provider, WebhookFormat,
-                webhook_secret,
+                About, AccountId, Destination, Language, MatchId, Notice, NoticeKind, Provider,
+                WebhookFormat, webhook_secret,
             },
         };
     }

@@ -33,21 +33,35 @@ pub struct Server {
 
 impl Server {
     /// Migrates the database, and returns once requests are answered.
-    pub fn start(mut config: Config, listener: TcpListener, database: &Database, clock: Clock) -> Result<Self> {
+    pub fn start(
+        mut config: Config,
+        listener: TcpListener,
+        database: &Database,
+        clock: Clock,
+    ) -> Result<Self> {
         config.listen = listener.local_addr()?;
-        let metrics = config.metrics_listen.map(|address| listen(address, "PREFERENCE_METRICS_LISTEN")).transpose()?;
+        let metrics = config
+            .metrics_listen
+            .map(|address| listen(address, "PREFERENCE_METRICS_LISTEN"))
+            .transpose()?;
         config.metrics_listen = metrics.as_ref().map(TcpListener::local_addr).transpose()?;
         let app = node(config, database, clock)?;
         let (stop, stopped) = oneshot::channel();
         let (report, started) = mpsc::channel();
         let (serving, direct) = (app.clone(), database.direct.clone());
         let thread = thread::spawn(move || {
-            if let Err(error) = System::new().block_on(serve(serving, listener, metrics, direct, &report, stopped)) {
+            if let Err(error) =
+                System::new().block_on(serve(serving, listener, metrics, direct, &report, stopped))
+            {
                 report.send(Err(error)).ok();
             }
         });
         started.recv()??;
-        Ok(Self { app, stop: Some(stop), thread: Some(thread) })
+        Ok(Self {
+            app,
+            stop: Some(stop),
+            thread: Some(thread),
+        })
     }
 }
 
@@ -70,9 +84,16 @@ pub fn node(config: Config, database: &Database, clock: Clock) -> Result<App> {
     database.check_target()?;
     let key = match given_key {
         Some(key) => key,
-        None => store::accounts::signing_key(&mut database.connect()?).map_err(|error| anyhow!(error.cause()))?,
+        None => store::accounts::signing_key(&mut database.connect()?)
+            .map_err(|error| anyhow!(error.cause()))?,
     };
-    Ok(Node::new(config, &database.target, Signer::new(&key)?, courier, clock))
+    Ok(Node::new(
+        config,
+        &database.target,
+        Signer::new(&key)?,
+        courier,
+        clock,
+    ))
 }
 
 async fn serve(
@@ -85,15 +106,30 @@ async fn serve(
 ) -> Result<()> {
     app.courier.check_credentials(app.clock.now()).await?;
     // An outage that ends here is stored before the first request can be judged by its deadline.
-    app.heartbeat.beat().await.map_err(|error| anyhow!(error.cause())).context("cannot write to the database")?;
+    app.heartbeat
+        .beat()
+        .await
+        .map_err(|error| anyhow!(error.cause()))
+        .context("cannot write to the database")?;
     let jobs = Jobs::start(&app, direct);
 
     let (node, document) = (Data::from(app.clone()), Data::new(Document::generate()));
     let mut servers = Vec::new();
     if let Some(listener) = metrics {
         let node = node.clone();
-        let routes = move || actix_web::App::new().app_data(node.clone()).service(http::metrics);
-        servers.push(HttpServer::new(routes).workers(1).disable_signals().shutdown_timeout(1).listen(listener)?.run());
+        let routes = move || {
+            actix_web::App::new()
+                .app_data(node.clone())
+                .service(http::metrics)
+        };
+        servers.push(
+            HttpServer::new(routes)
+                .workers(1)
+                .disable_signals()
+                .shutdown_timeout(1)
+                .listen(listener)?
+                .run(),
+        );
     }
     let server = HttpServer::new(move || http::app(node.clone(), document.clone()))
         .disable_signals()
@@ -108,7 +144,10 @@ async fn serve(
         .listen(listener)?
         .run();
     servers.push(server);
-    let running: Vec<_> = servers.into_iter().map(|server| (server.handle(), actix_web::rt::spawn(server))).collect();
+    let running: Vec<_> = servers
+        .into_iter()
+        .map(|server| (server.handle(), actix_web::rt::spawn(server)))
+        .collect();
     report.send(Ok(())).ok();
 
     stopped.await.ok();
@@ -142,7 +181,9 @@ pub fn listen(address: SocketAddr, setting: &str) -> Result<TcpListener> {
     bind().map_err(|error: std::io::Error| {
         let advice = format!("choose another address with {setting}");
         match error.kind() {
-            ErrorKind::AddrInUse => anyhow!("{address} is in use, perhaps by another server: stop that, or {advice}"),
+            ErrorKind::AddrInUse => {
+                anyhow!("{address} is in use, perhaps by another server: stop that, or {advice}")
+            }
             _ => anyhow!("cannot listen on {address} ({error}): {advice}"),
         }
     })

@@ -18,7 +18,12 @@ pub struct Answer {
 
 pub fn solve(deals: &[[Cards; 2]]) -> Vec<Answer> {
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/bots/dds.py");
-    let child = Command::new(python()).arg(script).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let child = Command::new(python())
+        .arg(script)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     for [leader, follower] in deals {
         writeln!(child.stdin.as_ref().unwrap(), "{leader},{follower}").unwrap();
     }
@@ -26,9 +31,16 @@ pub fn solve(deals: &[[Cards; 2]]) -> Vec<Answer> {
     assert!(output.status.success(), "dds.py failed");
     let answer = |line: &str| {
         let (seconds, tricks) = line.split_once(' ').unwrap();
-        Answer { seconds: seconds.parse().unwrap(), tricks: tricks.split(' ').map(|n| n.parse().unwrap()).collect() }
+        Answer {
+            seconds: seconds.parse().unwrap(),
+            tricks: tricks.split(' ').map(|n| n.parse().unwrap()).collect(),
+        }
     };
-    let answers: Vec<_> = String::from_utf8(output.stdout).unwrap().lines().map(answer).collect();
+    let answers: Vec<_> = String::from_utf8(output.stdout)
+        .unwrap()
+        .lines()
+        .map(answer)
+        .collect();
     assert_eq!(answers.len(), deals.len());
     answers
 }
@@ -37,10 +49,22 @@ pub fn solve(deals: &[[Cards; 2]]) -> Vec<Answer> {
 fn python() -> PathBuf {
     let venv = Path::new(env!("CARGO_TARGET_TMPDIR")).join("dds-venv");
     let python = venv.join("bin/python");
-    let run = |command: &mut Command| assert!(command.status().is_ok_and(|it| it.success()), "{command:?} failed");
+    let run = |command: &mut Command| {
+        assert!(
+            command.status().is_ok_and(|it| it.success()),
+            "{command:?} failed"
+        )
+    };
     if !python.exists() {
         run(Command::new("python3").args(["-m", "venv"]).arg(&venv));
     }
-    run(Command::new(&python).args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ENDPLAY]));
+    run(Command::new(&python).args([
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        ENDPLAY,
+    ]));
     python
 }

@@ -1,7 +1,8 @@
 //! Matches between two players, and the margin between them on duplicate deals.
 
 use preference::unstable::rules::{
-    BySeat, Command, Entropy, Event, FirstDealer, Length, Seat, Secret, Settings, Setup, State, Time, decide,
+    BySeat, Command, Entropy, Event, FirstDealer, Length, Seat, Secret, Settings, Setup, State,
+    Time, decide,
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
@@ -25,10 +26,20 @@ impl Game {
             rated: false,
             private: false,
         };
-        let setup = Setup { settings, expires_in: 60, secret: Secret(rng.random()), entropy: Entropy::default() };
-        let mut game =
-            Self { state: State::new(&setup, Time::UNIX_EPOCH), log: vec![Event::Created(setup.into())], rng };
-        game.run(Command::Join { entropy: Entropy::default() });
+        let setup = Setup {
+            settings,
+            expires_in: 60,
+            secret: Secret(rng.random()),
+            entropy: Entropy::default(),
+        };
+        let mut game = Self {
+            state: State::new(&setup, Time::UNIX_EPOCH),
+            log: vec![Event::Created(setup.into())],
+            rng,
+        };
+        game.run(Command::Join {
+            entropy: Entropy::default(),
+        });
         game
     }
 
@@ -43,7 +54,8 @@ impl Game {
 /// The player's points less the opponent's in a hand. Each deal is played from both seats, and the pair counts as one
 /// observation.
 pub fn margin(player: Player, opponent: Player, deals: u64) -> Estimate {
-    let pair = |seed| (first_hand(seed, [player, opponent]) - first_hand(seed, [opponent, player])) / 2.0;
+    let pair =
+        |seed| (first_hand(seed, [player, opponent]) - first_hand(seed, [opponent, player])) / 2.0;
     Estimate::mean(&(0..deals).map(pair).collect::<Vec<_>>())
 }
 

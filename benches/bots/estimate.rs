@@ -15,20 +15,39 @@ impl Estimate {
     pub fn mean(values: &[f64]) -> Self {
         let count = values.len() as f64;
         let value = values.iter().sum::<f64>() / count;
-        let variance = values.iter().map(|each| (each - value).powi(2)).sum::<f64>() / (count - 1.0);
+        let variance = values
+            .iter()
+            .map(|each| (each - value).powi(2))
+            .sum::<f64>()
+            / (count - 1.0);
         let error = Z * (variance / count).sqrt();
-        Self { value, low: value - error, high: value + error }
+        Self {
+            value,
+            low: value - error,
+            high: value + error,
+        }
     }
 
     /// The interval lies between order statistics, so it assumes nothing of the distribution.
     pub fn median(mut values: Vec<f64>) -> Self {
         values.sort_by(f64::total_cmp);
-        let (middle, reach) = (values.len() / 2, (Z * (values.len() as f64).sqrt() / 2.0).ceil() as usize);
-        Self { value: values[middle], low: values[middle - reach], high: values[middle + reach] }
+        let (middle, reach) = (
+            values.len() / 2,
+            (Z * (values.len() as f64).sqrt() / 2.0).ceil() as usize,
+        );
+        Self {
+            value: values[middle],
+            low: values[middle - reach],
+            high: values[middle + reach],
+        }
     }
 
     pub fn times(self, factor: f64) -> Self {
-        Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
+        Self {
+            value: self.value * factor,
+            low: self.low * factor,
+            high: self.high * factor,
+        }
     }
 }
 

@@ -29,6 +29,10 @@ fn main() {
     println!("\nMargin in points a hand, on duplicate deals.");
     for (player, opponent, deals) in DUELS {
         let margin = duel::margin(player, opponent, deals);
-        println!("{:>8} against {:<8} {deals:>6} deals  {margin:.2}", player.name(), opponent.name());
+        println!(
+            "{:>8} against {:<8} {deals:>6} deals  {margin:.2}",
+            player.name(),
+            opponent.name()
+        );
     }
 }

@@ -39,7 +39,9 @@ impl Player {
             (Self::Bot(level), _) => Some(bot::choose(level, view, rng)),
             (Self::Random, _) => legal.iter().choose(rng),
             (Self::Simple, None) => legal.iter().max_by_key(|card| card.rank()),
-            (Self::Simple, Some(led)) => legal.iter().min_by_key(|card| (!card.beats(led), card.rank())),
+            (Self::Simple, Some(led)) => legal
+                .iter()
+                .min_by_key(|card| (!card.beats(led), card.rank())),
             (Self::Sampling, _) => sample(view, hand, rng),
         });
         card.unwrap()
@@ -54,13 +56,21 @@ fn sample(view: SeatView, hand: &Hand, rng: &mut StdRng) -> Option<Card> {
             unseen = unseen - Cards::ALL.of_suit(trick.led.suit());
         }
     }
-    let (own, mut unseen): (Vec<_>, Vec<_>) = (view.cards.iter().collect(), unseen.iter().collect());
-    let (size, won) = (hand.cards_left()[view.seat.other()], hand.tricks_won()[view.seat]);
+    let (own, mut unseen): (Vec<_>, Vec<_>) =
+        (view.cards.iter().collect(), unseen.iter().collect());
+    let (size, won) = (
+        hand.cards_left()[view.seat.other()],
+        hand.tricks_won()[view.seat],
+    );
 
     let mut totals: Vec<_> = view.legal_cards().iter().map(|card| (card, 0)).collect();
     for _ in 0..SAMPLE {
         let opposing = &*unseen.partial_shuffle(rng, size.into()).0;
-        let (leader, follower) = if hand.led.is_some() { (opposing, &*own) } else { (&*own, opposing) };
+        let (leader, follower) = if hand.led.is_some() {
+            (opposing, &*own)
+        } else {
+            (&*own, opposing)
+        };
         let values = Position::new(leader, follower, hand.led).unwrap().solve();
         for ((_, total), (_, tricks)) in totals.iter_mut().zip(values) {
             *total += points(won + tricks) - points(10 - won - tricks);
@@ -68,5 +78,8 @@ fn sample(view: SeatView, hand: &Hand, rng: &mut StdRng) -> Option<Card> {
     }
     // A fixed way of breaking ties would be easier to read, and so would flatter the hard bot.
     totals.shuffle(rng);
-    totals.into_iter().max_by_key(|&(_, total)| total).map(|(card, _)| card)
+    totals
+        .into_iter()
+        .max_by_key(|&(_, total)| total)
+        .map(|(card, _)| card)
 }

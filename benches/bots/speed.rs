@@ -21,9 +21,16 @@ pub fn report() {
     let dds_seconds = solver();
     let (cards, reviews) = matches();
     let slowest = cards.iter().copied().fold(0.0, f64::max);
-    for (name, seconds) in [("hard's card, when it has a choice", cards), ("review of four hands", reviews)] {
+    for (name, seconds) in [
+        ("hard's card, when it has a choice", cards),
+        ("review of four hands", reviews),
+    ] {
         let median = Estimate::median(seconds);
-        println!("{name}: median {:.2} ms, or {:.2} DDS deals", median.times(1e3), median.times(1.0 / dds_seconds));
+        println!(
+            "{name}: median {:.2} ms, or {:.2} DDS deals",
+            median.times(1e3),
+            median.times(1.0 / dds_seconds)
+        );
     }
     println!("hard's slowest card: {:.1} ms", slowest * 1e3);
 }
@@ -36,10 +43,15 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 /// Must come first, while the tables are empty.
 fn tables() {
     let mut game = Game::new(0);
-    let (_, first) = timed(|| bot::choose(Level::Hard, game.state.view(Seat::Creator), &mut game.rng));
+    let (_, first) =
+        timed(|| bot::choose(Level::Hard, game.state.view(Seat::Creator), &mut game.rng));
     let (bytes, rest) = timed(bot::warm_up);
     println!("hard's first lead, on empty tables: {:.0} ms", first * 1e3);
-    println!("tables: {:.2} MiB, full after {:.2} s", bytes as f64 / f64::from(1 << 20), first + rest);
+    println!(
+        "tables: {:.2} MiB, full after {:.2} s",
+        bytes as f64 / f64::from(1 << 20),
+        first + rest
+    );
 }
 
 /// Returns the mean time that DDS takes for a deal.
@@ -51,7 +63,8 @@ fn solver() -> f64 {
     let deals: Vec<[Cards; 2]> = (0..DEALS).map(deal).collect();
     let answers = dds::solve(&deals);
     let list = |deal: &[Cards; 2]| deal.map(|hand| hand.iter().collect::<Vec<_>>());
-    let solve = |[leader, follower]: &[Vec<_>; 2]| Position::new(leader, follower, None).unwrap().solve();
+    let solve =
+        |[leader, follower]: &[Vec<_>; 2]| Position::new(leader, follower, None).unwrap().solve();
     // DDS has just had the processor's cache to itself. Other deals bring the table back into it.
     for seed in DEALS..3 * DEALS {
         black_box(solve(&list(&deal(seed))));
@@ -67,9 +80,18 @@ fn solver() -> f64 {
         ours.push(seconds / BATCH as f64);
         ratios.push(answers.iter().map(|answer| answer.seconds).sum::<f64>() / seconds);
     }
-    let theirs = Estimate::mean(&answers.iter().map(|answer| answer.seconds).collect::<Vec<_>>());
+    let theirs = Estimate::mean(
+        &answers
+            .iter()
+            .map(|answer| answer.seconds)
+            .collect::<Vec<_>>(),
+    );
     println!("all leads of a deal, with equal answers on {DEALS} deals:");
-    println!("  DDS {:.2} ms, the solver {:.2} µs", theirs.times(1e3), Estimate::median(ours).times(1e6));
+    println!(
+        "  DDS {:.2} ms, the solver {:.2} µs",
+        theirs.times(1e3),
+        Estimate::median(ours).times(1e6)
+    );
     println!("  {:.0} times as fast", Estimate::median(ratios));
     theirs.value
 }

@@ -20,7 +20,12 @@ pub struct Crowd {
 
 impl Crowd {
     pub fn new(pairs: &[Pair], settings: &'static str) -> Self {
-        Self::over(pairs.iter().map(|pair| Game::new(pair.clone(), settings)).collect())
+        Self::over(
+            pairs
+                .iter()
+                .map(|pair| Game::new(pair.clone(), settings))
+                .collect(),
+        )
     }
 
     pub fn over(games: Vec<Game>) -> Self {
@@ -42,11 +47,20 @@ impl Crowd {
     }
 
     /// Also returns the number of moves that got a 503.
-    pub async fn play_during(&mut self, node: &Node, work: impl Future<Output = ()>) -> (Run, usize) {
+    pub async fn play_during(
+        &mut self,
+        node: &Node,
+        work: impl Future<Output = ()>,
+    ) -> (Run, usize) {
         self.drive(node, work, usize::MAX).await
     }
 
-    async fn drive(&mut self, node: &Node, work: impl Future<Output = ()>, most_each: usize) -> (Run, usize) {
+    async fn drive(
+        &mut self,
+        node: &Node,
+        work: impl Future<Output = ()>,
+        most_each: usize,
+    ) -> (Run, usize) {
         let (began, over) = (Instant::now(), Cell::new(false));
         let (latencies, refused) = (RefCell::new(Vec::new()), Cell::new(0));
         let client = async |games: &mut VecDeque<Game>| {
@@ -69,7 +83,10 @@ impl Crowd {
         };
         let (elapsed, ()) = tokio::join!(playing, working);
         let latencies = latencies.into_inner();
-        (Run::new(latencies.len() as f64 / elapsed.as_secs_f64(), latencies), refused.get())
+        (
+            Run::new(latencies.len() as f64 / elapsed.as_secs_f64(), latencies),
+            refused.get(),
+        )
     }
 }
 

@@ -40,7 +40,12 @@ impl Game {
     }
 
     /// The match after some moves, or at its end if that comes first.
-    pub async fn played(conn: &mut Connection, players: Pair, settings: &'static str, moves: usize) -> Self {
+    pub async fn played(
+        conn: &mut Connection,
+        players: Pair,
+        settings: &'static str,
+        moves: usize,
+    ) -> Self {
         let mut game = Self::new(players, settings);
         game.prepare(conn).await;
         for _ in 0..moves {
@@ -67,13 +72,25 @@ impl Game {
     /// Returns how long the answer took, as an error if it was a 503.
     pub async fn play(&mut self, conn: &mut Connection) -> Result<Duration, Duration> {
         let seat = self.prepare(conn).await;
-        let held = || self.cards[seat].split(',').map(|card| card.trim_matches('"'));
-        let following = self.led_suit.and_then(|suit| held().find(|card| card.ends_with(suit)));
+        let held = || {
+            self.cards[seat]
+                .split(',')
+                .map(|card| card.trim_matches('"'))
+        };
+        let following = self
+            .led_suit
+            .and_then(|suit| held().find(|card| card.ends_with(suit)));
         let card = following.or_else(|| held().next()).unwrap();
         let body = format!(r#"{{"card":"{card}","expected_version":{}}}"#, self.version);
 
         let sent = Instant::now();
-        let answer = conn.post(format_args!("/v1/matches/{}/moves", self.id), self.players[seat].token(), &body).await;
+        let answer = conn
+            .post(
+                format_args!("/v1/matches/{}/moves", self.id),
+                self.players[seat].token(),
+                &body,
+            )
+            .await;
         let latency = sent.elapsed();
         match answer.status {
             503 => self.was_refused = true,
@@ -88,17 +105,31 @@ impl Game {
     }
 
     pub async fn look(&mut self, conn: &mut Connection, seat: usize) {
-        let answer = conn.get(format_args!("/v1/matches/{}", self.id), self.players[seat].token()).await;
+        let answer = conn
+            .get(
+                format_args!("/v1/matches/{}", self.id),
+                self.players[seat].token(),
+            )
+            .await;
         self.note(seat, answer.expect(200));
     }
 
     async fn start(&mut self, conn: &mut Connection) {
-        let created = conn.post("/v1/matches", self.players[0].token(), self.settings).await.expect(201);
+        let created = conn
+            .post("/v1/matches", self.players[0].token(), self.settings)
+            .await
+            .expect(201);
         self.id = between(created, r#""id":""#, '"').unwrap().to_owned();
         self.note(0, created);
         // A bot has joined already.
         if self.turn.is_none() {
-            let joined = conn.post(format_args!("/v1/matches/{}/join", self.id), self.players[1].token(), "").await;
+            let joined = conn
+                .post(
+                    format_args!("/v1/matches/{}/join", self.id),
+                    self.players[1].token(),
+                    "",
+                )
+                .await;
             self.note(1, joined.expect(200));
         }
     }
@@ -106,10 +137,17 @@ impl Game {
     /// This leans on the order of fields. A misreading cannot pass unseen, since the next move would be refused.
     fn note(&mut self, seat: usize, answer: &str) {
         self.was_refused = false;
-        self.version = between(answer, r#""version":"#, ',').unwrap().parse().unwrap();
-        self.turn = after(answer, r#""turn":{"seat":"#).map(|rest| usize::from(rest.starts_with('1')));
-        let led = after(answer, r#""cards_left":["#).and_then(|rest| after(rest, "]")?.strip_prefix(r#","led":""#));
+        self.version = between(answer, r#""version":"#, ',')
+            .unwrap()
+            .parse()
+            .unwrap();
+        self.turn =
+            after(answer, r#""turn":{"seat":"#).map(|rest| usize::from(rest.starts_with('1')));
+        let led = after(answer, r#""cards_left":["#)
+            .and_then(|rest| after(rest, "]")?.strip_prefix(r#","led":""#));
         self.led_suit = led.and_then(|card| card.chars().nth(1));
-        between(answer, r#""cards":["#, ']').unwrap_or_default().clone_into(&mut self.cards[seat]);
+        between(answer, r#""cards":["#, ']')
+            .unwrap_or_default()
+            .clone_into(&mut self.cards[seat]);
     }
 }

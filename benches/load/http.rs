@@ -39,7 +39,10 @@ impl Connection {
     pub async fn open(address: SocketAddr) -> Self {
         let stream = TcpStream::connect(address).await.unwrap();
         stream.set_nodelay(true).unwrap();
-        Self { stream, buffer: Vec::with_capacity(4096) }
+        Self {
+            stream,
+            buffer: Vec::with_capacity(4096),
+        }
     }
 
     pub async fn get(&mut self, path: impl Display, token: Option<&str>) -> Answer<'_> {
@@ -47,7 +50,12 @@ impl Connection {
         self.answer().await
     }
 
-    pub async fn post(&mut self, path: impl Display, token: Option<&str>, body: &str) -> Answer<'_> {
+    pub async fn post(
+        &mut self,
+        path: impl Display,
+        token: Option<&str>,
+        body: &str,
+    ) -> Answer<'_> {
         self.send("POST", path, token, body).await;
         self.answer().await
     }
@@ -72,7 +80,12 @@ impl Connection {
         let (mut feeds, mut returns) = (0, 0);
         loop {
             let ended = self.buffer.ends_with(LAST_CHUNK);
-            let counted = self.buffer.len() - if ended { 0 } else { LAST_CHUNK.len().min(self.buffer.len()) };
+            let counted = self.buffer.len()
+                - if ended {
+                    0
+                } else {
+                    LAST_CHUNK.len().min(self.buffer.len())
+                };
             feeds += memchr_iter(b'\n', &self.buffer[..counted]).count();
             returns += memchr_iter(b'\r', &self.buffer[..counted]).count();
             if ended {
@@ -90,7 +103,12 @@ impl Connection {
         if let Some(token) = token {
             write!(request, "authorization: Bearer {token}\r\n").unwrap();
         }
-        write!(request, "content-type: application/json\r\ncontent-length: {}\r\n\r\n{body}", body.len()).unwrap();
+        write!(
+            request,
+            "content-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
         self.stream.write_all(request).await.unwrap();
         request.clear();
     }
@@ -98,7 +116,8 @@ impl Connection {
     async fn answer(&mut self) -> Answer<'_> {
         let (status, start) = self.head().await;
         let head = str::from_utf8(&self.buffer[..start]).unwrap();
-        match between(head, "content-length: ", '\r').map(|length| length.parse::<usize>().unwrap()) {
+        match between(head, "content-length: ", '\r').map(|length| length.parse::<usize>().unwrap())
+        {
             Some(length) => {
                 while self.buffer.len() < start + length {
                     self.read().await;
@@ -110,18 +129,32 @@ impl Connection {
                 }
             }
         }
-        Answer { status, body: str::from_utf8(&self.buffer[start..]).unwrap() }
+        Answer {
+            status,
+            body: str::from_utf8(&self.buffer[start..]).unwrap(),
+        }
     }
 
     /// The status, and where the body starts.
     async fn head(&mut self) -> (u16, usize) {
         let end = self.read_through(b"\r\n\r\n").await;
-        (str::from_utf8(&self.buffer["HTTP/1.1 ".len()..][..3]).unwrap().parse().unwrap(), end)
+        (
+            str::from_utf8(&self.buffer["HTTP/1.1 ".len()..][..3])
+                .unwrap()
+                .parse()
+                .unwrap(),
+            end,
+        )
     }
 
     async fn expect_success(&mut self) {
         let (status, _) = self.head().await;
-        assert_eq!(status, 200, "unexpected answer: {}", String::from_utf8_lossy(&self.buffer));
+        assert_eq!(
+            status,
+            200,
+            "unexpected answer: {}",
+            String::from_utf8_lossy(&self.buffer)
+        );
     }
 
     async fn read_through(&mut self, mark: &[u8]) -> usize {
@@ -135,7 +168,11 @@ impl Connection {
 
     async fn read(&mut self) {
         self.buffer.reserve(2048);
-        assert_ne!(self.stream.read_buf(&mut self.buffer).await.unwrap(), 0, "the server hung up");
+        assert_ne!(
+            self.stream.read_buf(&mut self.buffer).await.unwrap(),
+            0,
+            "the server hung up"
+        );
     }
 }
 

@@ -82,8 +82,15 @@ async fn main() {
     let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();
     setrlimit(Resource::RLIMIT_NOFILE, most_files.min(1 << 20), most_files).unwrap();
 
-    println!("Medians of {} alternating runs of {} s.", options.runs, options.seconds);
-    let chosen = if options.scenarios.is_empty() { Scenario::value_variants() } else { &options.scenarios };
+    println!(
+        "Medians of {} alternating runs of {} s.",
+        options.runs, options.seconds
+    );
+    let chosen = if options.scenarios.is_empty() {
+        Scenario::value_variants()
+    } else {
+        &options.scenarios
+    };
     for scenario in chosen {
         let began = Instant::now();
         match scenario {
@@ -97,6 +104,10 @@ async fn main() {
             Scenario::Logins => scenarios::logins::measure(&options).await,
             Scenario::Peer => scenarios::peer::measure(&options).await,
         }
-        println!("\n`{}` took {:.0?}.", scenario.to_possible_value().unwrap().get_name(), began.elapsed());
+        println!(
+            "\n`{}` took {:.0?}.",
+            scenario.to_possible_value().unwrap().get_name(),
+            began.elapsed()
+        );
     }
 }

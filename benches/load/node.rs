@@ -19,9 +19,9 @@ use crate::{http::Connection, postgres::Database};
 /// With none of the settings of whoever runs the benchmark.
 fn preference(database: &Database) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_preference"));
-    command
-        .env_clear()
-        .envs(env::vars().filter(|(name, _)| !name.starts_with("PREFERENCE_") && !name.starts_with("PG")));
+    command.env_clear().envs(
+        env::vars().filter(|(name, _)| !name.starts_with("PREFERENCE_") && !name.starts_with("PG")),
+    );
     command.env("DATABASE_URL", database.url());
     command
 }
@@ -34,12 +34,25 @@ pub struct Node {
 impl Node {
     pub fn start(database: &Database) -> Self {
         let mut command = preference(database);
-        command.args(["--listen", "127.0.0.1:0", "--rate-limits", "off"]).env("PREFERENCE_WEBHOOK_ALLOW", "127.0.0.1");
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        command
+            .args(["--listen", "127.0.0.1:0", "--rate-limits", "off"])
+            .env("PREFERENCE_WEBHOOK_ALLOW", "127.0.0.1");
+        let mut process = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let mut greeting = String::new();
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut greeting).unwrap();
-        let address = greeting.split(' ').find_map(|word| word.strip_prefix("http://")?.parse().ok());
-        Self { process, address: address.expect("the server did not start") }
+        BufReader::new(process.stdout.take().unwrap())
+            .read_line(&mut greeting)
+            .unwrap();
+        let address = greeting
+            .split(' ')
+            .find_map(|word| word.strip_prefix("http://")?.parse().ok());
+        Self {
+            process,
+            address: address.expect("the server did not start"),
+        }
     }
 
     pub async fn connect(&self) -> Connection {
@@ -57,15 +70,27 @@ impl Node {
     pub fn processor_time(&self) -> Duration {
         const TICK: Duration = Duration::from_millis(10);
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
-        let user_and_system = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
-        user_and_system.map(|ticks| TICK * ticks.parse().unwrap()).sum()
+        let user_and_system = stat
+            .rsplit_once(") ")
+            .unwrap()
+            .1
+            .split(' ')
+            .skip(11)
+            .take(2);
+        user_and_system
+            .map(|ticks| TICK * ticks.parse().unwrap())
+            .sum()
     }
 }
 
 impl Drop for Node {
     /// A node that was killed would count as serving for some seconds more, and `rebuild` would refuse.
     fn drop(&mut self) {
-        kill(Pid::from_raw(self.process.id().cast_signed()), Signal::SIGTERM).ok();
+        kill(
+            Pid::from_raw(self.process.id().cast_signed()),
+            Signal::SIGTERM,
+        )
+        .ok();
         self.process.wait().ok();
     }
 }
@@ -77,18 +102,34 @@ pub struct Cost {
 
 pub fn subcommand(database: &Database, name: &str) -> Cost {
     let (began, mut peak_mib) = (Instant::now(), 0.0);
-    let mut process = preference(database).arg(name).stdout(Stdio::null()).spawn().unwrap();
+    let mut process = preference(database)
+        .arg(name)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     while let Some(so_far) = memory_mib(&process, "VmHWM:") {
         peak_mib = so_far;
         thread::sleep(Duration::from_millis(10));
     }
-    assert!(process.wait().unwrap().success(), "`preference {name}` failed");
-    Cost { seconds: began.elapsed().as_secs_f64(), peak_mib }
+    assert!(
+        process.wait().unwrap().success(),
+        "`preference {name}` failed"
+    );
+    Cost {
+        seconds: began.elapsed().as_secs_f64(),
+        peak_mib,
+    }
 }
 
 /// None once the process has ended.
 pub fn memory_mib(process: &Child, field: &str) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
-    let kib: f64 = status.split_once(field)?.1.split_whitespace().next()?.parse().ok()?;
+    let kib: f64 = status
+        .split_once(field)?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()?;
     Some(kib / 1024.0)
 }

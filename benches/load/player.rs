@@ -28,7 +28,10 @@ impl Player {
     async fn sign_up(conn: &mut Connection, path: &str, body: &str) -> Self {
         let tokens = conn.post(path, None, body).await.json(201);
         let id = tokens["account"]["id"].as_str().unwrap().parse().unwrap();
-        Self { id, token: tokens["access_token"].as_str().unwrap().to_owned() }
+        Self {
+            id,
+            token: tokens["access_token"].as_str().unwrap().to_owned(),
+        }
     }
 
     pub fn token(&self) -> Option<&str> {
@@ -43,7 +46,10 @@ pub fn credentials(username: &str) -> String {
 pub async fn guests(node: &Node, pairs: usize) -> Vec<Pair> {
     let pair = async |_| {
         let mut conn = node.connect().await;
-        Rc::new([Player::guest(&mut conn).await, Player::guest(&mut conn).await])
+        Rc::new([
+            Player::guest(&mut conn).await,
+            Player::guest(&mut conn).await,
+        ])
     };
     stream::iter(0..pairs).map(pair).buffered(8).collect().await
 }
@@ -53,7 +59,10 @@ pub async fn members(node: &Node, pairs: usize) -> Vec<Pair> {
     let (mut conn, mut made) = (node.connect().await, Vec::new());
     for number in 0..pairs {
         let creator = Player::register(&mut conn, &format!("creator-{number}")).await;
-        made.push(Rc::new([creator, Player::register(&mut conn, &format!("joiner-{number}")).await]));
+        made.push(Rc::new([
+            creator,
+            Player::register(&mut conn, &format!("joiner-{number}")).await,
+        ]));
     }
     made
 }

@@ -44,21 +44,41 @@ struct Postgres {
 
 impl Postgres {
     fn start() -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let port = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+            .port();
         let password = random_word();
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", SCRIPT]).current_dir("/").stdin(Stdio::piped()).stdout(Stdio::piped());
-        command.env_clear().envs(env::vars().filter(|(name, _)| name == "PATH" || name == "TMPDIR"));
+        command
+            .args(["-c", SCRIPT])
+            .current_dir("/")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        command
+            .env_clear()
+            .envs(env::vars().filter(|(name, _)| name == "PATH" || name == "TMPDIR"));
         command.env("BIN", program("initdb").unwrap().parent().unwrap());
-        command.env("PORT", port.to_string()).env("PASSWORD", &password);
+        command
+            .env("PORT", port.to_string())
+            .env("PASSWORD", &password);
         // Out of reach of Ctrl-C, so that it lives to clean up.
         command.process_group(0);
         if geteuid().is_root() {
-            let user = User::from_name("postgres").unwrap().expect("root needs a user `postgres` to run Postgres as");
+            let user = User::from_name("postgres")
+                .unwrap()
+                .expect("root needs a user `postgres` to run Postgres as");
             command.uid(user.uid.as_raw()).gid(user.gid.as_raw());
         }
-        let mut postgres = Self { keeper: command.spawn().unwrap(), port, password };
-        let said = BufReader::new(postgres.keeper.stdout.take().unwrap()).lines().next();
+        let mut postgres = Self {
+            keeper: command.spawn().unwrap(),
+            port,
+            password,
+        };
+        let said = BufReader::new(postgres.keeper.stdout.take().unwrap())
+            .lines()
+            .next();
         assert!(said.is_some(), "Postgres did not start");
         postgres
     }
@@ -83,18 +103,27 @@ pub struct Database {
 
 impl Database {
     pub fn start() -> Self {
-        Self { postgres: Rc::new(Postgres::start()), name: "postgres".to_owned() }
+        Self {
+            postgres: Rc::new(Postgres::start()),
+            name: "postgres".to_owned(),
+        }
     }
 
     /// No node may be serving this one.
     pub fn copy(&self) -> Self {
         let name = random_word();
         self.run(&format!("CREATE DATABASE {name} TEMPLATE {}", self.name));
-        Self { postgres: self.postgres.clone(), name }
+        Self {
+            postgres: self.postgres.clone(),
+            name,
+        }
     }
 
     pub fn url(&self) -> String {
-        format!("postgres://bench:{}@127.0.0.1:{}/{}", self.postgres.password, self.postgres.port, self.name)
+        format!(
+            "postgres://bench:{}@127.0.0.1:{}/{}",
+            self.postgres.password, self.postgres.port, self.name
+        )
     }
 
     pub fn connect(&self) -> PgConnection {
@@ -115,7 +144,10 @@ impl Database {
     pub async fn wait_until(&self, condition: &str, patience: Duration) -> bool {
         let (mut conn, began) = (self.connect(), Instant::now());
         while began.elapsed() < patience {
-            if diesel::select(sql::<Bool>(condition)).get_result(&mut conn).unwrap() {
+            if diesel::select(sql::<Bool>(condition))
+                .get_result(&mut conn)
+                .unwrap()
+            {
                 return true;
             }
             sleep(Duration::from_millis(100)).await;
@@ -126,12 +158,20 @@ impl Database {
     /// One of Postgres's own programs, pointed at this database.
     pub fn client(&self, name: &str) -> Command {
         let mut command = Command::new(program(name).unwrap());
-        command.env_clear().env("PGHOST", "127.0.0.1").env("PGPORT", self.postgres.port.to_string());
-        command.env("PGUSER", "bench").env("PGPASSWORD", &self.postgres.password).env("PGDATABASE", &self.name);
+        command
+            .env_clear()
+            .env("PGHOST", "127.0.0.1")
+            .env("PGPORT", self.postgres.port.to_string());
+        command
+            .env("PGUSER", "bench")
+            .env("PGPASSWORD", &self.postgres.password)
+            .env("PGDATABASE", &self.name);
         command
     }
 }
 
 pub fn number(conn: &mut PgConnection, query: &str) -> usize {
-    diesel::select(sql::<BigInt>(&format!("({query})::bigint"))).get_result::<i64>(conn).unwrap() as usize
+    diesel::select(sql::<BigInt>(&format!("({query})::bigint")))
+        .get_result::<i64>(conn)
+        .unwrap() as usize
 }

@@ -23,7 +23,8 @@ impl Receiver {
     pub async fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
-        let ((answering, may_answer), (seen, notices)) = (watch::channel(true), watch::channel(HashSet::new()));
+        let ((answering, may_answer), (seen, notices)) =
+            (watch::channel(true), watch::channel(HashSet::new()));
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             loop {
@@ -31,7 +32,12 @@ impl Receiver {
                 connections.spawn(serve(stream, may_answer.clone(), seen.clone()));
             }
         });
-        Self { address, answering, notices, task }
+        Self {
+            address,
+            answering,
+            notices,
+            task,
+        }
     }
 
     pub fn url(&self) -> String {
@@ -50,7 +56,11 @@ impl Receiver {
     pub async fn wait_for(&mut self, count: usize) {
         while self.count() < count {
             let another = timeout(Duration::from_secs(60), self.notices.changed()).await;
-            assert!(another.is_ok(), "only {} of {count} notices came", self.count());
+            assert!(
+                another.is_ok(),
+                "only {} of {count} notices came",
+                self.count()
+            );
         }
     }
 }
@@ -69,7 +79,10 @@ async fn serve(
     let mut request = Vec::with_capacity(4096);
     while stream.read_buf(&mut request).await? > 0 {
         if let Some(id) = id_if_whole(&request) {
-            may_answer.wait_for(|&answering| answering).await.map_err(io::Error::other)?;
+            may_answer
+                .wait_for(|&answering| answering)
+                .await
+                .map_err(io::Error::other)?;
             stream.write_all(b"HTTP/1.1 204 No Content\r\n\r\n").await?;
             seen.send_if_modified(|seen| seen.insert(id.to_owned()));
             request.clear();

@@ -5,7 +5,10 @@ use crate::run::Run;
 const LABEL: usize = 60;
 
 pub fn heading(title: &str, columns: &[&str]) {
-    let columns: String = columns.iter().map(|column| format!("{column:>11}")).collect();
+    let columns: String = columns
+        .iter()
+        .map(|column| format!("{column:>11}"))
+        .collect();
     println!("\n{}", format!("{title:<LABEL$}{columns}").trim_end());
 }
 
@@ -23,14 +26,24 @@ pub fn row(label: &str, values: &[f64], target: Target) {
     let verdict = |met| if met { "met" } else { "MISSED" };
     let target = match target {
         Target::None => String::new(),
-        Target::AtLeast(least) => format!("   at least {}: {}", figure(least), verdict(last >= least)),
+        Target::AtLeast(least) => {
+            format!("   at least {}: {}", figure(least), verdict(last >= least))
+        }
         Target::AtMost(most) => format!("   at most {}: {}", figure(most), verdict(last <= most)),
     };
-    println!("  {label:<width$}{}{target}", values.iter().map(cell).collect::<String>(), width = LABEL - 2);
+    println!(
+        "  {label:<width$}{}{target}",
+        values.iter().map(cell).collect::<String>(),
+        width = LABEL - 2
+    );
 }
 
 fn figure(value: f64) -> String {
-    let decimals = if value >= 1000.0 || value.fract() == 0.0 { 0 } else { 2 };
+    let decimals = if value >= 1000.0 || value.fract() == 0.0 {
+        0
+    } else {
+        2
+    };
     format!("{value:.decimals$}")
 }
 
@@ -38,7 +51,11 @@ fn figure(value: f64) -> String {
 pub fn rates(title: &str, runs: &[(&str, Run, Target)]) {
     heading(title, &["a second", "p50 ms", "p99 ms", "ratio"]);
     for &(label, run, target) in runs {
-        row(label, &[run.rate, run.p50_ms, run.p99_ms, run.rate / runs[0].1.rate], target);
+        row(
+            label,
+            &[run.rate, run.p50_ms, run.p99_ms, run.rate / runs[0].1.rate],
+            target,
+        );
     }
 }
 
@@ -46,7 +63,16 @@ pub fn rates(title: &str, runs: &[(&str, Run, Target)]) {
 pub fn latencies(title: &str, runs: &[(&str, Run, Target)]) {
     heading(title, &["a second", "p50 ms", "p99 ms", "p50 ratio"]);
     for &(label, run, target) in runs {
-        row(label, &[run.rate, run.p50_ms, run.p99_ms, run.p50_ms / runs[0].1.p50_ms], target);
+        row(
+            label,
+            &[
+                run.rate,
+                run.p50_ms,
+                run.p99_ms,
+                run.p50_ms / runs[0].1.p50_ms,
+            ],
+            target,
+        );
     }
 }
 
@@ -54,7 +80,10 @@ pub fn latencies(title: &str, runs: &[(&str, Run, Target)]) {
 pub const LINEAR: Target = Target::AtMost(15.0);
 
 pub fn sizes(title: &str, sizes: [usize; 2]) {
-    heading(title, &[&sizes[0].to_string(), &sizes[1].to_string(), "ratio"]);
+    heading(
+        title,
+        &[&sizes[0].to_string(), &sizes[1].to_string(), "ratio"],
+    );
 }
 
 /// One figure at both [`sizes`].

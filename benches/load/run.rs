@@ -15,12 +15,20 @@ impl Run {
         assert!(!latencies.is_empty(), "nothing was done in a whole run");
         latencies.sort_unstable();
         let percentile = |percent: usize| ms(latencies[latencies.len() * percent / 100]);
-        Self { rate, p50_ms: percentile(50), p99_ms: percentile(99) }
+        Self {
+            rate,
+            p50_ms: percentile(50),
+            p99_ms: percentile(99),
+        }
     }
 
     pub fn median(runs: Vec<Self>) -> Self {
         let of = |figure: fn(&Self) -> f64| median(runs.iter().map(figure).collect());
-        Self { rate: of(|run| run.rate), p50_ms: of(|run| run.p50_ms), p99_ms: of(|run| run.p99_ms) }
+        Self {
+            rate: of(|run| run.rate),
+            p50_ms: of(|run| run.p50_ms),
+            p99_ms: of(|run| run.p99_ms),
+        }
     }
 }
 

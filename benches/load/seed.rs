@@ -20,7 +20,12 @@ pub struct Replica {
 impl Replica {
     /// A bot keeps its seat.
     pub fn of(template: &Game, players: [Uuid; 2], days_older: f64) -> Self {
-        Self { id: Uuid::now_v7(), template: template.id.parse().unwrap(), players, days_older }
+        Self {
+            id: Uuid::now_v7(),
+            template: template.id.parse().unwrap(),
+            players,
+            days_older,
+        }
     }
 }
 
@@ -52,8 +57,13 @@ pub fn games(database: &Database, templates: &[Game], pairs: &[Pair], count: usi
         (game.id, game.players) = (replica.id.to_string(), pair.clone());
         (replica, game)
     };
-    let (replicas, games): (Vec<_>, _) =
-        templates.iter().cycle().zip(pairs.iter().cycle()).take(count).map(replicate).unzip();
+    let (replicas, games): (Vec<_>, _) = templates
+        .iter()
+        .cycle()
+        .zip(pairs.iter().cycle())
+        .take(count)
+        .map(replicate)
+        .unzip();
     matches(database, &replicas);
     database.settle();
     games

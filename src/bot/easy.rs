@@ -7,9 +7,20 @@ use crate::rules::{Card, Cards};
 /// its lowest card even if that guards a king.
 pub fn choose(legal: Cards, led: Option<Card>, dice: &mut Dice) -> Option<Card> {
     let ranks = legal.iter().map(Card::rank);
-    let of_rank = |rank| legal.iter().filter(|card| Some(card.rank()) == rank).collect();
-    let Some(led) = led else { return dice.pick(of_rank(ranks.max())) };
+    let of_rank = |rank| {
+        legal
+            .iter()
+            .filter(|card| Some(card.rank()) == rank)
+            .collect()
+    };
+    let Some(led) = led else {
+        return dice.pick(of_rank(ranks.max()));
+    };
     let mut winners = legal.iter().filter(|card| card.beats(led));
-    let winner = if dice.roll(3) == 0 { winners.last() } else { winners.next() };
+    let winner = if dice.roll(3) == 0 {
+        winners.last()
+    } else {
+        winners.next()
+    };
     winner.or_else(|| dice.pick(of_rank(ranks.min())))
 }

@@ -18,11 +18,22 @@ pub struct Habits {
 
 impl Habits {
     fn new() -> Self {
-        let ternary = std::array::from_fn(|byte| (0..8).rev().fold(0, |sum, rank| sum * 3 + (byte >> rank & 1)));
-        let mut habits = Self { ternary, odds: vec![[[0.0; 2]; 8]; 3_usize.pow(8)] };
+        let ternary = std::array::from_fn(|byte| {
+            (0..8)
+                .rev()
+                .fold(0, |sum, rank| sum * 3 + (byte >> rank & 1))
+        });
+        let mut habits = Self {
+            ternary,
+            odds: vec![[[0.0; 2]; 8]; 3_usize.pow(8)],
+        };
         for held in 0..256 {
             for unseen in (0..256).filter(|unseen| held & unseen == 0) {
-                let outlook = Outlook { held: Cards::from_bits(held), unseen: Cards::from_bits(unseen), led: None };
+                let outlook = Outlook {
+                    held: Cards::from_bits(held),
+                    unseen: Cards::from_bits(unseen),
+                    led: None,
+                };
                 for card in outlook.held.iter() {
                     let suit = habits.suit(outlook, card);
                     habits.odds[suit][usize::from(card.rank())] = Facts::new(outlook, card).odds();
@@ -64,11 +75,20 @@ impl Habits {
     /// The player's likeliest choice.
     pub fn favourite(&self, outlook: Outlook) -> Option<Card> {
         // Positive floats are ordered as their bits are.
-        plain_reply(outlook).or_else(|| outlook.choices().iter().max_by_key(|&card| self.odds(outlook, card).to_bits()))
+        plain_reply(outlook).or_else(|| {
+            outlook
+                .choices()
+                .iter()
+                .max_by_key(|&card| self.odds(outlook, card).to_bits())
+        })
     }
 
     fn total_odds(&self, outlook: Outlook) -> f32 {
-        outlook.choices().iter().map(|card| self.odds(outlook, card)).sum()
+        outlook
+            .choices()
+            .iter()
+            .map(|card| self.odds(outlook, card))
+            .sum()
     }
 
     fn odds(&self, outlook: Outlook, card: Card) -> f32 {
@@ -87,5 +107,7 @@ pub fn plain_reply(outlook: Outlook) -> Option<Card> {
     let led = outlook.led?;
     let suited = outlook.held.of_suit(led.suit());
     let winners = suited - Cards::from_bits(Cards::from(led).bits() - 1);
-    if winners.is_empty() { suited } else { winners }.iter().next()
+    if winners.is_empty() { suited } else { winners }
+        .iter()
+        .next()
 }

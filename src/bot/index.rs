@@ -28,7 +28,8 @@ pub struct Index {
 
 impl Index {
     pub fn new() -> Self {
-        let mut ways = vec![[[[0; PATTERNS + 1]; MOST_CARDS + 1]; MOST_CARDS + 1]; 5].into_boxed_slice();
+        let mut ways =
+            vec![[[[0; PATTERNS + 1]; MOST_CARDS + 1]; MOST_CARDS + 1]; 5].into_boxed_slice();
         ways[0][0][0].fill(1);
         for suits in 1..=4 {
             for pattern in 1..PATTERNS {
@@ -36,8 +37,11 @@ impl Index {
                 for leader in 0..=MOST_CARDS {
                     for follower in 0..=MOST_CARDS {
                         let fits = led <= leader && followed <= follower;
-                        let with =
-                            if fits { ways[suits - 1][leader - led][follower - followed][pattern + 1] } else { 0 };
+                        let with = if fits {
+                            ways[suits - 1][leader - led][follower - followed][pattern + 1]
+                        } else {
+                            0
+                        };
                         let row = &mut ways[suits][leader][follower];
                         row[pattern + 1] = row[pattern] + with;
                     }
@@ -48,7 +52,13 @@ impl Index {
         for cards in 0..=MOST_CARDS {
             starts[cards + 1] = starts[cards] + ways[4][cards][cards][PATTERNS] as usize;
         }
-        Self { entries: (0..=u16::MAX).map(|bytes| entry(bytes.to_be_bytes())).collect(), ways, starts }
+        Self {
+            entries: (0..=u16::MAX)
+                .map(|bytes| entry(bytes.to_be_bytes()))
+                .collect(),
+            ways,
+            starts,
+        }
     }
 
     pub fn positions(&self) -> usize {
@@ -63,8 +73,13 @@ impl Index {
     ///
     /// This is the innermost step of all solving, and is spelled out so that it is quick in a debug build too.
     pub fn number(&self, leader: Cards, follower: Cards) -> usize {
-        let (leader, follower, entries) = (leader.bits() as usize, follower.bits() as usize, &*self.entries);
-        let suit = |shift: u32| entries[(leader >> shift & 0xff) << 8 | follower >> shift & 0xff] as usize;
+        let (leader, follower, entries) = (
+            leader.bits() as usize,
+            follower.bits() as usize,
+            &*self.entries,
+        );
+        let suit =
+            |shift: u32| entries[(leader >> shift & 0xff) << 8 | follower >> shift & 0xff] as usize;
         let order = |a: usize, b: usize| if a < b { (b, a) } else { (a, b) };
         let ((a, b), (c, d)) = (order(suit(0), suit(8)), order(suit(16), suit(24)));
         let ((a, c), (b, d)) = (order(a, c), order(b, d));
@@ -94,7 +109,10 @@ impl Index {
             let in_play = (1 << (led + followed)) - 1;
             rest -= row[pattern];
             (to_lead, to_follow) = (to_lead - led, to_follow - followed);
-            (leader, follower) = (leader << 8 | pattern as u32 & in_play, follower << 8 | !pattern as u32 & in_play);
+            (leader, follower) = (
+                leader << 8 | pattern as u32 & in_play,
+                follower << 8 | !pattern as u32 & in_play,
+            );
         }
         (Cards::from_bits(leader), Cards::from_bits(follower))
     }
@@ -104,8 +122,12 @@ fn entry([leader, follower]: [u8; 2]) -> Entry {
     if leader & follower != 0 {
         return 0;
     }
-    let in_play = (0..8).rev().filter(|rank| (leader | follower) >> rank & 1 == 1);
-    let pattern = in_play.fold(1, |pattern, rank| pattern << 1 | u32::from(leader >> rank & 1));
+    let in_play = (0..8)
+        .rev()
+        .filter(|rank| (leader | follower) >> rank & 1 == 1);
+    let pattern = in_play.fold(1, |pattern, rank| {
+        pattern << 1 | u32::from(leader >> rank & 1)
+    });
     pattern << 8 | leader.count_ones() << 4 | follower.count_ones()
 }
 

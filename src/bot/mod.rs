@@ -47,12 +47,19 @@ pub fn choose(level: Level, view: SeatView, rng: &mut impl Rng) -> Card {
 }
 
 fn think(level: Level, view: SeatView, dice: &mut Dice) -> Option<Card> {
-    let hand = view.table.hand.as_ref().filter(|hand| hand.turn() == view.seat)?;
+    let hand = view
+        .table
+        .hand
+        .as_ref()
+        .filter(|hand| hand.turn() == view.seat)?;
     let outlook = Shown::replay(hand).1.outlook(view.cards);
     let card = match level {
         Level::Easy => return easy::choose(outlook.legal_cards(), outlook.led, dice),
         Level::Medium => HABITS.draw(outlook, dice),
-        Level::Hard => outlook.choices().single().or_else(|| hard::choose(view, hand, dice)),
+        Level::Hard => outlook
+            .choices()
+            .single()
+            .or_else(|| hard::choose(view, hand, dice)),
     };
     // Always playing the lowest of equal cards would tell the opponent which cards are not held.
     dice.pick(outlook.run(card?))

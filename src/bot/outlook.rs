@@ -15,13 +15,22 @@ pub struct Shown {
 
 impl Shown {
     pub fn new(dealer: Seat) -> Self {
-        Self { turn: dealer.other(), tricks_won: BySeat([0; 2]), led: None, possible: BySeat([Cards::ALL; 2]) }
+        Self {
+            turn: dealer.other(),
+            tricks_won: BySeat([0; 2]),
+            led: None,
+            possible: BySeat([Cards::ALL; 2]),
+        }
     }
 
     /// Each card played in `hand` with what was known before it, and then what is known now.
     pub fn replay(hand: &Hand) -> (Vec<(Self, Card)>, Self) {
         let mut now = Self::new(hand.dealer);
-        let cards = hand.tricks.iter().flat_map(|trick| [trick.led, trick.reply]).chain(hand.led);
+        let cards = hand
+            .tricks
+            .iter()
+            .flat_map(|trick| [trick.led, trick.reply])
+            .chain(hand.led);
         let plays = cards.map(|card| {
             let before = now;
             now.play(card);
@@ -48,7 +57,11 @@ impl Shown {
 
     /// For the player on turn, who holds `held`.
     pub fn outlook(&self, held: Cards) -> Outlook {
-        Outlook { held, unseen: self.possible[self.turn.other()] - held, led: self.led }
+        Outlook {
+            held,
+            unseen: self.possible[self.turn.other()] - held,
+            led: self.led,
+        }
     }
 }
 
@@ -79,7 +92,11 @@ impl Outlook {
     /// Every hand that the opponent may hold if there are no more than `most`, and otherwise that many at random.
     pub fn opposing_hands(self, most: usize, dice: &mut Dice) -> Vec<Cards> {
         let size = self.held.len() - usize::from(self.led.is_some());
-        let mut deck: Vec<u32> = self.unseen.iter().map(|card| Cards::from(card).bits()).collect();
+        let mut deck: Vec<u32> = self
+            .unseen
+            .iter()
+            .map(|card| Cards::from(card).bits())
+            .collect();
         let possible = (0..size).fold(1, |ways, taken| ways * (deck.len() - taken) / (taken + 1));
         let mut hands = Vec::with_capacity(possible.min(most));
         if possible <= most {

@@ -15,7 +15,9 @@ pub struct Position {
 pub enum BadPosition {
     #[error("{card} is given twice; a card can be in one hand or be the led card, and only once")]
     Repeated { field: &'static str, card: Card },
-    #[error("a hand has at most ten cards, counting a led card as the leader's, and this one has {count}")]
+    #[error(
+        "a hand has at most ten cards, counting a led card as the leader's, and this one has {count}"
+    )]
     TooMany { field: &'static str, count: usize },
     #[error(
         "the hands must be equally long, counting a led card as the leader's, \
@@ -50,14 +52,36 @@ impl Position {
             }
             Ok(seen - before)
         };
-        let (leading, following) = (gather("leader_cards", leader)?, gather("follower_cards", follower)?);
-        match (leader.len() + gather("led", led.as_slice())?.len(), follower.len()) {
-            (count, _) if count > TRICKS => Err(BadPosition::TooMany { field: "leader_cards", count }),
-            (_, count) if count > TRICKS => Err(BadPosition::TooMany { field: "follower_cards", count }),
-            (leader, follower) if leader != follower => Err(BadPosition::Unequal { leader, follower }),
+        let (leading, following) = (
+            gather("leader_cards", leader)?,
+            gather("follower_cards", follower)?,
+        );
+        match (
+            leader.len() + gather("led", led.as_slice())?.len(),
+            follower.len(),
+        ) {
+            (count, _) if count > TRICKS => Err(BadPosition::TooMany {
+                field: "leader_cards",
+                count,
+            }),
+            (_, count) if count > TRICKS => Err(BadPosition::TooMany {
+                field: "follower_cards",
+                count,
+            }),
+            (leader, follower) if leader != follower => {
+                Err(BadPosition::Unequal { leader, follower })
+            }
             (0, _) => Err(BadPosition::Empty),
-            _ if led.is_some() => Ok(Self { held: following, opposing: leading, led }),
-            _ => Ok(Self { held: leading, opposing: following, led }),
+            _ if led.is_some() => Ok(Self {
+                held: following,
+                opposing: leading,
+                led,
+            }),
+            _ => Ok(Self {
+                held: leading,
+                opposing: following,
+                led,
+            }),
         }
     }
 

@@ -39,7 +39,11 @@ pub fn review<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<HandReview> {
         match (event, &mut in_play, reviews.last_mut()) {
             (&Event::Dealt { dealer, cards }, ..) => {
                 let number = reviews.len() as u8 + 1;
-                reviews.push(HandReview { number, par: par(cards, dealer), plays: Vec::new() });
+                reviews.push(HandReview {
+                    number,
+                    par: par(cards, dealer),
+                    plays: Vec::new(),
+                });
                 in_play = Some((Shown::new(dealer), cards));
             }
             (&Event::Played { seat, card, .. }, Some((shown, held)), Some(review)) => {
@@ -56,20 +60,35 @@ pub fn review<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<HandReview> {
 fn par(cards: BySeat<Cards>, dealer: Seat) -> BySeat<u8> {
     let leads = SOLVER.values(cards[dealer.other()], cards[dealer], None);
     let tricks = leads.map(|(_, tricks)| tricks).max().unwrap_or(0);
-    BySeat::from_fn(|seat| if seat == dealer { cards[seat].len() as u8 - tricks } else { tricks })
+    BySeat::from_fn(|seat| {
+        if seat == dealer {
+            cards[seat].len() as u8 - tricks
+        } else {
+            tricks
+        }
+    })
 }
 
 fn judge(version: u32, card: Card, shown: &Shown, held: BySeat<Cards>) -> PlayReview {
     let seat = shown.turn;
     let outlook = shown.outlook(held[seat]);
-    let values: Vec<_> = SOLVER.values(held[seat], held[seat.other()], outlook.led).collect();
+    let values: Vec<_> = SOLVER
+        .values(held[seat], held[seat.other()], outlook.led)
+        .collect();
     let best = values.iter().map(|&(_, tricks)| tricks).max().unwrap_or(0);
     PlayReview {
         version,
         seat,
         card,
-        best_cards: values.iter().filter(|&&(_, tricks)| tricks == best).map(|&(card, _)| card).collect(),
-        tricks_lost: values.iter().find(|&&(other, _)| other == card).map_or(0, |&(_, tricks)| best - tricks),
+        best_cards: values
+            .iter()
+            .filter(|&&(_, tricks)| tricks == best)
+            .map(|&(card, _)| card)
+            .collect(),
+        tricks_lost: values
+            .iter()
+            .find(|&&(other, _)| other == card)
+            .map_or(0, |&(_, tricks)| best - tricks),
         expected_loss: expected_loss(card, outlook),
     }
 }
@@ -83,9 +102,17 @@ fn expected_loss(card: Card, outlook: Outlook) -> f64 {
     let mut dice = Dice(u64::from(outlook.held.bits()) << 32 | u64::from(outlook.unseen.bits()));
     let hands = outlook.opposing_hands(SAMPLE, &mut dice);
     let total = |card| -> u32 {
-        hands.iter().map(|&opposing| u32::from(SOLVER.tricks_with(card, outlook.held, opposing, outlook.led))).sum()
+        hands
+            .iter()
+            .map(|&opposing| {
+                u32::from(SOLVER.tricks_with(card, outlook.held, opposing, outlook.led))
+            })
+            .sum()
     };
     let played = total(card);
-    let best = (choices - outlook.run(card)).iter().map(total).fold(played, u32::max);
+    let best = (choices - outlook.run(card))
+        .iter()
+        .map(total)
+        .fold(played, u32::max);
     (f64::from(best - played) * 1000.0 / hands.len() as f64).round() / 1000.0
 }

@@ -19,7 +19,10 @@ pub struct Solver {
 impl Solver {
     fn new() -> Self {
         let index = Index::new();
-        Self { table: (0..index.positions()).map(|_| AtomicU8::new(0)).collect(), index }
+        Self {
+            table: (0..index.positions()).map(|_| AtomicU8::new(0)).collect(),
+            index,
+        }
     }
 
     pub fn fill(&self) {
@@ -35,9 +38,15 @@ impl Solver {
 
     /// Each legal card of the player on turn, in order, with the tricks that this player then takes from here on.
     /// The opponent no longer holds `led`.
-    pub fn values(&self, held: Cards, opposing: Cards, led: Option<Card>) -> impl Iterator<Item = (Card, u8)> {
+    pub fn values(
+        &self,
+        held: Cards,
+        opposing: Cards,
+        led: Option<Card>,
+    ) -> impl Iterator<Item = (Card, u8)> {
         let legal = legal_cards(held, led);
-        let starts_run = runs::lowest_of_each(legal, led.map_or(opposing, |led| opposing.with(led)));
+        let starts_run =
+            runs::lowest_of_each(legal, led.map_or(opposing, |led| opposing.with(led)));
         let mut tricks = 0;
         legal.iter().map(move |card| {
             if starts_run.contains(card) {
@@ -82,7 +91,12 @@ impl Solver {
     fn after_lead(&self, led: Card, kept: Cards, follower: Cards, tricks: u8, floor: u8) -> u8 {
         let mut least = tricks;
         for reply in runs::lowest_of_each(legal_cards(follower, Some(led)), kept.with(led)).iter() {
-            least = least.min(self.after_trick(kept, follower.without(reply), reply.beats(led), tricks));
+            least = least.min(self.after_trick(
+                kept,
+                follower.without(reply),
+                reply.beats(led),
+                tricks,
+            ));
             if least <= floor {
                 break;
             }
@@ -92,6 +106,10 @@ impl Solver {
 
     /// What the player who led takes of `tricks`, the one just played included.
     fn after_trick(&self, leader: Cards, follower: Cards, beaten: bool, tricks: u8) -> u8 {
-        if beaten { tricks - 1 - self.tricks(follower, leader) } else { 1 + self.tricks(leader, follower) }
+        if beaten {
+            tricks - 1 - self.tricks(follower, leader)
+        } else {
+            1 + self.tricks(leader, follower)
+        }
     }
 }

@@ -17,7 +17,10 @@ pub struct Facts {
 
 impl Facts {
     pub fn new(outlook: Outlook, card: Card) -> Self {
-        let (held, unseen) = (outlook.held.of_suit(card.suit()), outlook.unseen.of_suit(card.suit()));
+        let (held, unseen) = (
+            outlook.held.of_suit(card.suit()),
+            outlook.unseen.of_suit(card.suit()),
+        );
         let above = |cards: Cards, card| cards.iter().filter(|&other| other > card).count();
         let (run, best) = (outlook.run(card), held.iter().last().unwrap_or(card));
         Self {
@@ -27,13 +30,22 @@ impl Facts {
             unseen_above: above(unseen, card),
             unseen_above_best: above(unseen, best),
             in_top_run: run.contains(best),
-            in_bottom_run: held.iter().next().is_some_and(|lowest| run.contains(lowest)),
+            in_bottom_run: held
+                .iter()
+                .next()
+                .is_some_and(|lowest| run.contains(lowest)),
         }
     }
 
     /// The odds of leading the card and of discarding it, against those of the other choices.
     pub fn odds(&self) -> [f32; 2] {
-        [0, 1].map(|use_| RULES.iter().map(|(weights, measure)| weights[use_] * measure(self)).sum::<f32>().exp())
+        [0, 1].map(|use_| {
+            RULES
+                .iter()
+                .map(|(weights, measure)| weights[use_] * measure(self))
+                .sum::<f32>()
+                .exp()
+        })
     }
 
     fn is_winner(&self) -> bool {
@@ -60,15 +72,27 @@ pub const RULES: [Rule; 16] = [
     ([0.0, 0.2], |card| (card.unseen == 0).into()),
     ([1.4, -1.8], |card| card.is_winner().into()),
     // Where the card lies in its holding.
-    ([4.0, -2.4], |card| (card.in_top_run && !card.in_bottom_run).into()),
-    ([1.0, -0.6], |card| (!card.in_top_run && !card.in_bottom_run).into()),
-    ([4.2, -0.1], |card| (card.in_top_run && card.in_bottom_run).into()),
+    ([4.0, -2.4], |card| {
+        (card.in_top_run && !card.in_bottom_run).into()
+    }),
+    ([1.0, -0.6], |card| {
+        (!card.in_top_run && !card.in_bottom_run).into()
+    }),
+    ([4.2, -0.1], |card| {
+        (card.in_top_run && card.in_bottom_run).into()
+    }),
     // Holdings such as ace and queen, which gain when the opponent leads the suit.
-    ([-1.4, 2.0], |card| (card.is_winner() && !card.in_bottom_run).into()),
-    ([-1.1, 0.0], |card| (!card.is_winner() && card.unseen_above_best == 0).into()),
+    ([-1.4, 2.0], |card| {
+        (card.is_winner() && !card.in_bottom_run).into()
+    }),
+    ([-1.1, 0.0], |card| {
+        (!card.is_winner() && card.unseen_above_best == 0).into()
+    }),
     // A high card that is not the highest: second best, only just guarded, or sure to fall.
     ([-0.1, -0.5], |card| (card.unseen_above_best == 1).into()),
-    ([0.0, -1.8], |card| (card.unseen_above_best > 0 && card.spare_guards() == 0).into()),
+    ([0.0, -1.8], |card| {
+        (card.unseen_above_best > 0 && card.spare_guards() == 0).into()
+    }),
     ([0.0, -2.7], |card| (card.spare_guards() < 0).into()),
     ([-1.3, -0.9], |card| (card.held > card.unseen).into()),
 ];

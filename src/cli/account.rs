@@ -31,7 +31,10 @@ pub enum Command {
         password: PasswordSource,
     },
     /// Give an account another name
-    Rename { player: PlayerRef, username: Username },
+    Rename {
+        player: PlayerRef,
+        username: Username,
+    },
     /// Refuse an account's every request, and resign and cancel its open matches
     Ban { player: PlayerRef },
     /// Lift a ban
@@ -53,14 +56,26 @@ impl PasswordSource {
             true => stdin().lines().next().transpose()?.unwrap_or_default(),
             false => RecoveryCode::random().text(),
         };
-        let password = text.trim_start_matches('\u{feff}').parse().map_err(|advice| anyhow!("password: {advice}"))?;
-        Ok((password, if self.password_stdin { String::new() } else { format!("Password: {text}\n") }))
+        let password = text
+            .trim_start_matches('\u{feff}')
+            .parse()
+            .map_err(|advice| anyhow!("password: {advice}"))?;
+        Ok((
+            password,
+            if self.password_stdin {
+                String::new()
+            } else {
+                format!("Password: {text}\n")
+            },
+        ))
     }
 }
 
 pub fn run(command: Command, config: Config, database: &Database) -> Result<()> {
     let (password, note) = match &command {
-        Command::Create { password, .. } | Command::ResetPassword { password, .. } => password.get()?,
+        Command::Create { password, .. } | Command::ResetPassword { password, .. } => {
+            password.get()?
+        }
         _ => (Password::attempt(""), String::new()),
     };
     // An upgrade cannot be undone, so it must be no side effect. Only the first account may come before the first start.
@@ -70,17 +85,32 @@ pub fn run(command: Command, config: Config, database: &Database) -> Result<()> 
     let app = &server::node(config, database, Clock::default())?;
     let work = async {
         let outcome = match command {
-            Command::Create { username, .. } => ("Created", operator::create(app, username, password).await),
-            Command::ResetPassword { player, .. } => ("Reset", operator::reset_password(app, &player, password).await),
-            Command::Rename { player, username } => ("Renamed to", operator::rename(app, &player, username).await),
+            Command::Create { username, .. } => {
+                ("Created", operator::create(app, username, password).await)
+            }
+            Command::ResetPassword { player, .. } => (
+                "Reset",
+                operator::reset_password(app, &player, password).await,
+            ),
+            Command::Rename { player, username } => {
+                ("Renamed to", operator::rename(app, &player, username).await)
+            }
             Command::Ban { player } => ("Banned", operator::set_banned(app, &player, true).await),
-            Command::Unban { player } => ("Unbanned", operator::set_banned(app, &player, false).await),
+            Command::Unban { player } => {
+                ("Unbanned", operator::set_banned(app, &player, false).await)
+            }
         };
         // Ending a match takes a heartbeat, which has made this process count as a node.
         app.heartbeat.leave().await.ok();
         outcome
     };
-    let (done, account) = tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(work);
+    let (done, account) = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()?
+        .block_on(work);
     let account = account.map_err(explain)?;
-    say(format_args!("{done} {} ({})\n{note}", account.username, account.id.0))
+    say(format_args!(
+        "{done} {} ({})\n{note}",
+        account.username, account.id.0
+    ))
 }

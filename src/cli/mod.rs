@@ -65,9 +65,11 @@ enum Command {
 pub fn main() -> ExitCode {
     // Compose files and shell scripts often pass on a variable that nobody set.
     let is_empty = |variable| std::env::var_os(variable).is_some_and(|value| value.is_empty());
-    let command = Cli::command().mut_args(|arg| match arg.get_env().map(ToOwned::to_owned).is_some_and(is_empty) {
-        true => arg.env(None),
-        false => arg,
+    let command = Cli::command().mut_args(|arg| {
+        match arg.get_env().map(ToOwned::to_owned).is_some_and(is_empty) {
+            true => arg.env(None),
+            false => arg,
+        }
     });
     let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
 
@@ -90,7 +92,11 @@ fn run(cli: Cli) -> Result<()> {
         None => serve::run(cli.config, &cli.storage),
         Some(Command::Migrate) => {
             let database = borrow()?;
-            say(format_args!("{} is up to date; migrations run: {}\n", database.location, database.migrate()?))
+            say(format_args!(
+                "{} is up to date; migrations run: {}\n",
+                database.location,
+                database.migrate()?
+            ))
         }
         Some(Command::Verify) => audit::verify(&existing()?),
         Some(Command::Rebuild) => audit::rebuild(&existing()?),
@@ -98,17 +104,28 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Backup { file }) => {
             let source = existing()?;
             database::backup(&source, &file)?;
-            say(format_args!("Backed up {} to {}\n", source.location, file.display()))
+            say(format_args!(
+                "Backed up {} to {}\n",
+                source.location,
+                file.display()
+            ))
         }
         Some(Command::Restore { file }) => {
             let empty = borrow()?;
             database::restore(&empty, &file)?;
-            say(format_args!("Restored {} into {}\n", file.display(), empty.location))
+            say(format_args!(
+                "Restored {} into {}\n",
+                file.display(),
+                empty.location
+            ))
         }
         Some(Command::AfterRestore) => {
             let rewound = existing()?;
             database::after_restore(&rewound)?;
-            say(format_args!("{} has new secrets and sequences, and may serve\n", rewound.location))
+            say(format_args!(
+                "{} has new secrets and sequences, and may serve\n",
+                rewound.location
+            ))
         }
         Some(Command::Account(create @ account::Command::Create { .. })) => {
             account::run(create, cli.config, &borrow()?)

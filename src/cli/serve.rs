@@ -22,18 +22,24 @@ pub fn run(config: Config, storage: &Storage) -> Result<()> {
     let database = Database::open(storage, LocalPostgres::serve)?;
     let server = Server::start(config, listener, &database, Clock::default())?;
 
-    tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
-        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-        let url = server.app.config.local_url();
-        say(format_args!(
-            "Preference is serving at {url} (API explorer: {url}/docs), with its data in {}\n",
-            database.location
-        ))?;
-        tokio::select! {
-            _ = terminate.recv() => anyhow::Ok(()),
-            _ = interrupt.recv() => Ok(()),
-        }
-    })?;
+    tokio::runtime::Builder::new_current_thread()
+        .enable_io()
+        .build()?
+        .block_on(async {
+            let (mut terminate, mut interrupt) = (
+                signal(SignalKind::terminate())?,
+                signal(SignalKind::interrupt())?,
+            );
+            let url = server.app.config.local_url();
+            say(format_args!(
+                "Preference is serving at {url} (API explorer: {url}/docs), with its data in {}\n",
+                database.location
+            ))?;
+            tokio::select! {
+                _ = terminate.recv() => anyhow::Ok(()),
+                _ = interrupt.recv() => Ok(()),
+            }
+        })?;
 
     tracing::info!("stopping");
     drop(server);

@@ -46,7 +46,10 @@ pub struct Delivery {
 
     /// The same for development builds
     #[arg(long, env = "PREFERENCE_APNS_SANDBOX_URL", value_name = "URL", value_parser = base_url)]
-    #[arg(default_value = "https://api.sandbox.push.apple.com", hide_short_help = true)]
+    #[arg(
+        default_value = "https://api.sandbox.push.apple.com",
+        hide_short_help = true
+    )]
     pub apns_sandbox_url: String,
 }
 
@@ -58,6 +61,11 @@ fn apple_id(text: &str) -> Result<String, &'static str> {
 
 fn bundle_id(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned())
-        .filter(|id| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte)))
+        .filter(|id| {
+            !id.is_empty()
+                && id
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
+        })
         .ok_or("give a bundle id, such as com.example.cards")
 }

@@ -17,12 +17,24 @@ use url::Url;
 #[command(next_help_heading = "Database")]
 pub struct Storage {
     /// A Postgres to use, such as postgres://user:password@host/database [default: a private one in the data folder]
-    #[arg(long, env = "DATABASE_URL", value_name = "URL", global = true, hide_env_values = true)]
+    #[arg(
+        long,
+        env = "DATABASE_URL",
+        value_name = "URL",
+        global = true,
+        hide_env_values = true
+    )]
     pub database_url: Option<String>,
 
     /// Postgres itself, when DATABASE_URL is a transaction pooler. Notifications and migrations then use this, and no
     /// statement is kept prepared
-    #[arg(long, env = "PREFERENCE_DIRECT_DATABASE_URL", value_name = "URL", global = true, hide_env_values = true)]
+    #[arg(
+        long,
+        env = "PREFERENCE_DIRECT_DATABASE_URL",
+        value_name = "URL",
+        global = true,
+        hide_env_values = true
+    )]
     pub direct_database_url: Option<String>,
 
     /// Where the private Postgres keeps its data [default: the platform's data folder]
@@ -47,12 +59,23 @@ pub struct Config {
     pub metrics_listen: Option<SocketAddr>,
 
     /// Database connections for requests. A node opens at most 3 besides
-    #[arg(long, env = "PREFERENCE_POOL_SIZE", value_name = "N", default_value_t = 16)]
+    #[arg(
+        long,
+        env = "PREFERENCE_POOL_SIZE",
+        value_name = "N",
+        default_value_t = 16
+    )]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub pool_size: u32,
 
     /// Who may make an account. `preference account create` always may
-    #[arg(long, env = "PREFERENCE_REGISTRATION", value_name = "MODE", default_value = "open", ignore_case = true)]
+    #[arg(
+        long,
+        env = "PREFERENCE_REGISTRATION",
+        value_name = "MODE",
+        default_value = "open",
+        ignore_case = true
+    )]
     pub registration: Registration,
 
     /// The web origins that may call the API, separated by commas [default: any, since no cookie is used]
@@ -60,11 +83,22 @@ pub struct Config {
     pub cors_origins: Vec<String>,
 
     /// Signs access tokens; at least 32 characters [default: made on first start and kept in the database]
-    #[arg(long, env = "PREFERENCE_JWT_SECRET", value_name = "SECRET", hide_env_values = true)]
+    #[arg(
+        long,
+        env = "PREFERENCE_JWT_SECRET",
+        value_name = "SECRET",
+        hide_env_values = true
+    )]
     pub jwt_secret: Option<String>,
 
     /// `off`, for benchmarks, lifts the rates, the limits on matches and streams, and the daily cap on a rated pair
-    #[arg(long, env = "PREFERENCE_RATE_LIMITS", value_name = "SWITCH", default_value = "on", ignore_case = true)]
+    #[arg(
+        long,
+        env = "PREFERENCE_RATE_LIMITS",
+        value_name = "SWITCH",
+        default_value = "on",
+        ignore_case = true
+    )]
     pub rate_limits: Switch,
 
     /// The proxies whose X-Forwarded-For is believed: addresses or CIDR ranges, separated by commas
@@ -99,11 +133,23 @@ impl Config {
 #[command(next_help_heading = "Log")]
 pub struct Logging {
     /// The least severe lines to write. `info` includes one for each request
-    #[arg(long, env = "PREFERENCE_LOG_LEVEL", value_name = "LEVEL", default_value = "info", global = true)]
+    #[arg(
+        long,
+        env = "PREFERENCE_LOG_LEVEL",
+        value_name = "LEVEL",
+        default_value = "info",
+        global = true
+    )]
     pub log_level: tracing::Level,
 
     /// How lines are written to standard error
-    #[arg(long, env = "PREFERENCE_LOG_FORMAT", value_name = "FORMAT", default_value = "text", global = true)]
+    #[arg(
+        long,
+        env = "PREFERENCE_LOG_FORMAT",
+        value_name = "FORMAT",
+        default_value = "text",
+        global = true
+    )]
     #[arg(ignore_case = true)]
     pub log_format: LogFormat,
 }
@@ -129,12 +175,20 @@ pub enum LogFormat {
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
     // `localhost` may stand for two addresses, and clients try the IPv4 one.
-    let resolved = text.trim().to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
-    resolved.ok_or("give a host and a port, such as 127.0.0.1:8080, or 0.0.0.0:8080 for every interface")
+    let resolved = text
+        .trim()
+        .to_socket_addrs()
+        .ok()
+        .and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    resolved.ok_or(
+        "give a host and a port, such as 127.0.0.1:8080, or 0.0.0.0:8080 for every interface",
+    )
 }
 
 fn web_url(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or("give a URL that starts with http:// or https://")
 }
 
@@ -150,13 +204,17 @@ fn origin(text: &str) -> Result<String, &'static str> {
     match text.trim() {
         "*" => Ok("*".to_owned()),
         // Apps in a web view have origins such as capacitor://localhost.
-        other if other.contains("://") && !other.starts_with("http") => Ok(other.trim_end_matches('/').to_owned()),
+        other if other.contains("://") && !other.starts_with("http") => {
+            Ok(other.trim_end_matches('/').to_owned())
+        }
         web => Ok(web_url(web)?.origin().ascii_serialization()),
     }
 }
 
 fn range(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
-    (text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)))
-        .map_err(|_| "give an address or a CIDR range, such as 10.0.0.0/8")
+    (text
+        .parse()
+        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from)))
+    .map_err(|_| "give an address or a CIDR range, such as 10.0.0.0/8")
 }

@@ -34,16 +34,28 @@ impl Database {
         if let Some(url) = &storage.database_url {
             return Self::at(url, direct);
         }
-        ensure!(direct.is_none(), "PREFERENCE_DIRECT_DATABASE_URL is set without DATABASE_URL: set both, or neither");
-        let folder = std::path::absolute(storage.data_dir.clone().map_or_else(default_data_dir, Ok)?)?;
+        ensure!(
+            direct.is_none(),
+            "PREFERENCE_DIRECT_DATABASE_URL is set without DATABASE_URL: set both, or neither"
+        );
+        let folder =
+            std::path::absolute(storage.data_dir.clone().map_or_else(default_data_dir, Ok)?)?;
         let private = start(&folder)?;
         let location = folder.display().to_string();
         let database = Self::at(private.url(), None)?;
-        Ok(Self { location, setting: "the private Postgres's log in that folder", _private: Some(private), ..database })
+        Ok(Self {
+            location,
+            setting: "the private Postgres's log in that folder",
+            _private: Some(private),
+            ..database
+        })
     }
 
     pub fn at(url: &str, direct: Option<&str>) -> Result<Self> {
-        for (setting, url) in [("DATABASE_URL", Some(url)), ("PREFERENCE_DIRECT_DATABASE_URL", direct)] {
+        for (setting, url) in [
+            ("DATABASE_URL", Some(url)),
+            ("PREFERENCE_DIRECT_DATABASE_URL", direct),
+        ] {
             ensure!(
                 url.is_none_or(|url| ["postgres://", "postgresql://"]
                     .iter()
@@ -55,26 +67,40 @@ impl Database {
             target: Target::new(url, direct.is_some()),
             direct: Target::new(direct.unwrap_or(url), false),
             location: without_credentials(url.trim()),
-            setting: if direct.is_some() { "PREFERENCE_DIRECT_DATABASE_URL" } else { "DATABASE_URL" },
+            setting: if direct.is_some() {
+                "PREFERENCE_DIRECT_DATABASE_URL"
+            } else {
+                "DATABASE_URL"
+            },
             _private: None,
         })
     }
 
     /// A connection of the caller's own, past any pooler.
     pub fn connect(&self) -> Result<Conn> {
-        self.direct.connect().map_err(|error| self.unreachable(self.setting, &error))
+        self.direct
+            .connect()
+            .map_err(|error| self.unreachable(self.setting, &error))
     }
 
     /// Tries the way that requests will take.
     pub fn check_target(&self) -> Result<()> {
-        let mut conn = self.target.connect().map_err(|error| self.unreachable("DATABASE_URL", &error))?;
+        let mut conn = self
+            .target
+            .connect()
+            .map_err(|error| self.unreachable("DATABASE_URL", &error))?;
         conn.check_defaults().map_err(|error| self.unusable(&error))
     }
 
     /// A connection for a command that only reads or repairs, and so must not migrate in passing.
     pub fn connect_migrated(&self) -> Result<Conn> {
-        let pending = store::pending(&mut self.connect()?).map_err(|error| self.unusable(&error))?;
-        ensure!(pending == 0, "{} is empty or from an older version: run `preference migrate` first", self.location);
+        let pending =
+            store::pending(&mut self.connect()?).map_err(|error| self.unusable(&error))?;
+        ensure!(
+            pending == 0,
+            "{} is empty or from an older version: run `preference migrate` first",
+            self.location
+        );
         self.connect()
     }
 
@@ -83,7 +109,11 @@ impl Database {
     }
 
     fn unreachable(&self, setting: &str, error: &Error) -> anyhow::Error {
-        anyhow!("cannot connect to {}: {}. Check {setting}, and that Postgres is running", self.location, error.cause())
+        anyhow!(
+            "cannot connect to {}: {}. Check {setting}, and that Postgres is running",
+            self.location,
+            error.cause()
+        )
     }
 
     fn unusable(&self, error: &Error) -> anyhow::Error {
@@ -98,8 +128,13 @@ impl Database {
 
 fn without_credentials(url: &str) -> String {
     // With a bare `/`, `?` or `#` in the password, a URL parses into other parts than were meant.
-    let hosts_and_name = url.rsplit_once('@').map_or(url.split_once("://").unwrap_or_default().1, |(_, rest)| rest);
+    let hosts_and_name = url
+        .rsplit_once('@')
+        .map_or(url.split_once("://").unwrap_or_default().1, |(_, rest)| {
+            rest
+        });
     let hosts_and_name = hosts_and_name.split('?').next().unwrap_or_default();
-    let in_query = Url::parse(url).is_ok_and(|url| url.query().is_some_and(|query| query.contains('@')));
+    let in_query =
+        Url::parse(url).is_ok_and(|url| url.query().is_some_and(|query| query.contains('@')));
     format!("postgres://{}", if in_query { "…" } else { hosts_and_name })
 }

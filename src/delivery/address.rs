@@ -65,7 +65,9 @@ impl Reach {
 
     /// The parser rewrites every spelling of an address (`0x7f.1`, `2130706433`), and what it wrote is what is dialled.
     pub fn check_url(&self, text: &str) -> Result<Url, &'static str> {
-        let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = Url::parse(text.trim())
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut url = url.ok_or("give a URL that starts with http:// or https://")?;
         url.set_fragment(None);
         let literal = match url.host() {
@@ -92,7 +94,8 @@ fn is_public_v4(address: Ipv4Addr) -> bool {
 fn is_public_v6(address: Ipv6Addr) -> bool {
     let [.., a, b, c, d] = address.octets();
     let carries_public = is_public_v4(Ipv4Addr::new(a, b, c, d));
-    let is_global = GLOBAL_V6.contains(&address) && !SPECIAL_V6.iter().any(|range| range.contains(&address));
+    let is_global =
+        GLOBAL_V6.contains(&address) && !SPECIAL_V6.iter().any(|range| range.contains(&address));
     match address.segments() {
         // NAT64, by which a server with only IPv6 reaches every IPv4 receiver.
         [0x64, 0xff9b, 0, 0, 0, 0, ..] => carries_public,
@@ -107,7 +110,12 @@ mod tests {
     use super::*;
 
     fn reach(allowed: &[&str]) -> Reach {
-        Reach::new(&allowed.iter().map(|range| range.parse().unwrap()).collect::<Vec<_>>())
+        Reach::new(
+            &allowed
+                .iter()
+                .map(|range| range.parse().unwrap())
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn takes(reach: &Reach, host: &str) -> bool {
@@ -149,14 +157,24 @@ mod tests {
     #[test]
     fn an_allowed_range_opens_itself_and_no_more() {
         let some = reach(&["10.1.0.0/16", "fd00::/64"]);
-        assert!(["10.1.2.3", "[::ffff:10.1.2.3]", "[fd00::1]"].iter().all(|host| takes(&some, host)));
-        assert!(!["10.2.0.1", "127.0.0.1", "[fd01::1]"].iter().any(|host| takes(&some, host)));
+        assert!(
+            ["10.1.2.3", "[::ffff:10.1.2.3]", "[fd00::1]"]
+                .iter()
+                .all(|host| takes(&some, host))
+        );
+        assert!(
+            !["10.2.0.1", "127.0.0.1", "[fd01::1]"]
+                .iter()
+                .any(|host| takes(&some, host))
+        );
         assert!(!takes(&reach(&["::/0"]), "[::ffff:127.0.0.1]"));
     }
 
     #[test]
     fn a_url_is_stored_as_it_will_be_dialled() {
-        let stored = reach(&[]).check_url(" HTTPS://Example.com:443/a b\0?c=d#e\n").unwrap();
+        let stored = reach(&[])
+            .check_url(" HTTPS://Example.com:443/a b\0?c=d#e\n")
+            .unwrap();
         assert_eq!(stored.as_str(), "https://example.com/a%20b%00?c=d");
     }
 
@@ -164,7 +182,16 @@ mod tests {
     fn only_a_web_url_of_sane_length_passes() {
         let long = format!("https://example.com/{}", "é".repeat(400));
         let zoned = "http://[fe80::1%25eth0]/";
-        for url in ["", "example.com", "ftp://example.com", "file:///a", "http://", "http://a.test:0", zoned, &long] {
+        for url in [
+            "",
+            "example.com",
+            "ftp://example.com",
+            "file:///a",
+            "http://",
+            "http://a.test:0",
+            zoned,
+            &long,
+        ] {
             assert!(reach(&[]).check_url(url).is_err(), "{url}");
         }
     }

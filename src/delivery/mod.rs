@@ -31,7 +31,10 @@ pub enum Attempt {
     /// `pause` is the least time before this endpoint's next delivery.
     Delivered { pause: Duration },
     /// Worth another try, but no sooner than `retry_after`, which is at most a day.
-    Failed { error: String, retry_after: Option<Duration> },
+    Failed {
+        error: String,
+        retry_after: Option<Duration>,
+    },
     /// Only this notice must wait that long, and others may go meanwhile.
     Postponed { error: String, by: Duration },
     /// This notice will never be taken, but the endpoint stays.
@@ -41,10 +44,15 @@ pub enum Attempt {
 }
 
 impl Attempt {
-    const DELIVERED: Self = Self::Delivered { pause: Duration::ZERO };
+    const DELIVERED: Self = Self::Delivered {
+        pause: Duration::ZERO,
+    };
 
     fn failed(error: impl Into<String>) -> Self {
-        Self::Failed { error: error.into(), retry_after: None }
+        Self::Failed {
+            error: error.into(),
+            retry_after: None,
+        }
     }
 }
 
@@ -108,14 +116,30 @@ impl Courier {
     }
 
     pub async fn deliver(&self, to: &Destination, notice: &Notice, now: Time) -> Attempt {
-        let late = |_| Attempt::failed(format!("no answer within {} seconds", self.patience.as_secs()));
-        timeout(self.patience, self.send(to, notice, now)).await.unwrap_or_else(late)
+        let late = |_| {
+            Attempt::failed(format!(
+                "no answer within {} seconds",
+                self.patience.as_secs()
+            ))
+        };
+        timeout(self.patience, self.send(to, notice, now))
+            .await
+            .unwrap_or_else(late)
     }
 
     async fn send(&self, to: &Destination, notice: &Notice, now: Time) -> Attempt {
         match to {
-            Destination::Webhook { url, format, secret } => self.webhooks.send(url, *format, secret, notice, now).await,
-            Destination::Device { provider, token, is_fid, language } => {
+            Destination::Webhook {
+                url,
+                format,
+                secret,
+            } => self.webhooks.send(url, *format, secret, notice, now).await,
+            Destination::Device {
+                provider,
+                token,
+                is_fid,
+                language,
+            } => {
                 let push = Push::new(notice, *language, now);
                 match (provider, &self.fcm, &self.apns) {
                     (Provider::Fcm, Some(fcm), _) => fcm.send(token, *is_fid, &push, now).await,

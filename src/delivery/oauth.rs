@@ -17,7 +17,11 @@ const AUDIENCE: &str = "https://oauth2.googleapis.com/token";
 const SCOPE: &str = "https://www.googleapis.com/auth/firebase.messaging";
 const GRANT: &str = "urn:ietf:params:oauth:grant-type:jwt-bearer";
 /// Google's own failures, which may come with the status of a refusal.
-const PASSING: [&str; 3] = ["internal_failure", "server_error", "temporarily_unavailable"];
+const PASSING: [&str; 3] = [
+    "internal_failure",
+    "server_error",
+    "temporarily_unavailable",
+];
 const HOUR: i64 = 60 * 60;
 
 #[derive(Deserialize)]
@@ -57,9 +61,15 @@ impl ServiceAccount {
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {
-        let file: KeyFile = serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).ok()?;
+        let file: KeyFile =
+            serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+                .ok()?;
         let key = EncodingKey::from_rsa_pem(file.private_key.as_bytes()).ok()?;
-        let account = Self { file, key, access: Mutex::new(None) };
+        let account = Self {
+            file,
+            key,
+            access: Mutex::new(None),
+        };
         // Only signing shows whether a key is whole.
         account.assertion(Time::UNIX_EPOCH).map(|_| account)
     }
@@ -78,25 +88,38 @@ impl ServiceAccount {
 
     /// Leaves a newer token alone, since many pushes learn of one token's end at once.
     pub async fn forget(&self, token: &str) {
-        self.access.lock().await.take_if(|access| access.token == token);
+        self.access
+            .lock()
+            .await
+            .take_if(|access| access.token == token);
     }
 
     async fn ask(&self, transport: &Transport, now: Time) -> Result<Access, Doubt> {
-        let assertion = self.assertion(now).ok_or("the service account's key could not sign")?;
+        let assertion = self
+            .assertion(now)
+            .ok_or("the service account's key could not sign")?;
         let form = form_urlencoded::Serializer::new(String::new())
             .extend_pairs([("grant_type", GRANT), ("assertion", &assertion)])
             .finish();
         let reply = transport.post(&self.file.token_uri, |request| {
-            request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form)
+            request
+                .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
+                .body(form)
         });
         let reply = reply.await?;
         let body = &reply.json;
-        let (reason, seconds) = (body["error"].as_str(), body["expires_in"].as_i64().unwrap_or(HOUR).clamp(0, HOUR));
-        let is_passing = PASSING.iter().any(|&word| body["error"] == word || body["error_description"] == word);
+        let (reason, seconds) = (
+            body["error"].as_str(),
+            body["expires_in"].as_i64().unwrap_or(HOUR).clamp(0, HOUR),
+        );
+        let is_passing = PASSING
+            .iter()
+            .any(|&word| body["error"] == word || body["error_description"] == word);
         match (reply.status.as_u16(), body["access_token"].as_str()) {
-            (200, Some(token)) => {
-                Ok(Access { token: token.to_owned(), renew_at: now + TimeDelta::seconds(seconds * 9 / 10) })
-            }
+            (200, Some(token)) => Ok(Access {
+                token: token.to_owned(),
+                renew_at: now + TimeDelta::seconds(seconds * 9 / 10),
+            }),
             (400 | 401 | 403, _) if reason.is_some() && !is_passing => {
                 Err(Doubt::Refused(reply.summary("Google", reason)))
             }

@@ -33,7 +33,9 @@ pub struct Push {
 impl Push {
     pub fn new(notice: &Notice, language: Language, now: Time) -> Self {
         let (about, kind) = (notice.about.as_ref(), notice.kind.name());
-        let until_deadline = about.and_then(|about| about.deadline).map(|deadline| (deadline - now).num_seconds());
+        let until_deadline = about
+            .and_then(|about| about.deadline)
+            .map(|deadline| (deadline - now).num_seconds());
         Self {
             id: notice.id,
             words: Words::new(notice, language, now, str::to_owned),
@@ -78,5 +80,7 @@ impl From<&str> for Doubt {
 }
 
 pub async fn briefly(check: impl Future<Output = Result<(), Doubt>>) -> Result<(), Doubt> {
-    timeout(CHECK_PATIENCE, check).await.unwrap_or_else(|_| Err("no answer in time".into()))
+    timeout(CHECK_PATIENCE, check)
+        .await
+        .unwrap_or_else(|_| Err("no answer in time".into()))
 }

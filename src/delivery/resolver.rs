@@ -20,7 +20,10 @@ use super::address::Reach;
 pub struct NoAddress;
 
 pub fn system_lookup(host: &str) -> io::Result<Vec<IpAddr>> {
-    Ok((host, 0).to_socket_addrs()?.map(|address| address.ip()).collect())
+    Ok((host, 0)
+        .to_socket_addrs()?
+        .map(|address| address.ip())
+        .collect())
 }
 
 pub type Lookup = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;
@@ -35,14 +38,27 @@ pub struct Resolver {
 
 impl Resolver {
     pub fn new(reach: Reach, lookup: Arc<Lookup>) -> Self {
-        Self { reach, lookup, under_way: Arc::default() }
+        Self {
+            reach,
+            lookup,
+            under_way: Arc::default(),
+        }
     }
 
     async fn addresses(&self, host: &str) -> Result<Vec<IpAddr>, NoAddress> {
         let mut found = self.look_up(host).map_err(|_| NoAddress)?;
         found.changed().await.map_err(|_| NoAddress)?;
-        let allowed: Vec<_> = found.borrow().iter().copied().filter(|&address| self.reach.includes(address)).collect();
-        if allowed.is_empty() { Err(NoAddress) } else { Ok(allowed) }
+        let allowed: Vec<_> = found
+            .borrow()
+            .iter()
+            .copied()
+            .filter(|&address| self.reach.includes(address))
+            .collect();
+        if allowed.is_empty() {
+            Err(NoAddress)
+        } else {
+            Ok(allowed)
+        }
     }
 
     /// A lookup blocks and cannot be cancelled. In a shared pool, slow ones would hold up the rest and the shutdown, so
@@ -54,11 +70,13 @@ impl Resolver {
         }
         let (report, found) = watch::channel(Vec::new());
         let (resolver, name) = (self.clone(), host.to_owned());
-        thread::Builder::new().name("lookup".to_owned()).spawn(move || {
-            let addresses = (resolver.lookup)(&name).unwrap_or_default();
-            resolver.under_way.lock().remove(&name);
-            report.send_replace(addresses);
-        })?;
+        thread::Builder::new()
+            .name("lookup".to_owned())
+            .spawn(move || {
+                let addresses = (resolver.lookup)(&name).unwrap_or_default();
+                resolver.under_way.lock().remove(&name);
+                report.send_replace(addresses);
+            })?;
         under_way.insert(host.to_owned(), found.clone());
         Ok(found)
     }
@@ -69,7 +87,11 @@ impl Resolve for Resolver {
         let resolver = self.clone();
         Box::pin(async move {
             let addresses = resolver.addresses(name.as_str()).await?;
-            Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as Addrs)
+            Ok(Box::new(
+                addresses
+                    .into_iter()
+                    .map(|address| SocketAddr::new(address, 0)),
+            ) as Addrs)
         })
     }
 }
@@ -79,20 +101,30 @@ mod tests {
     use super::*;
 
     fn addresses(list: &str) -> Vec<IpAddr> {
-        list.split(' ').map(|address| address.parse().unwrap()).collect()
+        list.split(' ')
+            .map(|address| address.parse().unwrap())
+            .collect()
     }
 
     #[tokio::test]
     async fn only_the_allowed_addresses_of_a_name_are_offered() {
-        let resolver =
-            Resolver::new(Reach::new(&[]), Arc::new(|_| Ok(addresses("10.0.0.1 11.0.0.1 ::1 ::ffff:127.0.0.1"))));
-        assert_eq!(resolver.addresses("mixed.test").await.unwrap(), addresses("11.0.0.1"));
+        let resolver = Resolver::new(
+            Reach::new(&[]),
+            Arc::new(|_| Ok(addresses("10.0.0.1 11.0.0.1 ::1 ::ffff:127.0.0.1"))),
+        );
+        assert_eq!(
+            resolver.addresses("mixed.test").await.unwrap(),
+            addresses("11.0.0.1")
+        );
     }
 
     #[tokio::test]
     async fn a_name_that_turns_inward_is_refused_from_then_on() {
         let answers = Mutex::new(vec!["127.0.0.1", "11.0.0.1"]);
-        let resolver = Resolver::new(Reach::new(&[]), Arc::new(move |_| Ok(addresses(answers.lock().pop().unwrap()))));
+        let resolver = Resolver::new(
+            Reach::new(&[]),
+            Arc::new(move |_| Ok(addresses(answers.lock().pop().unwrap()))),
+        );
         assert!(resolver.addresses("fickle.test").await.is_ok());
         assert!(resolver.addresses("fickle.test").await.is_err());
     }

@@ -24,15 +24,22 @@ const GONE: [&str; 8] = [
     "team_disabled",
 ];
 
-const REFUSED: [&str; 5] =
-    ["action_prohibited", "invalid_blocks", "invalid_payload", "posting_to_general_channel_denied", "user_not_found"];
+const REFUSED: [&str; 5] = [
+    "action_prohibited",
+    "invalid_blocks",
+    "invalid_payload",
+    "posting_to_general_channel_denied",
+    "user_not_found",
+];
 
 /// Slack's markup has no escape for `_`, and makes a link of `a.com`. So the name goes in a block of plain text, and
 /// `text` serves only for previews.
 pub fn body(notice: &Notice, now: Time) -> String {
     let Words { title, line } = Words::new(notice, Language::English, now, escape);
     let mut text = format!("{title}: {line}");
-    let mut blocks = vec![json!({"type": "section", "text": {"type": "plain_text", "text": text, "emoji": false}})];
+    let mut blocks = vec![
+        json!({"type": "section", "text": {"type": "plain_text", "text": text, "emoji": false}}),
+    ];
     if let Some(about) = &notice.about {
         let url = escape(&about.url);
         let mut footer = format!("<{url}|Open the match>");
@@ -47,7 +54,9 @@ pub fn body(notice: &Notice, now: Time) -> String {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }
 
 pub fn judge(reply: &Reply, now: Time) -> Attempt {
@@ -59,6 +68,9 @@ pub fn judge(reply: &Reply, now: Time) -> Attempt {
         410 => Attempt::Gone { error },
         400..=499 if gone.is_some() => Attempt::Gone { error },
         400..=499 if refused.is_some() => Attempt::Rejected { error },
-        _ => Attempt::Failed { error, retry_after: reply.retry_after(now) },
+        _ => Attempt::Failed {
+            error,
+            retry_after: reply.retry_after(now),
+        },
     }
 }

@@ -21,7 +21,8 @@ const AFTER_OVERLOAD: Duration = Duration::from_secs(4);
 
 pub fn body(notice: &Notice) -> String {
     let data = notice.about.as_ref().map_or_else(|| json!({}), data);
-    json!({"type": notice.kind.name(), "timestamp": timestamp(notice.timestamp), "data": data}).to_string()
+    json!({"type": notice.kind.name(), "timestamp": timestamp(notice.timestamp), "data": data})
+        .to_string()
 }
 
 fn data(about: &About) -> Value {
@@ -53,7 +54,9 @@ fn timestamp(time: Time) -> String {
 /// Signed with the attempt's time and not the notice's, since receivers refuse an old signature as a replay.
 pub fn headers(secret: &str, id: Uuid, body: &str, now: Time) -> Option<HeaderMap> {
     let key = STANDARD.decode(secret.strip_prefix("whsec_")?).ok()?;
-    let mac = Hmac::<Sha256>::new_from_slice(&key).ok()?.chain_update(format!("{id}.{}.{body}", now.timestamp()));
+    let mac = Hmac::<Sha256>::new_from_slice(&key)
+        .ok()?
+        .chain_update(format!("{id}.{}.{body}", now.timestamp()));
     let signature = format!("v1,{}", STANDARD.encode(mac.finalize().into_bytes()));
 
     let mut headers = HeaderMap::new();
@@ -70,9 +73,13 @@ pub fn judge(reply: &Reply, now: Time) -> Attempt {
         200..=299 => Attempt::DELIVERED,
         300..=399 => Attempt::failed(error() + ", and redirects are not followed"),
         410 => Attempt::Gone { error: error() },
-        429 | 502 | 504 => {
-            Attempt::Failed { error: error(), retry_after: reply.retry_after(now).or(Some(AFTER_OVERLOAD)) }
-        }
-        _ => Attempt::Failed { error: error(), retry_after: reply.retry_after(now) },
+        429 | 502 | 504 => Attempt::Failed {
+            error: error(),
+            retry_after: reply.retry_after(now).or(Some(AFTER_OVERLOAD)),
+        },
+        _ => Attempt::Failed {
+            error: error(),
+            retry_after: reply.retry_after(now),
+        },
     }
 }

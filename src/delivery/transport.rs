@@ -26,7 +26,10 @@ pub struct Transport {
 
 impl Transport {
     pub fn new(configure: impl Fn(ClientBuilder) -> ClientBuilder + Send + Sync + 'static) -> Self {
-        Self { configure: Box::new(configure), client: OnceCell::new() }
+        Self {
+            configure: Box::new(configure),
+            client: OnceCell::new(),
+        }
     }
 
     /// The error is fit for a webhook's owner.
@@ -35,16 +38,25 @@ impl Transport {
         url: &str,
         fill: impl FnOnce(RequestBuilder) -> RequestBuilder,
     ) -> Result<Reply, &'static str> {
-        let client = self.client.get_or_try_init(|| self.build()).await.map_err(|error| {
-            tracing::error!("cannot set up an HTTP client for notices: {error:#}");
-            "the server could not make the request"
-        })?;
+        let client = self
+            .client
+            .get_or_try_init(|| self.build())
+            .await
+            .map_err(|error| {
+                tracing::error!("cannot set up an HTTP client for notices: {error:#}");
+                "the server could not make the request"
+            })?;
         let mut response = fill(client.post(url)).send().await.map_err(explain)?;
         // The status stands even if the body never ends. Reading to the end frees the connection for the next request.
         let mut body = Vec::new();
         let _ = timeout(BODY_PATIENCE, read(&mut response, &mut body)).await;
         let json = serde_json::from_slice(&body).unwrap_or_default();
-        Ok(Reply { status: response.status(), json, headers: std::mem::take(response.headers_mut()), body })
+        Ok(Reply {
+            status: response.status(),
+            json,
+            headers: std::mem::take(response.headers_mut()),
+            body,
+        })
     }
 
     async fn build(&self) -> anyhow::Result<Client> {
@@ -111,14 +123,17 @@ impl Reply {
     /// `Retry-After` is either seconds or a date.
     pub fn retry_after(&self, now: Time) -> Option<Duration> {
         let text = self.header("retry-after")?;
-        let until = || Some((DateTime::parse_from_rfc2822(text).ok()?.to_utc() - now).as_seconds_f64());
+        let until =
+            || Some((DateTime::parse_from_rfc2822(text).ok()?.to_utc() - now).as_seconds_f64());
         pause(text.parse().ok().or_else(until)?)
     }
 
     /// Such as `Slack answered 404 (no_service)`.
     pub fn summary(&self, who: &str, reason: Option<&str>) -> String {
         let status = self.status.as_u16();
-        let is_word = |word: &&str| word.len() <= 40 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+        let is_word = |word: &&str| {
+            word.len() <= 40 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
+        };
         match reason.filter(is_word) {
             Some(reason) => format!("{who} answered {status} ({reason})"),
             None => format!("{who} answered {status}"),

@@ -21,7 +21,14 @@ impl Words {
             Language::English => english(news, name.as_deref().unwrap_or("your opponent")),
             Language::Vietnamese => vietnamese(news, name.as_deref().unwrap_or("đối thủ")),
         };
-        Self { title, line: if name.is_some() { line } else { capitalised(&line) } }
+        Self {
+            title,
+            line: if name.is_some() {
+                line
+            } else {
+                capitalised(&line)
+            },
+        }
     }
 }
 
@@ -57,8 +64,12 @@ impl News {
             NoticeKind::Challenged => Self::Challenged,
             NoticeKind::Started => Self::Started,
             NoticeKind::YourTurn => Self::YourTurn,
-            NoticeKind::Reminder => Self::Reminder(about.deadline.and_then(|deadline| time_left(deadline, now))),
-            NoticeKind::Ended => about.result.map_or(Self::Over, |ending| Self::ended(ending, about)),
+            NoticeKind::Reminder => {
+                Self::Reminder(about.deadline.and_then(|deadline| time_left(deadline, now)))
+            }
+            NoticeKind::Ended => about
+                .result
+                .map_or(Self::Over, |ending| Self::ended(ending, about)),
         }
     }
 
@@ -79,21 +90,40 @@ impl News {
 /// Rounded down, so that nobody counts on time that they lack.
 fn time_left(deadline: Time, now: Time) -> Option<(i64, Unit)> {
     let left = deadline - now;
-    [(left.num_days(), Unit::Day), (left.num_hours(), Unit::Hour), (left.num_minutes(), Unit::Minute)]
-        .into_iter()
-        .find(|&(count, _)| count >= 2)
+    [
+        (left.num_days(), Unit::Day),
+        (left.num_hours(), Unit::Hour),
+        (left.num_minutes(), Unit::Minute),
+    ]
+    .into_iter()
+    .find(|&(count, _)| count >= 2)
 }
 
 fn english(news: News, name: &str) -> (&'static str, String) {
     match news {
-        News::Ping => ("Test notice", "Notices from Preference will arrive here.".to_owned()),
-        News::Challenged => ("New challenge", format!("{name} challenges you to a match.")),
-        News::Started => ("Match started", format!("Your match against {name} has started.")),
+        News::Ping => (
+            "Test notice",
+            "Notices from Preference will arrive here.".to_owned(),
+        ),
+        News::Challenged => (
+            "New challenge",
+            format!("{name} challenges you to a match."),
+        ),
+        News::Started => (
+            "Match started",
+            format!("Your match against {name} has started."),
+        ),
         News::YourTurn => ("Your turn", format!("Play a card against {name}.")),
-        News::Reminder(None) => ("Time is running out", format!("Play a card against {name} now.")),
+        News::Reminder(None) => (
+            "Time is running out",
+            format!("Play a card against {name} now."),
+        ),
         News::Reminder(Some((count, unit))) => {
             let units = ["minutes", "hours", "days"][unit as usize];
-            ("Time is running out", format!("You have {count} {units} left to play a card against {name}."))
+            (
+                "Time is running out",
+                format!("You have {count} {units} left to play a card against {name}."),
+            )
         }
         News::Won(Reason::Resignation) => ("You won", format!("{name} resigned.")),
         News::Won(Reason::Timeout) => ("You won", format!("{name} ran out of time.")),
@@ -102,43 +132,94 @@ fn english(news: News, name: &str) -> (&'static str, String) {
         News::Lost(Reason::Timeout) => ("You lost", format!("You ran out of time against {name}.")),
         News::Lost(_) => ("You lost", format!("{name} beat you on points.")),
         News::Drew => ("A draw", format!("You and {name} finished level.")),
-        News::Withdrawn => ("Challenge withdrawn", format!("{name} withdrew the challenge.")),
-        News::Declined => ("Challenge declined", format!("{name} declined your challenge.")),
-        News::NobodyJoined => ("Offer expired", "Nobody joined your match in time.".to_owned()),
-        News::Expired => ("Challenge expired", format!("The challenge between you and {name} has expired.")),
-        News::Over => ("Match closed", format!("Your match against {name} is closed.")),
+        News::Withdrawn => (
+            "Challenge withdrawn",
+            format!("{name} withdrew the challenge."),
+        ),
+        News::Declined => (
+            "Challenge declined",
+            format!("{name} declined your challenge."),
+        ),
+        News::NobodyJoined => (
+            "Offer expired",
+            "Nobody joined your match in time.".to_owned(),
+        ),
+        News::Expired => (
+            "Challenge expired",
+            format!("The challenge between you and {name} has expired."),
+        ),
+        News::Over => (
+            "Match closed",
+            format!("Your match against {name} is closed."),
+        ),
     }
 }
 
 fn vietnamese(news: News, name: &str) -> (&'static str, String) {
     match news {
-        News::Ping => ("Thông báo thử", "Thông báo của Ưu tiên sẽ hiện ở đây.".to_owned()),
-        News::Challenged => ("Lời thách đấu mới", format!("{name} thách bạn đấu một trận.")),
-        News::Started => ("Trận đấu bắt đầu", format!("Trận của bạn với {name} đã bắt đầu.")),
+        News::Ping => (
+            "Thông báo thử",
+            "Thông báo của Ưu tiên sẽ hiện ở đây.".to_owned(),
+        ),
+        News::Challenged => (
+            "Lời thách đấu mới",
+            format!("{name} thách bạn đấu một trận."),
+        ),
+        News::Started => (
+            "Trận đấu bắt đầu",
+            format!("Trận của bạn với {name} đã bắt đầu."),
+        ),
         News::YourTurn => ("Đến lượt bạn", format!("Hãy ra bài trong trận với {name}.")),
-        News::Reminder(None) => ("Sắp hết giờ", format!("Hãy ra bài ngay trong trận với {name}.")),
+        News::Reminder(None) => (
+            "Sắp hết giờ",
+            format!("Hãy ra bài ngay trong trận với {name}."),
+        ),
         News::Reminder(Some((count, unit))) => {
             let unit = ["phút", "giờ", "ngày"][unit as usize];
-            ("Sắp hết giờ", format!("Bạn còn {count} {unit} để ra bài trong trận với {name}."))
+            (
+                "Sắp hết giờ",
+                format!("Bạn còn {count} {unit} để ra bài trong trận với {name}."),
+            )
         }
         News::Won(Reason::Resignation) => ("Bạn thắng", format!("{name} đã xin thua.")),
         News::Won(Reason::Timeout) => ("Bạn thắng", format!("{name} đã hết giờ.")),
         News::Won(_) => ("Bạn thắng", format!("Bạn hơn điểm {name} và thắng trận.")),
-        News::Lost(Reason::Resignation) => ("Bạn thua", format!("Bạn đã xin thua trận với {name}.")),
-        News::Lost(Reason::Timeout) => ("Bạn thua", format!("Bạn đã hết giờ trong trận với {name}.")),
+        News::Lost(Reason::Resignation) => {
+            ("Bạn thua", format!("Bạn đã xin thua trận với {name}."))
+        }
+        News::Lost(Reason::Timeout) => {
+            ("Bạn thua", format!("Bạn đã hết giờ trong trận với {name}."))
+        }
         News::Lost(_) => ("Bạn thua", format!("{name} hơn điểm bạn và thắng trận.")),
         News::Drew => ("Trận hòa", format!("Bạn và {name} bằng điểm nhau.")),
-        News::Withdrawn => ("Lời thách đấu đã rút", format!("{name} đã rút lời thách đấu.")),
-        News::Declined => ("Lời thách đấu bị từ chối", format!("{name} đã từ chối lời thách đấu của bạn.")),
-        News::NobodyJoined => ("Lời mời hết hạn", "Không có ai vào trận của bạn kịp giờ.".to_owned()),
-        News::Expired => ("Lời thách đấu hết hạn", format!("Lời thách đấu giữa bạn và {name} đã hết hạn.")),
+        News::Withdrawn => (
+            "Lời thách đấu đã rút",
+            format!("{name} đã rút lời thách đấu."),
+        ),
+        News::Declined => (
+            "Lời thách đấu bị từ chối",
+            format!("{name} đã từ chối lời thách đấu của bạn."),
+        ),
+        News::NobodyJoined => (
+            "Lời mời hết hạn",
+            "Không có ai vào trận của bạn kịp giờ.".to_owned(),
+        ),
+        News::Expired => (
+            "Lời thách đấu hết hạn",
+            format!("Lời thách đấu giữa bạn và {name} đã hết hạn."),
+        ),
         News::Over => ("Trận đã đóng", format!("Trận của bạn với {name} đã đóng.")),
     }
 }
 
 fn capitalised(line: &str) -> String {
     let mut letters = line.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 #[cfg(test)]
@@ -160,7 +241,13 @@ mod tests {
             result: None,
         };
         change(&mut about);
-        let notice = Notice { id: Uuid::nil(), kind, timestamp: Time::UNIX_EPOCH, about: Some(about), badge: 0 };
+        let notice = Notice {
+            id: Uuid::nil(),
+            kind,
+            timestamp: Time::UNIX_EPOCH,
+            about: Some(about),
+            badge: 0,
+        };
         let Words { title, line } = Words::new(&notice, language, Time::UNIX_EPOCH, str::to_owned);
         format!("{title}: {line}")
     }
@@ -169,31 +256,86 @@ mod tests {
     fn an_ending_is_told_from_the_recipients_side() {
         let (creator, joiner) = (Seat::Creator, Seat::Joiner);
         for (reason, winner, seat, words) in [
-            (Reason::Score, Some(joiner), joiner, "You won: You beat minh on points."),
-            (Reason::Score, Some(joiner), creator, "You lost: minh beat you on points."),
-            (Reason::Score, None, creator, "A draw: You and minh finished level."),
-            (Reason::Resignation, Some(creator), creator, "You won: minh resigned."),
-            (Reason::Timeout, Some(creator), joiner, "You lost: You ran out of time against minh."),
-            (Reason::Declined, None, creator, "Challenge declined: minh declined your challenge."),
-            (Reason::Withdrawn, None, joiner, "Challenge withdrawn: minh withdrew the challenge."),
-            (Reason::Withdrawn, None, creator, "Match closed: Your match against minh is closed."),
+            (
+                Reason::Score,
+                Some(joiner),
+                joiner,
+                "You won: You beat minh on points.",
+            ),
+            (
+                Reason::Score,
+                Some(joiner),
+                creator,
+                "You lost: minh beat you on points.",
+            ),
+            (
+                Reason::Score,
+                None,
+                creator,
+                "A draw: You and minh finished level.",
+            ),
+            (
+                Reason::Resignation,
+                Some(creator),
+                creator,
+                "You won: minh resigned.",
+            ),
+            (
+                Reason::Timeout,
+                Some(creator),
+                joiner,
+                "You lost: You ran out of time against minh.",
+            ),
+            (
+                Reason::Declined,
+                None,
+                creator,
+                "Challenge declined: minh declined your challenge.",
+            ),
+            (
+                Reason::Withdrawn,
+                None,
+                joiner,
+                "Challenge withdrawn: minh withdrew the challenge.",
+            ),
+            (
+                Reason::Withdrawn,
+                None,
+                creator,
+                "Match closed: Your match against minh is closed.",
+            ),
         ] {
-            let end = |about: &mut About| (about.seat, about.result) = (seat, Some(Ending { reason, winner }));
+            let end = |about: &mut About| {
+                (about.seat, about.result) = (seat, Some(Ending { reason, winner }))
+            };
             assert_eq!(say(NoticeKind::Ended, Language::English, end), words);
         }
     }
 
     #[test]
     fn a_reminder_never_promises_more_time_than_is_left() {
-        for (minutes, words) in [(-5, "now"), (1, "now"), (119, "119 minutes"), (2879, "47 hours"), (4319, "2 days")] {
-            let due = |about: &mut About| about.deadline = Some(Time::UNIX_EPOCH + TimeDelta::minutes(minutes));
-            assert!(say(NoticeKind::Reminder, Language::English, due).contains(words), "{minutes}");
+        for (minutes, words) in [
+            (-5, "now"),
+            (1, "now"),
+            (119, "119 minutes"),
+            (2879, "47 hours"),
+            (4319, "2 days"),
+        ] {
+            let due = |about: &mut About| {
+                about.deadline = Some(Time::UNIX_EPOCH + TimeDelta::minutes(minutes))
+            };
+            assert!(
+                say(NoticeKind::Reminder, Language::English, due).contains(words),
+                "{minutes}"
+            );
         }
     }
 
     #[test]
     fn a_line_that_starts_with_no_name_starts_with_a_capital() {
-        let words = say(NoticeKind::Challenged, Language::Vietnamese, |about| about.opponent = None);
+        let words = say(NoticeKind::Challenged, Language::Vietnamese, |about| {
+            about.opponent = None
+        });
         assert_eq!(words, "Lời thách đấu mới: Đối thủ thách bạn đấu một trận.");
     }
 }

@@ -23,15 +23,24 @@ pub async fn hold(
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse> {
-    let held = request.headers().contains_key(header::TRANSFER_ENCODING).then(|| {
-        let held = Rc::new(RefCell::new(request.take_payload()));
-        let read = held.clone();
-        let payload = stream::poll_fn(move |context| read.borrow_mut().poll_next_unpin(context)).boxed_local();
-        request.set_payload(Payload::Stream { payload });
-        held
-    });
+    let held = request
+        .headers()
+        .contains_key(header::TRANSFER_ENCODING)
+        .then(|| {
+            let held = Rc::new(RefCell::new(request.take_payload()));
+            let read = held.clone();
+            let payload =
+                stream::poll_fn(move |context| read.borrow_mut().poll_next_unpin(context))
+                    .boxed_local();
+            request.set_payload(Payload::Stream { payload });
+            held
+        });
     Ok(next.call(request).await?.map_body(|_, body| match held {
-        Some(held) => Holding { body: body.boxed(), _held: held }.boxed(),
+        Some(held) => Holding {
+            body: body.boxed(),
+            _held: held,
+        }
+        .boxed(),
         None => body.boxed(),
     }))
 }
@@ -48,7 +57,10 @@ impl MessageBody for Holding {
         self.body.size()
     }
 
-    fn poll_next(mut self: Pin<&mut Self>, context: &mut task::Context) -> Poll<Option<Result<Bytes, Self::Error>>> {
+    fn poll_next(
+        mut self: Pin<&mut Self>,
+        context: &mut task::Context,
+    ) -> Poll<Option<Result<Bytes, Self::Error>>> {
         Pin::new(&mut self.body).poll_next(context)
     }
 }

@@ -48,7 +48,13 @@ pub async fn prepare(
     };
     // Actix would still run a stream to its end, with the connection waiting.
     let is_unwanted = |body: &_| is_head && MessageBody::size(body) == BodySize::Stream;
-    Ok(response?.map_body(|_, body| if is_unwanted(&body) { ().boxed() } else { body.boxed() }))
+    Ok(response?.map_body(|_, body| {
+        if is_unwanted(&body) {
+            ().boxed()
+        } else {
+            body.boxed()
+        }
+    }))
 }
 
 fn trim_trailing_slash(request: &mut ServiceRequest) {
@@ -70,17 +76,33 @@ pub async fn finish(
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse> {
     let (started, id) = (Instant::now(), request_id(&request));
-    let mut response = next.call(request).await.map_err(|error| unanswered(&error, &id))?.map_into_boxed_body();
-    if response.response().error().is_some_and(|error| error.as_error::<actix_cors::CorsError>().is_some()) {
-        let refusal = Error::Forbidden("This origin may not call the API. The operator lists those that may.");
+    let mut response = next
+        .call(request)
+        .await
+        .map_err(|error| unanswered(&error, &id))?
+        .map_into_boxed_body();
+    if response
+        .response()
+        .error()
+        .is_some_and(|error| error.as_error::<actix_cors::CorsError>().is_some())
+    {
+        let refusal = Error::Forbidden(
+            "This origin may not call the API. The operator lists those that may.",
+        );
         response = response.into_response(refusal.error_response());
     }
     log(&response, &id, started);
     if node.config.metrics_listen.is_some() {
         let request = response.request();
-        let method = ["GET", "POST", "PUT", "PATCH", "DELETE"].into_iter().find(|&known| request.method() == known);
+        let method = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+            .into_iter()
+            .find(|&known| request.method() == known);
         let route = request.match_pattern().unwrap_or_default();
-        let labels = RequestLabels { route, method: method.unwrap_or("other"), status: response.status().as_u16() };
+        let labels = RequestLabels {
+            route,
+            method: method.unwrap_or("other"),
+            status: response.status().as_u16(),
+        };
         node.metrics.count(&labels, started.elapsed());
     }
 
@@ -92,14 +114,19 @@ pub async fn finish(
     if !headers.contains_key(header::CACHE_CONTROL) {
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     }
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
     headers.insert(REQUEST_ID, id);
     Ok(response)
 }
 
 /// A write that panicked has taken its request with it.
 fn unanswered(error: &actix_web::Error, id: &HeaderValue) -> actix_web::Error {
-    let cause = error.as_error::<Error>().map_or_else(|| error.to_string(), Error::cause);
+    let cause = error
+        .as_error::<Error>()
+        .map_or_else(|| error.to_string(), Error::cause);
     tracing::error!(target: "request", request_id = id.to_str().ok(), status = 500, cause);
     let mut response = error.error_response();
     response.headers_mut().insert(REQUEST_ID, id.clone());
@@ -109,15 +136,21 @@ fn unanswered(error: &actix_web::Error, id: &HeaderValue) -> actix_web::Error {
 /// The one that a proxy or the client sent, if it is safe to log.
 fn request_id(request: &ServiceRequest) -> HeaderValue {
     let plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
-    let sent =
-        request.headers().get(REQUEST_ID).filter(|id| (1..=64).contains(&id.len()) && id.as_bytes().iter().all(plain));
-    sent.cloned().unwrap_or_else(|| rand::random::<u64>().into())
+    let sent = request
+        .headers()
+        .get(REQUEST_ID)
+        .filter(|id| (1..=64).contains(&id.len()) && id.as_bytes().iter().all(plain));
+    sent.cloned()
+        .unwrap_or_else(|| rand::random::<u64>().into())
 }
 
 /// Logs the route and not the path, which may hold an invite code, and nothing of the query or of either body.
 fn log(response: &ServiceResponse, id: &HeaderValue, started: Instant) {
     let request = response.request();
-    let error = response.response().error().and_then(|error| error.as_error::<Error>());
+    let error = response
+        .response()
+        .error()
+        .and_then(|error| error.as_error::<Error>());
     macro_rules! line {
         ($level:ident, $($more:tt)*) => {
             tracing::$level!(

@@ -29,13 +29,28 @@ pub fn respond(
         Some(IfNoneMatch::Items(tags)) => tags.iter().any(|held| held.weak_eq(tag)),
         held => held.is_some(),
     };
-    let mut response = if has_it { HttpResponse::NotModified() } else { HttpResponse::Ok() };
-    response.insert_header(header::ETag(tag.clone())).insert_header((header::CACHE_CONTROL, "no-cache"));
-    if has_it { response.finish() } else { response.content_type(content_type).body(body) }
+    let mut response = if has_it {
+        HttpResponse::NotModified()
+    } else {
+        HttpResponse::Ok()
+    };
+    response
+        .insert_header(header::ETag(tag.clone()))
+        .insert_header((header::CACHE_CONTROL, "no-cache"));
+    if has_it {
+        response.finish()
+    } else {
+        response.content_type(content_type).body(body)
+    }
 }
 
 /// Keeps any cache from giving one caller's answer to another.
 pub fn keep_private(response: &mut HttpResponse) {
-    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("private, no-cache"));
-    response.headers_mut().insert(header::VARY, HeaderValue::from_static("Authorization"));
+    response.headers_mut().insert(
+        header::CACHE_CONTROL,
+        HeaderValue::from_static("private, no-cache"),
+    );
+    response
+        .headers_mut()
+        .insert(header::VARY, HeaderValue::from_static("Authorization"));
 }

@@ -53,13 +53,11 @@ pub fn app(
 }
 
 fn cors(config: &Config) -> Cors {
-    let cors = (Cors::default().allow_any_method().allow_any_header().max_age(7200)).expose_headers([
-        "Date",
-        "ETag",
-        "Location",
-        "Retry-After",
-        "X-Request-Id",
-    ]);
+    let cors = (Cors::default()
+        .allow_any_method()
+        .allow_any_header()
+        .max_age(7200))
+    .expose_headers(["Date", "ETag", "Location", "Retry-After", "X-Request-Id"]);
     if config.cors_origins.is_empty() || config.cors_origins.iter().any(|origin| origin == "*") {
         return cors.allow_any_origin().send_wildcard();
     }

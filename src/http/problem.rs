@@ -38,7 +38,11 @@ pub const CODES: &[(&str, u16, &str)] = &[
     ("invalid_field", 422, "A field is invalid"),
     ("card_not_held", 422, "The card is not held"),
     ("must_follow_suit", 422, "The suit must be followed"),
-    ("idempotency_key_reused", 422, "The idempotency key was used for another request"),
+    (
+        "idempotency_key_reused",
+        422,
+        "The idempotency key was used for another request",
+    ),
     ("rate_limited", 429, "Too many requests"),
     ("internal_error", 500, "A fault of the server"),
     ("unavailable", 503, "Unavailable for the moment"),
@@ -98,7 +102,10 @@ pub fn code(error: &Error) -> &'static str {
 
 impl From<&Error> for Problem {
     fn from(error: &Error) -> Self {
-        let &(code, status, title) = CODES.iter().find(|known| known.0 == code(error)).expect("every code is listed");
+        let &(code, status, title) = CODES
+            .iter()
+            .find(|known| known.0 == code(error))
+            .expect("every code is listed");
         let (mut field, mut version, mut legal_cards) = (None, None, None);
         match error {
             Error::InvalidField { field: name, .. } => field = Some(name.to_string()),
@@ -109,7 +116,16 @@ impl From<&Error> for Problem {
             _ => {}
         }
         let r#type = format!("urn:preference:problem:{code}");
-        Self { r#type, title, status, detail: error.to_string(), code, field, version, legal_cards }
+        Self {
+            r#type,
+            title,
+            status,
+            detail: error.to_string(),
+            code,
+            field,
+            version,
+            legal_cards,
+        }
     }
 }
 
@@ -121,13 +137,23 @@ impl ResponseError for Error {
     fn error_response(&self) -> HttpResponse {
         let mut response = HttpResponse::build(self.status_code());
         match (self, self.status_code()) {
-            (Error::MethodNotAllowed { allowed }, _) => response.insert_header((header::ALLOW, allowed.as_str())),
-            (Error::RateLimited { seconds }, _) => response.insert_header((header::RETRY_AFTER, *seconds)),
-            (_, StatusCode::UNAUTHORIZED) => response.insert_header((header::WWW_AUTHENTICATE, "Bearer")),
+            (Error::MethodNotAllowed { allowed }, _) => {
+                response.insert_header((header::ALLOW, allowed.as_str()))
+            }
+            (Error::RateLimited { seconds }, _) => {
+                response.insert_header((header::RETRY_AFTER, *seconds))
+            }
+            (_, StatusCode::UNAUTHORIZED) => {
+                response.insert_header((header::WWW_AUTHENTICATE, "Bearer"))
+            }
             // Queues drain, and lost connections are dialled again, within a second.
-            (_, StatusCode::SERVICE_UNAVAILABLE) => response.insert_header((header::RETRY_AFTER, 1)),
+            (_, StatusCode::SERVICE_UNAVAILABLE) => {
+                response.insert_header((header::RETRY_AFTER, 1))
+            }
             _ => &mut response,
         };
-        response.content_type(CONTENT_TYPE).json(Problem::from(self))
+        response
+            .content_type(CONTENT_TYPE)
+            .json(Problem::from(self))
     }
 }

@@ -13,8 +13,13 @@ const COMMENT_EVERY: Duration = Duration::from_secs(15);
 
 /// JSON has no raw line break, so no text in `data` can start a field of its own.
 pub fn event(name: Option<&str>, id: impl Display, data: &impl Serialize) -> String {
-    let name = name.map(|name| format!("event: {name}\n")).unwrap_or_default();
-    format!("{name}id: {id}\ndata: {}\n\n", serde_json::to_string(data).expect("wire types always serialise"))
+    let name = name
+        .map(|name| format!("event: {name}\n"))
+        .unwrap_or_default();
+    format!(
+        "{name}id: {id}\ndata: {}\n\n",
+        serde_json::to_string(data).expect("wire types always serialise")
+    )
 }
 
 /// The id that the stream starts `from` goes out at once. That takes the headers through any proxy, and a client that is
@@ -23,10 +28,14 @@ pub fn respond(from: impl Display, events: impl Stream<Item = String> + 'static)
     let opening = format!(":\nid: {from}\n\n");
     let with_comments = stream::unfold(Box::pin(events), async |mut events| {
         // The stream keeps the step that it is in, so giving up on `next` loses nothing.
-        let text = tokio::time::timeout(COMMENT_EVERY, events.next()).await.unwrap_or(Some(":\n\n".to_owned()))?;
+        let text = tokio::time::timeout(COMMENT_EVERY, events.next())
+            .await
+            .unwrap_or(Some(":\n\n".to_owned()))?;
         Some((text, events))
     });
-    let body = stream::iter([opening]).chain(with_comments).map(|text| Ok::<_, Infallible>(Bytes::from(text)));
+    let body = stream::iter([opening])
+        .chain(with_comments)
+        .map(|text| Ok::<_, Infallible>(Bytes::from(text)));
     HttpResponse::Ok()
         .content_type(CONTENT_TYPE)
         .insert_header(("Cache-Control", "no-store, no-transform"))

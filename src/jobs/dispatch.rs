@@ -21,7 +21,9 @@ impl Dispatch {
     pub async fn step(&mut self, app: &App) -> Result<bool> {
         while self.in_flight.try_join_next().is_some() {}
         if self.in_flight.len() + PAGE > MOST_IN_FLIGHT {
-            return Ok(timeout(Duration::from_secs(1), self.in_flight.join_next()).await.is_ok());
+            return Ok(timeout(Duration::from_secs(1), self.in_flight.join_next())
+                .await
+                .is_ok());
         }
 
         let (leases, more) = deliveries::claim(app, self.swept_to, PAGE).await?;
@@ -30,7 +32,10 @@ impl Dispatch {
             let app = app.clone();
             self.in_flight.spawn_local(async move {
                 if let Err(error) = deliveries::work_off(&app, lease).await {
-                    tracing::warn!(cause = error.cause(), "deliveries were not recorded, and will be repeated");
+                    tracing::warn!(
+                        cause = error.cause(),
+                        "deliveries were not recorded, and will be repeated"
+                    );
                 }
             });
         }

@@ -26,14 +26,31 @@ impl Jobs {
     /// `direct` bypasses any pooler. This must be called within a `LocalSet`.
     pub fn start(app: &App, direct: Target) -> Self {
         let relay = Relay::start(app.clone(), direct);
-        let mut jobs = Self { tasks: JoinSet::new(), relay };
-        let (mut pulse, mut poll) = (upkeep::Pulse::default(), poll::Poll::new(jobs.relay.is_listening.clone()));
-        jobs.repeat(app, "heartbeat", Duration::from_secs(1), async move |app| pulse.step(app).await.map(|()| false));
-        jobs.repeat(app, "poll", Duration::from_secs(1), async move |app| poll.step(app).await.map(|()| false));
+        let mut jobs = Self {
+            tasks: JoinSet::new(),
+            relay,
+        };
+        let (mut pulse, mut poll) = (
+            upkeep::Pulse::default(),
+            poll::Poll::new(jobs.relay.is_listening.clone()),
+        );
+        jobs.repeat(app, "heartbeat", Duration::from_secs(1), async move |app| {
+            pulse.step(app).await.map(|()| false)
+        });
+        jobs.repeat(app, "poll", Duration::from_secs(1), async move |app| {
+            poll.step(app).await.map(|()| false)
+        });
         jobs.repeat(app, "clocks", Duration::from_millis(500), clocks::check_due);
         let mut dispatch = dispatch::Dispatch::default();
-        jobs.repeat(app, "outbox", Duration::from_millis(200), async move |app| dispatch.step(app).await);
-        jobs.repeat(app, "closing", Duration::from_secs(5), async |app| closing::resume(app).await.map(|()| false));
+        jobs.repeat(
+            app,
+            "outbox",
+            Duration::from_millis(200),
+            async move |app| dispatch.step(app).await,
+        );
+        jobs.repeat(app, "closing", Duration::from_secs(5), async |app| {
+            closing::resume(app).await.map(|()| false)
+        });
         jobs.repeat(app, "tidy", Duration::from_secs(10), upkeep::tidy);
         jobs
     }
@@ -53,7 +70,9 @@ impl Jobs {
                 let started = Instant::now();
                 let outcome = step(&app).await;
                 match (&outcome, was_failing) {
-                    (Err(error), false) => tracing::warn!(job, cause = error.cause(), "a job fails, and keeps trying"),
+                    (Err(error), false) => {
+                        tracing::warn!(job, cause = error.cause(), "a job fails, and keeps trying")
+                    }
                     (Ok(_), true) => tracing::info!(job, "a job works again"),
                     _ => {}
                 }

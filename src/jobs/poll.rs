@@ -20,7 +20,11 @@ pub struct Poll {
 
 impl Poll {
     pub fn new(is_listening: Arc<AtomicBool>) -> Self {
-        Self { is_listening, steps: 0, digests: HashMap::new() }
+        Self {
+            is_listening,
+            steps: 0,
+            digests: HashMap::new(),
+        }
     }
 
     /// Wakes the waiters of each topic that is new or has changed. While notifications arrive, the only ones lost are
@@ -32,8 +36,13 @@ impl Poll {
         }
         let mut digests = HashMap::new();
         for topics in app.wakeups.topics().chunks(500).map(<[_]>::to_vec) {
-            let found = app.db.run(move |conn| wakeups::digests(conn, &topics)).await?;
-            let changed = found.iter().filter(|(topic, digest)| self.digests.get(topic) != Some(digest));
+            let found = app
+                .db
+                .run(move |conn| wakeups::digests(conn, &topics))
+                .await?;
+            let changed = found
+                .iter()
+                .filter(|(topic, digest)| self.digests.get(topic) != Some(digest));
             app.wakeups.wake(changed.map(|&(topic, _)| topic));
             digests.extend(found);
         }

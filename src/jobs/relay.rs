@@ -33,14 +33,21 @@ impl Relay {
         let thread = thread::spawn(move || {
             while let Err(error) = relay(&app, &direct, &listening, &stop) {
                 if listening.swap(false, Relaxed) {
-                    tracing::warn!(cause = error.cause(), "notifications are cut off; polling until they are back");
+                    tracing::warn!(
+                        cause = error.cause(),
+                        "notifications are cut off; polling until they are back"
+                    );
                 }
                 if !pause(&stop, Duration::from_secs(1)) {
                     break;
                 }
             }
         });
-        Self { is_listening, running, thread }
+        Self {
+            is_listening,
+            running,
+            thread,
+        }
     }
 
     /// Sends what is still unsent first.

@@ -29,7 +29,11 @@ impl Pulse {
         }
 
         let asked_at = Instant::now();
-        let (revoked, next) = app.heartbeat.db.run(move |conn| logins::revoked_since(conn, mark)).await?;
+        let (revoked, next) = app
+            .heartbeat
+            .db
+            .run(move |conn| logins::revoked_since(conn, mark))
+            .await?;
         trust::distrust(app, revoked);
         app.revocations.complete(asked_at);
         self.revocations_mark = if next < mark { 0 } else { next };
@@ -43,7 +47,8 @@ pub async fn tidy(app: &App) -> Result<bool> {
     let deleted = app.db.run(move |conn| {
         logins::forget_revocations(conn, now - TimeDelta::seconds(2 * ACCESS_SECONDS))?;
         // Keys are promised for a day.
-        Ok(request_keys::forget(conn, now - TimeDelta::days(2))? + logins::forget(conn, now - LAPSES_AFTER)?)
+        Ok(request_keys::forget(conn, now - TimeDelta::days(2))?
+            + logins::forget(conn, now - LAPSES_AFTER)?)
     });
     Ok(deleted.await? > 0)
 }

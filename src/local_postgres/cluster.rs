@@ -33,13 +33,25 @@ impl Cluster {
         let version = version(&folder)?;
         let run_as = RunAs::for_folder(&folder)?;
         let installed = programs::installations(program_folders, run_as);
-        let newest = installed.first().ok_or_else(|| programs::missing("initdb"))?;
+        let newest = installed
+            .first()
+            .ok_or_else(|| programs::missing("initdb"))?;
         let Some(version) = version else {
-            let cluster = Self { folder, socket, run_as, bin: newest.bin.clone() };
-            cluster.create().with_context(|| format!("cannot make a database in {}", cluster.folder))?;
+            let cluster = Self {
+                folder,
+                socket,
+                run_as,
+                bin: newest.bin.clone(),
+            };
+            cluster
+                .create()
+                .with_context(|| format!("cannot make a database in {}", cluster.folder))?;
             return Ok(cluster);
         };
-        let Some(matching) = installed.iter().find(|installation| installation.major.to_string() == version) else {
+        let Some(matching) = installed
+            .iter()
+            .find(|installation| installation.major.to_string() == version)
+        else {
             bail!(
                 "the data in {folder} is from Postgres {version}, but Postgres {} is installed: install version \
                  {version} too (PREFERENCE_POSTGRES_BIN can name the folder of its programs), or move the data to the \
@@ -47,7 +59,12 @@ impl Cluster {
                 newest.major
             );
         };
-        Ok(Self { folder, socket, run_as, bin: matching.bin.clone() })
+        Ok(Self {
+            folder,
+            socket,
+            run_as,
+            bin: matching.bin.clone(),
+        })
     }
 
     fn create(&self) -> Result<()> {
@@ -59,8 +76,19 @@ impl Cluster {
         }
         DirBuilder::new().mode(0o700).create(&draft)?;
         self.run_as.give(&draft)?;
-        let output = self.run_as.shell(CREATE).arg(&self.bin).arg(&draft).arg(NAME).stdin(lock).output()?;
-        ensure!(output.status.success(), "initdb failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+        let output = self
+            .run_as
+            .shell(CREATE)
+            .arg(&self.bin)
+            .arg(&draft)
+            .arg(NAME)
+            .stdin(lock)
+            .output()?;
+        ensure!(
+            output.status.success(),
+            "initdb failed: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        );
         fs::rename(&draft, self.folder.cluster())?;
         Ok(File::open(self.folder.path())?.sync_all()?)
     }

@@ -17,8 +17,9 @@ pub fn default_data_dir() -> Result<PathBuf> {
     if geteuid().is_root() {
         return Ok("/var/lib/preference".into());
     }
-    let platform = etcetera::base_strategy::choose_native_strategy()
-        .context("this user has no home folder: say where to keep the data with PREFERENCE_DATA_DIR")?;
+    let platform = etcetera::base_strategy::choose_native_strategy().context(
+        "this user has no home folder: say where to keep the data with PREFERENCE_DATA_DIR",
+    )?;
     Ok(platform.data_dir().join("preference"))
 }
 
@@ -64,8 +65,15 @@ impl Folder {
     pub fn file(&self, name: &str) -> Result<File> {
         // Root may be working in another user's folder, where a link could point anywhere.
         let mut options = File::options();
-        options.read(true).append(true).create(true).mode(0o600).custom_flags(OFlag::O_NOFOLLOW.bits());
-        options.open(self.0.join(name)).with_context(|| unusable(&self.0))
+        options
+            .read(true)
+            .append(true)
+            .create(true)
+            .mode(0o600)
+            .custom_flags(OFlag::O_NOFOLLOW.bits());
+        options
+            .open(self.0.join(name))
+            .with_context(|| unusable(&self.0))
     }
 
     pub fn lock(&self, lock: Lock) -> Result<File> {

@@ -89,7 +89,12 @@ impl LocalPostgres {
             // Only a server's Postgres is shared. A subcommand's could stop at any moment, so we wait for our turn.
             if folder.is_locked(Lock::Server)? {
                 if purpose == Purpose::Borrow && postmaster::is_ready(&folder) && socket.answers() {
-                    return Ok(Self { _serving: None, _supervisor: None, _owning: None, socket });
+                    return Ok(Self {
+                        _serving: None,
+                        _supervisor: None,
+                        _owning: None,
+                        socket,
+                    });
                 }
                 ensure!(
                     purpose == Purpose::Borrow || began.elapsed() < GRACE,
@@ -112,7 +117,14 @@ impl LocalPostgres {
     fn start(folder: &Folder, socket: Socket, owning: File, purpose: Purpose) -> Result<Self> {
         let cluster = Cluster::open(folder.clone(), socket.clone(), &programs::folders())?;
         let supervisor = Supervisor::start(cluster)?;
-        let serving = (purpose == Purpose::Serve).then(|| folder.lock(Lock::Server)).transpose()?;
-        Ok(Self { _serving: serving, _supervisor: Some(supervisor), _owning: Some(owning), socket })
+        let serving = (purpose == Purpose::Serve)
+            .then(|| folder.lock(Lock::Server))
+            .transpose()?;
+        Ok(Self {
+            _serving: serving,
+            _supervisor: Some(supervisor),
+            _owning: Some(owning),
+            socket,
+        })
     }
 }

@@ -44,20 +44,38 @@ pub struct Postmaster {
 impl Postmaster {
     /// Returns once Postgres takes connections. That has no deadline, since recovery takes as long as it must.
     pub fn start(cluster: &Cluster) -> Result<Self> {
-        let Cluster { folder, run_as, bin, .. } = cluster;
+        let Cluster {
+            folder,
+            run_as,
+            bin,
+            ..
+        } = cluster;
         let mut lock = vacate(cluster)?;
         let mut log = folder.file("postgres.log")?;
         let log_start = log.seek(SeekFrom::End(0))?;
 
         let mut command = run_as.command(bin.join("postgres"));
-        command.arg("-D").arg(folder.cluster()).args(["-p", socket::PORT]);
+        command
+            .arg("-D")
+            .arg(folder.cluster())
+            .args(["-p", socket::PORT]);
         command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-        command.stdin(lock.try_clone()?).stdout(log.try_clone()?).stderr(log.try_clone()?);
-        let mut postmaster = Self { process: command.spawn().context("cannot run Postgres")?, watchdog: None };
+        command
+            .stdin(lock.try_clone()?)
+            .stdout(log.try_clone()?)
+            .stderr(log.try_clone()?);
+        let mut postmaster = Self {
+            process: command.spawn().context("cannot run Postgres")?,
+            watchdog: None,
+        };
 
         let pid = postmaster.pid();
         let mut watchdog = run_as.shell(WATCHDOG);
-        watchdog.arg(pid.to_string()).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        watchdog
+            .arg(pid.to_string())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         postmaster.watchdog = Some(watchdog.spawn().context("cannot run Postgres's watchdog")?);
         // Tells the next start that a pid file with this number is ours, even after a power cut.
         lock.set_len(0)?;
@@ -69,7 +87,10 @@ impl Postmaster {
                 log.seek(SeekFrom::Start(log_start))?;
                 let mut said = Vec::new();
                 io::copy(&mut log, &mut said)?;
-                bail!("Postgres did not start in {folder}. It said:\n{}", String::from_utf8_lossy(&said).trim());
+                bail!(
+                    "Postgres did not start in {folder}. It said:\n{}",
+                    String::from_utf8_lossy(&said).trim()
+                );
             }
             thread::sleep(POLL);
         }
@@ -138,10 +159,17 @@ pub fn recorded_pid(folder: &Folder) -> Option<Pid> {
 
 /// Postgres in single-user mode writes its id negated, which `kill` would take for a whole group.
 fn parse_pid(text: &str) -> Option<Pid> {
-    text.parse::<i32>().ok().and_then(i32::checked_abs).filter(|&pid| pid > 1).map(Pid::from_raw)
+    text.parse::<i32>()
+        .ok()
+        .and_then(i32::checked_abs)
+        .filter(|&pid| pid > 1)
+        .map(Pid::from_raw)
 }
 
 fn pid_file_line(folder: &Folder, index: usize) -> Option<String> {
     let bytes = fs::read(folder.cluster().join(PID_FILE)).ok()?;
-    String::from_utf8_lossy(&bytes).lines().nth(index).map(str::to_owned)
+    String::from_utf8_lossy(&bytes)
+        .lines()
+        .nth(index)
+        .map(str::to_owned)
 }

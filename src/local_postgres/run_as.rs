@@ -29,7 +29,10 @@ impl RunAs {
                     cluster.uid() != 0,
                     "{folder}/postgres belongs to root, which Postgres refuses: run `chown -R postgres:` on it"
                 );
-                Self::Other { uid: cluster.uid(), gid: cluster.gid() }
+                Self::Other {
+                    uid: cluster.uid(),
+                    gid: cluster.gid(),
+                }
             }
             // Not `nobody`: unrelated services share that user, and each of them could then read the data.
             Err(_) => {
@@ -37,11 +40,19 @@ impl RunAs {
                     "Postgres refuses to run as root, and there is no user `postgres`: install Postgres from the \
                      system's packages (scripts/run does), run as an ordinary user, or set DATABASE_URL",
                 )?;
-                Self::Other { uid: user.uid.as_raw(), gid: user.gid.as_raw() }
+                Self::Other {
+                    uid: user.uid.as_raw(),
+                    gid: user.gid.as_raw(),
+                }
             }
         };
         ensure!(
-            run_as.shell(r#"cd "$1""#).arg(folder.path()).stderr(Stdio::null()).status()?.success(),
+            run_as
+                .shell(r#"cd "$1""#)
+                .arg(folder.path())
+                .stderr(Stdio::null())
+                .status()?
+                .success(),
             "Postgres refuses to run as root, and its own user cannot enter {folder}: set PREFERENCE_DATA_DIR to a \
              folder that other users may pass through, such as /var/lib/preference, or run as an ordinary user"
         );
@@ -59,7 +70,12 @@ impl RunAs {
         let mut command = Command::new(program);
         // Our secrets and the `PG` variables stay out. On macOS, Postgres does not start without a locale.
         let kept = env::vars_os().filter(|(name, _)| name == "PATH" || name == "LD_LIBRARY_PATH");
-        command.env_clear().envs(kept).env("LC_ALL", "C").current_dir("/").stdin(Stdio::null());
+        command
+            .env_clear()
+            .envs(kept)
+            .env("LC_ALL", "C")
+            .current_dir("/")
+            .stdin(Stdio::null());
         // Ctrl-C goes to our whole group, and Postgres must outlive our last write.
         command.process_group(0);
         if let Self::Other { uid, gid } = self {

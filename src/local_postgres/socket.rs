@@ -30,12 +30,19 @@ impl Socket {
             .then(|| Shortcut::to(cluster))
             .transpose()
             .context("cannot make a link in /tmp to Postgres's socket: choose a short and plain PREFERENCE_DATA_DIR")?;
-        let folder = shortcut.as_ref().map_or_else(|| cluster.to_owned(), Shortcut::link);
+        let folder = shortcut
+            .as_ref()
+            .map_or_else(|| cluster.to_owned(), Shortcut::link);
         let host: String = form_urlencoded::byte_serialize(folder.as_os_str().as_bytes()).collect();
         // A `PGCHANNELBINDING` or `PGHOSTADDR` that was meant for another database would refuse or bypass this one.
-        let url =
-            format!("postgres://{NAME}@localhost/{NAME}?host={host}&port={PORT}&channel_binding=disable&hostaddr=");
-        Ok(Self { path: folder.join(FILE), url, _shortcut: shortcut.map(Arc::new) })
+        let url = format!(
+            "postgres://{NAME}@localhost/{NAME}?host={host}&port={PORT}&channel_binding=disable&hostaddr="
+        );
+        Ok(Self {
+            path: folder.join(FILE),
+            url,
+            _shortcut: shortcut.map(Arc::new),
+        })
     }
 
     pub fn url(&self) -> &str {
@@ -51,7 +58,10 @@ impl Socket {
 fn is_plain(cluster: &Path) -> bool {
     let path = cluster.join(FILE);
     let bytes = path.as_os_str().as_bytes();
-    bytes.len() <= LONGEST_PATH && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(byte))
+    bytes.len() <= LONGEST_PATH
+        && bytes
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(byte))
 }
 
 /// A private folder in /tmp with a link to the data directory. `TMPDIR` could itself be too long.
@@ -66,7 +76,10 @@ impl Shortcut {
     fn to(cluster: &Path) -> std::io::Result<Self> {
         let folder = PathBuf::from(format!("/tmp/preference-{:016x}", rand::random::<u64>()));
         DirBuilder::new().mode(0o700).create(&folder)?;
-        let shortcut = Self { lock: File::open(&folder)?, folder };
+        let shortcut = Self {
+            lock: File::open(&folder)?,
+            folder,
+        };
         shortcut.lock.lock_shared()?;
         symlink(cluster, shortcut.link())?;
         Ok(shortcut)

@@ -23,9 +23,13 @@ impl Supervisor {
     pub fn start(cluster: Cluster) -> Result<Self> {
         let postmaster = Postmaster::start(&cluster)?;
         let (stop, stopped) = mpsc::channel();
-        let thread =
-            thread::Builder::new().name("postgres".into()).spawn(move || watch(&cluster, postmaster, &stopped))?;
-        Ok(Self { stop, thread: Some(thread) })
+        let thread = thread::Builder::new()
+            .name("postgres".into())
+            .spawn(move || watch(&cluster, postmaster, &stopped))?;
+        Ok(Self {
+            stop,
+            thread: Some(thread),
+        })
     }
 }
 
@@ -40,12 +44,22 @@ impl Drop for Supervisor {
 
 fn watch(cluster: &Cluster, postmaster: Postmaster, stopped: &Receiver<()>) {
     let mut running = Some(postmaster);
-    while stopped.recv_timeout(if running.is_some() { CHECK } else { RETRY }) == Err(RecvTimeoutError::Timeout) {
-        if running.take_if(|postmaster| postmaster.has_ended()).is_some() {
-            tracing::warn!("Postgres has stopped, so it is started again; see {}/postgres.log", cluster.folder);
+    while stopped.recv_timeout(if running.is_some() { CHECK } else { RETRY })
+        == Err(RecvTimeoutError::Timeout)
+    {
+        if running
+            .take_if(|postmaster| postmaster.has_ended())
+            .is_some()
+        {
+            tracing::warn!(
+                "Postgres has stopped, so it is started again; see {}/postgres.log",
+                cluster.folder
+            );
         }
         if running.is_none() {
-            running = Postmaster::start(cluster).inspect_err(|error| tracing::error!("{error:#}")).ok();
+            running = Postmaster::start(cluster)
+                .inspect_err(|error| tracing::error!("{error:#}"))
+                .ok();
         }
     }
 }

@@ -18,9 +18,16 @@ fn data_dir() -> TempDir {
 
 fn try_sql(postgres: &LocalPostgres, statement: &str) -> Result<String, String> {
     let mut psql = Command::new(program("psql").unwrap());
-    let output = psql.args(["-XqAt", "-c", statement, "-d", postgres.url()]).output().unwrap();
+    let output = psql
+        .args(["-XqAt", "-c", statement, "-d", postgres.url()])
+        .output()
+        .unwrap();
     let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
-    if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+    if output.status.success() {
+        Ok(text(&output.stdout))
+    } else {
+        Err(text(&output.stderr))
+    }
 }
 
 fn sql(postgres: &LocalPostgres, statement: &str) -> String {
@@ -54,7 +61,10 @@ fn open_cluster(dir: &Path, program_folders: &[std::path::PathBuf]) -> Result<Cl
 fn eventually(mut condition: impl FnMut() -> bool) {
     let began = Instant::now();
     while !condition() {
-        assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(
+            began.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
         thread::sleep(5 * POLL);
     }
 }
@@ -71,10 +81,23 @@ fn it_is_durable_private_and_out_of_reach_of_ctrl_c() {
         ("max_connections", "300"),
         ("is_superuser", "on"),
     ] {
-        assert_eq!(sql(&postgres, &format!("SHOW {setting}")), value, "{setting}");
+        assert_eq!(
+            sql(&postgres, &format!("SHOW {setting}")),
+            value,
+            "{setting}"
+        );
     }
-    for name in ["postgres", "postgres/.s.PGSQL.5432", "postgres.log", "owner.lock"] {
-        assert_eq!(fs::metadata(dir.path().join(name)).unwrap().mode() & 0o077, 0, "{name}");
+    for name in [
+        "postgres",
+        "postgres/.s.PGSQL.5432",
+        "postgres.log",
+        "owner.lock",
+    ] {
+        assert_eq!(
+            fs::metadata(dir.path().join(name)).unwrap().mode() & 0o077,
+            0,
+            "{name}"
+        );
     }
     assert_ne!(getpgid(pid(dir.path())).unwrap(), getpgrp());
 }
@@ -82,7 +105,8 @@ fn it_is_durable_private_and_out_of_reach_of_ctrl_c() {
 #[test]
 fn it_outlives_the_thread_that_started_it_and_stops_when_dropped() {
     let dir = data_dir();
-    let postgres = thread::scope(|scope| scope.spawn(|| serve_with_data(dir.path())).join().unwrap());
+    let postgres =
+        thread::scope(|scope| scope.spawn(|| serve_with_data(dir.path())).join().unwrap());
     assert_data_is_kept(&postgres);
     let postmaster = pid(dir.path()).unwrap();
     drop(postgres);
@@ -93,7 +117,10 @@ fn it_outlives_the_thread_that_started_it_and_stops_when_dropped() {
 
 #[test]
 fn long_and_awkward_paths_work_and_leave_nothing_in_tmp() {
-    for name in ["long".repeat(40), r#"Ưu tiên, "it's" $HOME \ 100%+"#.to_owned()] {
+    for name in [
+        "long".repeat(40),
+        r#"Ưu tiên, "it's" $HOME \ 100%+"#.to_owned(),
+    ] {
         let parent = data_dir();
         fs::set_permissions(parent.path(), Permissions::from_mode(0o711)).unwrap();
         let dir = parent.path().join(name);
@@ -127,7 +154,10 @@ fn a_server_and_another_subcommand_wait_for_a_subcommand_that_started_postgres()
     thread::scope(|scope| {
         let server = scope.spawn(|| LocalPostgres::serve(dir.path()).unwrap());
         let second = scope.spawn(|| drop(LocalPostgres::borrow(dir.path()).unwrap()));
-        sql(&first, "CREATE TABLE kept AS SELECT 'ace' AS card FROM pg_sleep(1.5)");
+        sql(
+            &first,
+            "CREATE TABLE kept AS SELECT 'ace' AS card FROM pg_sleep(1.5)",
+        );
         assert!(!server.is_finished() && !second.is_finished());
         drop(first);
         let server = server.join().unwrap();
@@ -142,7 +172,9 @@ fn a_postmaster_that_dies_is_started_again() {
     let postgres = serve_with_data(dir.path());
     let first = pid(dir.path()).unwrap();
     kill(first, Signal::SIGKILL).unwrap();
-    eventually(|| pid(dir.path()).is_some_and(|pid| pid != first) && try_sql(&postgres, "SELECT").is_ok());
+    eventually(|| {
+        pid(dir.path()).is_some_and(|pid| pid != first) && try_sql(&postgres, "SELECT").is_ok()
+    });
     assert_data_is_kept(&postgres);
 }
 
@@ -150,7 +182,10 @@ fn a_postmaster_that_dies_is_started_again() {
 fn start_unwatched(dir: &Path, holds_lock: bool) -> Child {
     let cluster = open_cluster(dir, &programs::folders()).unwrap();
     let mut command = cluster.run_as.command(cluster.bin.join("postgres"));
-    command.arg("-D").arg(cluster.folder.cluster()).args(["-k", ".", "-h", "", "-p", socket::PORT]);
+    command
+        .arg("-D")
+        .arg(cluster.folder.cluster())
+        .args(["-k", ".", "-h", "", "-p", socket::PORT]);
     if holds_lock {
         command.stdin(cluster.folder.lock(Lock::Postgres).unwrap());
     }
@@ -195,7 +230,11 @@ fn a_stale_pid_file_neither_blocks_a_start_nor_harms_the_process_that_has_its_nu
     let dir = data_dir();
     drop(serve_with_data(dir.path()));
     let run_as = RunAs::for_folder(&Folder::open(dir.path()).unwrap()).unwrap();
-    let mut stranger = run_as.shell("read -r _").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let mut stranger = run_as
+        .shell("read -r _")
+        .stdin(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
     for name in ["postgres.lock", "postgres/postmaster.pid"] {
         fs::write(dir.path().join(name), stranger.id().to_string()).unwrap();
     }
@@ -207,7 +246,10 @@ fn a_stale_pid_file_neither_blocks_a_start_nor_harms_the_process_that_has_its_nu
 #[test]
 fn what_an_interrupted_initdb_left_is_not_taken_for_data() {
     let dir = data_dir();
-    let draft = Folder::open(dir.path()).unwrap().path().join("postgres.draft");
+    let draft = Folder::open(dir.path())
+        .unwrap()
+        .path()
+        .join("postgres.draft");
     fs::create_dir(&draft).unwrap();
     fs::write(draft.join("PG_VERSION"), "15\n").unwrap();
     assert_data_is_kept(&serve_with_data(dir.path()));
@@ -240,7 +282,14 @@ fn data_keeps_its_version_when_a_newer_one_is_installed() {
     // Written by a shell: a file that this process has had open could still be busy in another test's fork.
     let fake = r#"cd "$1" && printf '#!/bin/sh\necho "postgres (PostgreSQL) 99beta1"\n' >postgres && : >initdb &&
                   chmod 755 . postgres"#;
-    assert!(RunAs::Ours.shell(fake).arg(newer.path()).status().unwrap().success());
+    assert!(
+        RunAs::Ours
+            .shell(fake)
+            .arg(newer.path())
+            .status()
+            .unwrap()
+            .success()
+    );
 
     let both = [bin.clone(), newer.path().to_owned()];
     assert_eq!(programs::installations(&both, RunAs::Ours)[0].major, 99);
@@ -250,7 +299,10 @@ fn data_keeps_its_version_when_a_newer_one_is_installed() {
 #[test]
 fn missing_programs_say_how_to_install_them() {
     let dir = data_dir();
-    for error in [open_cluster(dir.path(), &[]).unwrap_err(), program("pg_nothing").unwrap_err()] {
+    for error in [
+        open_cluster(dir.path(), &[]).unwrap_err(),
+        program("pg_nothing").unwrap_err(),
+    ] {
         assert!(error.to_string().contains("install Postgres"), "{error}");
     }
     assert!(!dir.path().join("postgres").exists());

@@ -25,8 +25,19 @@ pub struct Health {
 
 impl Endpoint {
     pub fn new(account: AccountId, destination: Destination, now: Time) -> Self {
-        let health = Health { enabled: true, last_attempt_at: None, last_error: None, failing_since: None };
-        Self { id: Uuid::now_v7(), account, destination, created_at: now, health }
+        let health = Health {
+            enabled: true,
+            last_attempt_at: None,
+            last_error: None,
+            failing_since: None,
+        };
+        Self {
+            id: Uuid::now_v7(),
+            account,
+            destination,
+            created_at: now,
+            health,
+        }
     }
 
     pub fn is_device(&self) -> bool {
@@ -34,7 +45,12 @@ impl Endpoint {
     }
 
     pub fn succeeded(&mut self, now: Time) {
-        self.health = Health { enabled: true, last_attempt_at: Some(now), last_error: None, failing_since: None };
+        self.health = Health {
+            enabled: true,
+            last_attempt_at: Some(now),
+            last_error: None,
+            failing_since: None,
+        };
     }
 
     /// Three days of nothing but failures disable a webhook. Only its provider's word ends a device.
@@ -42,7 +58,11 @@ impl Endpoint {
         let since = self.health.failing_since.unwrap_or(now);
         let is_hopeless = is_gone || !self.is_device() && now - since >= TimeDelta::days(3);
         let enabled = self.health.enabled && !is_hopeless;
-        self.health =
-            Health { enabled, last_attempt_at: Some(now), last_error: Some(error), failing_since: Some(since) };
+        self.health = Health {
+            enabled,
+            last_attempt_at: Some(now),
+            last_error: Some(error),
+            failing_since: Some(since),
+        };
     }
 }

@@ -12,7 +12,10 @@ pub enum Error {
     #[error("{0}")]
     Malformed(String),
     #[error("{detail}")]
-    InvalidField { field: Cow<'static, str>, detail: String },
+    InvalidField {
+        field: Cow<'static, str>,
+        detail: String,
+    },
     #[error("Send a body of at most 16 KiB.")]
     TooLarge,
     #[error("This path takes {allowed}.")]
@@ -49,7 +52,9 @@ pub enum Error {
     StaleVersion { version: u32 },
     #[error("{}", advice(*.0))]
     Refused(#[from] Refusal),
-    #[error("This Idempotency-Key was used for a different request. Use a new key for each new request.")]
+    #[error(
+        "This Idempotency-Key was used for a different request. Use a new key for each new request."
+    )]
     KeyReused,
     #[error("{0}")]
     LimitReached(&'static str),
@@ -59,9 +64,13 @@ pub enum Error {
     /// Another writer changed the match first. A client sees this only if that keeps happening.
     #[error("The match kept changing while this request ran. Try again.")]
     Raced,
-    #[error("The server cannot answer right now. Try again shortly; repeat a move with its expected_version or key.")]
+    #[error(
+        "The server cannot answer right now. Try again shortly; repeat a move with its expected_version or key."
+    )]
     Unavailable { cause: String },
-    #[error("Something went wrong on the server. Give its operator the X-Request-Id of this answer.")]
+    #[error(
+        "Something went wrong on the server. Give its operator the X-Request-Id of this answer."
+    )]
     Internal { cause: String },
 }
 
@@ -71,15 +80,22 @@ impl Error {
 
     pub fn invalid(field: impl Into<Cow<'static, str>>, advice: impl Display) -> Self {
         let field = field.into();
-        Self::InvalidField { detail: format!("{field}: {advice}."), field }
+        Self::InvalidField {
+            detail: format!("{field}: {advice}."),
+            field,
+        }
     }
 
     pub fn unavailable(cause: impl Display) -> Self {
-        Self::Unavailable { cause: cause.to_string() }
+        Self::Unavailable {
+            cause: cause.to_string(),
+        }
     }
 
     pub fn internal(cause: impl Display) -> Self {
-        Self::Internal { cause: cause.to_string() }
+        Self::Internal {
+            cause: cause.to_string(),
+        }
     }
 
     /// What went wrong, for the operator.
@@ -97,8 +113,12 @@ fn advice(refusal: Refusal) -> &'static str {
             "The match has started or is over. Find another in GET /v1/lobby, or resign if you play in it and want to leave."
         }
         Refusal::NotActive => "The match is not being played. Fetch it to see its status.",
-        Refusal::NotYourTurn => "It is your opponent's turn. Wait for it with GET /v1/matches/{id}?after=V&wait=50.",
+        Refusal::NotYourTurn => {
+            "It is your opponent's turn. Wait for it with GET /v1/matches/{id}?after=V&wait=50."
+        }
         Refusal::CardNotHeld { .. } => "You do not hold that card. Play one of legal_cards.",
-        Refusal::MustFollowSuit { .. } => "You must follow the suit that was led. Play one of legal_cards.",
+        Refusal::MustFollowSuit { .. } => {
+            "You must follow the suit that was led. Play one of legal_cards."
+        }
     }
 }

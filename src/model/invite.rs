@@ -7,7 +7,9 @@ const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 /// Five bits a character.
 pub fn random_code(length: usize) -> String {
-    (0..length).map(|_| char::from(ALPHABET[rand::rng().random_range(0..32)])).collect()
+    (0..length)
+        .map(|_| char::from(ALPHABET[rand::rng().random_range(0..32)]))
+        .collect()
 }
 
 /// A code as it was drawn, from any case, with hyphens or spaces, and with letters for the digits that they look like.

@@ -70,7 +70,11 @@ impl Log {
             ratings: None,
             state: State::new(&setup, at),
             sealed: Vec::new(),
-            recent: vec![Entry { at, event: Event::Created(Box::new(setup)), request: None }],
+            recent: vec![Entry {
+                at,
+                event: Event::Created(Box::new(setup)),
+                request: None,
+            }],
         }
     }
 
@@ -85,7 +89,10 @@ impl Log {
 
     /// From version 1 on.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.sealed.iter().flat_map(|chunk| chunk.iter()).chain(&self.recent)
+        self.sealed
+            .iter()
+            .flat_map(|chunk| chunk.iter())
+            .chain(&self.recent)
     }
 
     /// Roughly, in memory.
@@ -108,11 +115,15 @@ impl Log {
     /// Shows `visit` each entry up to `version` with the state after it, and returns the last of those states.
     pub fn replay(&self, version: u32, mut visit: impl FnMut(&Entry, &State)) -> State {
         let first = self.entries().next().expect("`new` writes the first entry");
-        let Event::Created(setup) = &first.event else { unreachable!("`new` writes the first entry") };
+        let Event::Created(setup) = &first.event else {
+            unreachable!("`new` writes the first entry")
+        };
         let mut state = State::new(setup, first.at);
         visit(first, &state);
         for entry in self.entries().take(version as usize).skip(1) {
-            state.evolve(&entry.event, entry.at).expect("`push` checked this entry");
+            state
+                .evolve(&entry.event, entry.at)
+                .expect("`push` checked this entry");
             visit(entry, &state);
         }
         state
@@ -146,21 +157,28 @@ impl Log {
     }
 
     pub fn has_bot(&self) -> bool {
-        self.opponent().is_some_and(|opponent| opponent.bot().is_some())
+        self.opponent()
+            .is_some_and(|opponent| opponent.bot().is_some())
     }
 
     pub fn seat_of(&self, account: AccountId) -> Option<Seat> {
-        Seat::BOTH.into_iter().find(|&seat| self.player(seat) == Some(account))
+        Seat::BOTH
+            .into_iter()
+            .find(|&seat| self.player(seat) == Some(account))
     }
 
     /// The seat that an account holds or is invited to.
     pub fn side_of(&self, account: AccountId) -> Option<Seat> {
-        Seat::BOTH.into_iter().zip(self.accounts()).find_map(|(seat, holder)| (holder == account).then_some(seat))
+        Seat::BOTH
+            .into_iter()
+            .zip(self.accounts())
+            .find_map(|(seat, holder)| (holder == account).then_some(seat))
     }
 
     /// A private match does not exist for outsiders.
     pub fn require_visible(&self, viewer: Option<AccountId>) -> Result<()> {
-        let visible = !self.table().settings.private || self.accounts().any(|account| Some(account) == viewer);
+        let visible = !self.table().settings.private
+            || self.accounts().any(|account| Some(account) == viewer);
         visible.then_some(()).ok_or(Error::NO_MATCH)
     }
 
@@ -171,7 +189,11 @@ impl Log {
 
     /// Whether this very request has played its card already.
     pub fn has_played(&self, request: Fingerprint) -> Result<bool> {
-        match self.entries().filter_map(|entry| entry.request).find(|earlier| earlier.key == request.key) {
+        match self
+            .entries()
+            .filter_map(|entry| entry.request)
+            .find(|earlier| earlier.key == request.key)
+        {
             Some(earlier) if earlier != request => Err(Error::KeyReused),
             earlier => Ok(earlier.is_some()),
         }

@@ -31,19 +31,32 @@ impl FromStr for Username {
         let name: String = text.trim().nfc().collect();
         // Many scripts need combining marks to spell a letter. UTS 39's profile keeps out what is invisible.
         let letter = |symbol: char| symbol.is_alphanumeric() || is_combining_mark(symbol);
-        let allowed = |symbol: char| (letter(symbol) || "_-.".contains(symbol)) && symbol.identifier_allowed();
+        let allowed = |symbol: char| {
+            (letter(symbol) || "_-.".contains(symbol)) && symbol.identifier_allowed()
+        };
         let (key, spelled) = (name_key(&name), spell_out_am(&name));
 
         if !(2..=32).contains(&name.chars().count()) {
             Err("use 2 to 32 characters")
         } else if !spelled.chars().all(allowed) {
             Err("use only letters, digits, _, - and ., with no spaces or invisible characters")
-        } else if !name.starts_with(|first: char| first.is_alphanumeric() && !is_combining_mark(first)) {
+        } else if !name
+            .starts_with(|first: char| first.is_alphanumeric() && !is_combining_mark(first))
+        {
             Err("start with a letter or a digit")
-        } else if !spelled.as_str().check_restriction_level(RestrictionLevel::HighlyRestrictive) {
+        } else if !spelled
+            .as_str()
+            .check_restriction_level(RestrictionLevel::HighlyRestrictive)
+        {
             Err("do not mix alphabets, such as Latin and Cyrillic")
-        } else if key == "me" || ["bot-", "guest-", "deleted-"].iter().any(|prefix| key.starts_with(prefix)) {
-            Err("choose another, since `me` and names that start with bot-, guest- or deleted- are reserved")
+        } else if key == "me"
+            || ["bot-", "guest-", "deleted-"]
+                .iter()
+                .any(|prefix| key.starts_with(prefix))
+        {
+            Err(
+                "choose another, since `me` and names that start with bot-, guest- or deleted- are reserved",
+            )
         } else {
             Ok(Self(name))
         }
@@ -52,13 +65,19 @@ impl FromStr for Username {
 
 /// Thai and Lao keyboards type the vowel AM as one character, and UTS 39 knows it only as its two parts.
 fn spell_out_am(text: &str) -> String {
-    text.replace('\u{e33}', "\u{e4d}\u{e32}").replace('\u{eb3}', "\u{ecd}\u{eb2}")
+    text.replace('\u{e33}', "\u{e4d}\u{e32}")
+        .replace('\u{eb3}', "\u{ecd}\u{eb2}")
 }
 
 /// The same for every spelling of one name: in another case, decomposed, or with spaces around.
 pub fn name_key(text: &str) -> String {
     // Postgres takes no NUL in text, and no name has one.
-    spell_out_am(text.trim()).replace('\0', "\u{fffd}").nfd().default_case_fold().nfc().collect()
+    spell_out_am(text.trim())
+        .replace('\0', "\u{fffd}")
+        .nfd()
+        .default_case_fold()
+        .nfc()
+        .collect()
 }
 
 /// A name without its case and accents, so that `nguyen` finds `Nguyễn`.
@@ -72,7 +91,11 @@ pub fn search_key(text: &str) -> String {
         'ı' => 'i',
         other => other,
     };
-    name_key(text).nfd().filter(|symbol| !is_accent(symbol)).map(plain).collect()
+    name_key(text)
+        .nfd()
+        .filter(|symbol| !is_accent(symbol))
+        .map(plain)
+        .collect()
 }
 
 /// Composed, and never trimmed. It has no `Debug`, so that it cannot be logged.
@@ -127,9 +150,18 @@ mod tests {
 
     #[test]
     fn names_in_many_scripts_are_taken_as_written() {
-        for name in
-            ["Nguyễn_Linh", "Иван", "田中さん", "a1", "7.of-hearts", "민준", "हिन्दी", "น้ำฝน", "محمد", "tanaka田中"]
-        {
+        for name in [
+            "Nguyễn_Linh",
+            "Иван",
+            "田中さん",
+            "a1",
+            "7.of-hearts",
+            "민준",
+            "हिन्दी",
+            "น้ำฝน",
+            "محمد",
+            "tanaka田中",
+        ] {
             assert_eq!(name.parse::<Username>().unwrap().as_str(), name);
         }
     }
@@ -137,9 +169,33 @@ mod tests {
     #[test]
     fn names_that_could_mislead_are_refused() {
         let long = "x".repeat(33);
-        let invisible = ["li\u{200b}nh", "li\u{200d}nh", "linh\u{3164}", "linh\u{fe0f}", "\u{202e}hnil", "li\0nh"];
-        let others = ["", "a", &long, "_linh", "-1", "li nh", "a@b", "\u{93e}b", "pаypal", "ｌｉｎｈ", "🙂🙂"];
-        for name in invisible.iter().chain(&others).chain(&["me", "ME", "bot-x", "Guest-1", "DELETED-1"]) {
+        let invisible = [
+            "li\u{200b}nh",
+            "li\u{200d}nh",
+            "linh\u{3164}",
+            "linh\u{fe0f}",
+            "\u{202e}hnil",
+            "li\0nh",
+        ];
+        let others = [
+            "",
+            "a",
+            &long,
+            "_linh",
+            "-1",
+            "li nh",
+            "a@b",
+            "\u{93e}b",
+            "pаypal",
+            "ｌｉｎｈ",
+            "🙂🙂",
+        ];
+        for name in
+            invisible
+                .iter()
+                .chain(&others)
+                .chain(&["me", "ME", "bot-x", "Guest-1", "DELETED-1"])
+        {
             assert!(name.parse::<Username>().is_err(), "{name:?}");
         }
     }
@@ -155,7 +211,13 @@ mod tests {
 
     #[test]
     fn thirty_two_hex_digits_are_a_name_and_no_id() {
-        assert!(matches!("0193f6c27d1e7b6a9c552f1a8e0b4d77".parse(), Ok(PlayerRef::NameKey(_))));
-        assert!(matches!("0193F6C2-7D1E-7B6A-9C55-2F1A8E0B4D77".parse(), Ok(PlayerRef::Id(_))));
+        assert!(matches!(
+            "0193f6c27d1e7b6a9c552f1a8e0b4d77".parse(),
+            Ok(PlayerRef::NameKey(_))
+        ));
+        assert!(matches!(
+            "0193F6C2-7D1E-7B6A-9C55-2F1A8E0B4D77".parse(),
+            Ok(PlayerRef::Id(_))
+        ));
     }
 }

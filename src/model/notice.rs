@@ -17,8 +17,14 @@ pub enum NoticeKind {
 }
 
 impl NoticeKind {
-    pub const ALL: [Self; 6] =
-        [Self::Challenged, Self::Started, Self::YourTurn, Self::Reminder, Self::Ended, Self::Ping];
+    pub const ALL: [Self; 6] = [
+        Self::Challenged,
+        Self::Started,
+        Self::YourTurn,
+        Self::Reminder,
+        Self::Ended,
+        Self::Ping,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -114,8 +120,17 @@ impl Language {
 /// It has no `Debug`, so that it cannot be logged: a chat webhook's URL is a credential too.
 #[derive(Clone)]
 pub enum Destination {
-    Webhook { url: String, format: WebhookFormat, secret: String },
-    Device { provider: Provider, token: String, is_fid: bool, language: Language },
+    Webhook {
+        url: String,
+        format: WebhookFormat,
+        secret: String,
+    },
+    Device {
+        provider: Provider,
+        token: String,
+        is_fid: bool,
+        language: Language,
+    },
 }
 
 /// In the form that the Standard Webhooks libraries read.

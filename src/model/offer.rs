@@ -37,29 +37,55 @@ impl Offer {
             settings.turn_seconds = 3 * DAY;
         }
         if settings.bank_seconds > 0 && settings.turn_seconds == 0 {
-            return Err(Error::invalid("bank_seconds", "a bank needs a clock, so set turn_seconds too"));
+            return Err(Error::invalid(
+                "bank_seconds",
+                "a bank needs a clock, so set turn_seconds too",
+            ));
         }
         let needs = [
             (!against_bot, "two people, so it cannot be against a bot"),
-            (settings.turn_seconds > 0, "a clock, so set turn_seconds above 0"),
-            (!matches!(settings.length, Length::Hands(hands) if hands % 2 == 1), "even hands or a target_score"),
-            (settings.first_dealer == FirstDealer::Drawn, "a random first_dealer"),
+            (
+                settings.turn_seconds > 0,
+                "a clock, so set turn_seconds above 0",
+            ),
+            (
+                !matches!(settings.length, Length::Hands(hands) if hands % 2 == 1),
+                "even hands or a target_score",
+            ),
+            (
+                settings.first_dealer == FirstDealer::Drawn,
+                "a random first_dealer",
+            ),
             (!settings.private, "to be public, so leave out private"),
         ];
         match needs.iter().find(|(met, _)| settings.rated && !met) {
-            Some((_, need)) => Err(Error::invalid("rated", format_args!("a rated match needs {need}"))),
+            Some((_, need)) => Err(Error::invalid(
+                "rated",
+                format_args!("a rated match needs {need}"),
+            )),
             None => Ok(settings),
         }
     }
 
     /// One turn, so that nobody joins a fast match at night to win on time.
     pub fn default_expiry(settings: Settings) -> u32 {
-        if settings.turn_seconds == 0 { 14 * DAY } else { settings.turn_seconds.max(120) }
+        if settings.turn_seconds == 0 {
+            14 * DAY
+        } else {
+            settings.turn_seconds.max(120)
+        }
     }
 
     /// Equal for equal settings. Quick match pairs by it and idempotency keys hash it, so its form is stored.
     pub fn terms(settings: Settings) -> String {
-        let Settings { length, turn_seconds, bank_seconds, first_dealer, rated, private } = settings;
+        let Settings {
+            length,
+            turn_seconds,
+            bank_seconds,
+            first_dealer,
+            rated,
+            private,
+        } = settings;
         let length = match length {
             Length::Hands(hands) => format!("hands={hands}"),
             Length::TargetScore(target) => format!("target={target}"),
@@ -68,7 +94,9 @@ impl Offer {
             FirstDealer::Drawn => "drawn".to_owned(),
             FirstDealer::Chosen(seat) => seat.number().to_string(),
         };
-        format!("{length} turn={turn_seconds} bank={bank_seconds} dealer={dealer} rated={rated} private={private}")
+        format!(
+            "{length} turn={turn_seconds} bank={bank_seconds} dealer={dealer} rated={rated} private={private}"
+        )
     }
 
     /// The form that idempotency keys hash.
@@ -80,6 +108,10 @@ impl Offer {
             Some(PlayerRef::NameKey(key)) => key.clone(),
         };
         let (terms, expires_in) = (Self::terms(self.settings), self.expires_in.unwrap_or(0));
-        format!("{terms} {} {expires_in} {} {opponent}", self.default_clock, self.preferences.canonical())
+        format!(
+            "{terms} {} {expires_in} {} {opponent}",
+            self.default_clock,
+            self.preferences.canonical()
+        )
     }
 }

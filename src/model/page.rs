@@ -15,7 +15,10 @@ pub struct Page<T> {
 
 impl<T> Page<T> {
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
-        Page { items: self.items.into_iter().map(convert).collect(), next_cursor: self.next_cursor }
+        Page {
+            items: self.items.into_iter().map(convert).collect(),
+            next_cursor: self.next_cursor,
+        }
     }
 }
 
@@ -35,8 +38,16 @@ impl Paging {
             let (list, key): (String, K) = serde_json::from_slice(&json).ok()?;
             (list == self.list).then_some(key)
         };
-        let refusal = || Error::invalid("cursor", "pass the next_cursor of this same list, unchanged");
-        self.cursor.as_ref().map(|cursor| decode(cursor).ok_or_else(refusal)).transpose()
+        let refusal = || {
+            Error::invalid(
+                "cursor",
+                "pass the next_cursor of this same list, unchanged",
+            )
+        };
+        self.cursor
+            .as_ref()
+            .map(|cursor| decode(cursor).ok_or_else(refusal))
+            .transpose()
     }
 
     /// One more than the limit, which shows whether another page follows.
@@ -47,9 +58,13 @@ impl Paging {
     pub fn page<T, K: Serialize>(&self, mut rows: Vec<T>, key: impl Fn(&T) -> K) -> Page<T> {
         let more = rows.len() > self.limit as usize;
         rows.truncate(self.limit as usize);
-        let next_cursor = (rows.last().filter(|_| more))
-            .map(|last| URL_SAFE_NO_PAD.encode(serde_json::json!([self.list, key(last)]).to_string()));
-        Page { items: rows, next_cursor }
+        let next_cursor = (rows.last().filter(|_| more)).map(|last| {
+            URL_SAFE_NO_PAD.encode(serde_json::json!([self.list, key(last)]).to_string())
+        });
+        Page {
+            items: rows,
+            next_cursor,
+        }
     }
 }
 
@@ -68,7 +83,10 @@ impl TryFrom<i64> for Stamp {
     type Error = &'static str;
 
     fn try_from(micros: i64) -> Result<Self, &'static str> {
-        Time::from_timestamp_micros(micros).filter(|_| micros >= 0).map(Self).ok_or("not a time")
+        Time::from_timestamp_micros(micros)
+            .filter(|_| micros >= 0)
+            .map(Self)
+            .ok_or("not a time")
     }
 }
 
@@ -76,6 +94,9 @@ impl FromStr for Stamp {
     type Err = &'static str;
 
     fn from_str(micros: &str) -> Result<Self, &'static str> {
-        micros.parse::<i64>().map_err(|_| "not a number")?.try_into()
+        micros
+            .parse::<i64>()
+            .map_err(|_| "not a number")?
+            .try_into()
     }
 }

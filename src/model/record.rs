@@ -15,7 +15,11 @@ pub struct Record {
 impl Record {
     pub fn new(sequence: i64, log: Arc<Log>, players: Vec<Arc<Player>>) -> Self {
         let events = EventView::list(&log, None, 0, log.version());
-        Self { sequence, view: MatchView::new(log, None, players, Arc::default()), events }
+        Self {
+            sequence,
+            view: MatchView::new(log, None, players, Arc::default()),
+            events,
+        }
     }
 }
 
@@ -54,8 +58,27 @@ impl<Who> Filter<Who> {
     }
 
     pub fn between<Other>(self, player: Option<Other>, opponent: Option<Other>) -> Filter<Other> {
-        let Self { viewer, status, outcome, rated, bots, since, until, .. } = self;
-        Filter { viewer, status, player, opponent, outcome, rated, bots, since, until }
+        let Self {
+            viewer,
+            status,
+            outcome,
+            rated,
+            bots,
+            since,
+            until,
+            ..
+        } = self;
+        Filter {
+            viewer,
+            status,
+            player,
+            opponent,
+            outcome,
+            rated,
+            bots,
+            since,
+            until,
+        }
     }
 }
 

@@ -15,7 +15,10 @@ impl FromStr for IdempotencyKey {
 
     fn from_str(text: &str) -> Result<Self, &'static str> {
         let text = text.trim();
-        let key = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
+        let key = text
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'))
+            .unwrap_or(text);
         if !(1..=255).contains(&key.chars().count()) {
             return Err("use 1 to 255 characters, such as a random UUID");
         }
@@ -28,11 +31,21 @@ impl IdempotencyKey {
     /// so that way may never change.
     pub fn scoped(&self, account: AccountId, path: &str, request: &str) -> RequestKey {
         let hash = |parts: &[&[u8]]| {
-            let digest = parts.iter().fold(Sha256::new(), |digest, part| digest.chain_update(part).chain_update([0]));
-            digest.finalize()[..8].iter().fold(0, |hash, &byte| hash << 8 | i64::from(byte))
+            let digest = parts.iter().fold(Sha256::new(), |digest, part| {
+                digest.chain_update(part).chain_update([0])
+            });
+            digest.finalize()[..8]
+                .iter()
+                .fold(0, |hash, &byte| hash << 8 | i64::from(byte))
         };
         let key = hash(&[account.0.as_bytes(), path.as_bytes(), self.0.as_bytes()]);
-        RequestKey { account, fingerprint: Fingerprint { key, request: hash(&[request.as_bytes()]) } }
+        RequestKey {
+            account,
+            fingerprint: Fingerprint {
+                key,
+                request: hash(&[request.as_bytes()]),
+            },
+        }
     }
 }
 
@@ -56,7 +69,17 @@ mod tests {
 
     #[test]
     fn fingerprints_are_the_same_in_every_release() {
-        let key = "\"k\"".parse::<IdempotencyKey>().unwrap().scoped(AccountId(uuid::Uuid::nil()), "path", "request");
-        assert_eq!(key.fingerprint, Fingerprint { key: 8753346184023883060, request: 2088642353172794966 });
+        let key = "\"k\"".parse::<IdempotencyKey>().unwrap().scoped(
+            AccountId(uuid::Uuid::nil()),
+            "path",
+            "request",
+        );
+        assert_eq!(
+            key.fingerprint,
+            Fingerprint {
+                key: 8753346184023883060,
+                request: 2088642353172794966
+            }
+        );
     }
 }

@@ -20,8 +20,16 @@ pub enum Outcome {
 impl Outcome {
     /// None until the match has finished.
     pub fn of(table: &Table, seat: Seat) -> Option<Self> {
-        let ending = table.ending.filter(|_| table.status() == Status::Finished)?;
-        Some(ending.winner.map_or(Self::Draw, |winner| if winner == seat { Self::Win } else { Self::Loss }))
+        let ending = table
+            .ending
+            .filter(|_| table.status() == Status::Finished)?;
+        Some(ending.winner.map_or(Self::Draw, |winner| {
+            if winner == seat {
+                Self::Win
+            } else {
+                Self::Loss
+            }
+        }))
     }
 
     pub fn name(self) -> &'static str {
@@ -53,7 +61,11 @@ impl Rating {
 
     /// The rating after one period with these results.
     fn after(self, results: &[(Self, Outcome)]) -> Self {
-        let glicko = |of: Self| Glicko2Rating { rating: of.value, deviation: of.deviation, volatility: of.volatility };
+        let glicko = |of: Self| Glicko2Rating {
+            rating: of.value,
+            deviation: of.deviation,
+            volatility: of.volatility,
+        };
         let results: Vec<_> = (results.iter())
             .map(|&(opponent, outcome)| match outcome {
                 Outcome::Win => (glicko(opponent), Outcomes::WIN),
@@ -61,9 +73,21 @@ impl Rating {
                 Outcome::Draw => (glicko(opponent), Outcomes::DRAW),
             })
             .collect();
-        let config = Glicko2Config { tau: 0.5, convergence_tolerance: 1e-6 };
-        let Glicko2Rating { rating, deviation, volatility } = glicko2_rating_period(&glicko(self), &results, &config);
-        Self { value: rating, deviation, volatility, matches: self.matches + results.len() as u32 }
+        let config = Glicko2Config {
+            tau: 0.5,
+            convergence_tolerance: 1e-6,
+        };
+        let Glicko2Rating {
+            rating,
+            deviation,
+            volatility,
+        } = glicko2_rating_period(&glicko(self), &results, &config);
+        Self {
+            value: rating,
+            deviation,
+            volatility,
+            matches: self.matches + results.len() as u32,
+        }
     }
 }
 
@@ -102,7 +126,12 @@ impl Scope {
         match (rated, bots) {
             (true, _) => &[Self::All, Self::Rated, Self::WithPeople],
             (false, true) => &[Self::All, Self::Unrated, Self::WithBots],
-            (false, false) => &[Self::All, Self::Unrated, Self::WithPeople, Self::UnratedWithPeople],
+            (false, false) => &[
+                Self::All,
+                Self::Unrated,
+                Self::WithPeople,
+                Self::UnratedWithPeople,
+            ],
         }
     }
 }
@@ -127,13 +156,19 @@ pub struct Totals {
 
 impl Totals {
     fn add(&mut self, table: &Table, seat: Seat, outcome: Outcome) {
-        let lost_by = |reason| outcome == Outcome::Loss && table.ending.is_some_and(|ending| ending.reason == reason);
+        let lost_by = |reason| {
+            outcome == Outcome::Loss && table.ending.is_some_and(|ending| ending.reason == reason)
+        };
         self.wins += i64::from(outcome == Outcome::Win);
         self.losses += i64::from(outcome == Outcome::Loss);
         self.draws += i64::from(outcome == Outcome::Draw);
         self.resignations += i64::from(lost_by(Reason::Resignation));
         self.timeouts += i64::from(lost_by(Reason::Timeout));
-        self.current_win_streak = if outcome == Outcome::Win { self.current_win_streak + 1 } else { 0 };
+        self.current_win_streak = if outcome == Outcome::Win {
+            self.current_win_streak + 1
+        } else {
+            0
+        };
         self.best_win_streak = self.best_win_streak.max(self.current_win_streak);
         for hand in &table.completed_hands {
             self.hands += 1;
@@ -158,13 +193,20 @@ pub fn settle(log: &Log, standings: &mut BySeat<Standing>) -> Option<BySeat<Rati
     for seat in Seat::BOTH {
         let (standing, outcome) = (&mut standings[seat], Outcome::of(table, seat)?);
         for &scope in Scope::all_of(rated, log.has_bot()) {
-            standing.totals.entry(scope).or_default().add(table, seat, outcome);
+            standing
+                .totals
+                .entry(scope)
+                .or_default()
+                .add(table, seat, outcome);
         }
         if rated {
             standing.rating = before[seat].after(&[(before[seat.other()], outcome)]);
         }
     }
-    let change = |seat| RatingStep { before: before[seat].shown(), after: standings[seat].rating.shown() };
+    let change = |seat| RatingStep {
+        before: before[seat].shown(),
+        after: standings[seat].rating.shown(),
+    };
     rated.then(|| BySeat::from_fn(change))
 }
 
@@ -174,7 +216,12 @@ mod tests {
 
     #[test]
     fn the_example_in_glickmans_paper_comes_out_right() {
-        let rating = |value, deviation| Rating { value, deviation, volatility: 0.06, matches: 0 };
+        let rating = |value, deviation| Rating {
+            value,
+            deviation,
+            volatility: 0.06,
+            matches: 0,
+        };
         let after = rating(1500.0, 200.0).after(&[
             (rating(1400.0, 30.0), Outcome::Win),
             (rating(1550.0, 100.0), Outcome::Loss),

@@ -21,7 +21,9 @@ pub type Hash = [u8; 32];
 /// Straight from the operating system's generator.
 pub fn random_secret() -> [u8; 32] {
     let mut secret = [0; 32];
-    SysRng.try_fill_bytes(&mut secret).expect("the operating system has a random generator");
+    SysRng
+        .try_fill_bytes(&mut secret)
+        .expect("the operating system has a random generator");
     secret
 }
 
@@ -53,12 +55,22 @@ impl Signer {
         // The library would read the system's clock, and allow a minute more.
         validation.validate_exp = false;
         let encoding = EncodingKey::from_secret(secret).map_err(Error::internal)?;
-        Ok(Self { encoding, decoding: DecodingKey::from_secret(secret).map_err(Error::internal)?, validation })
+        Ok(Self {
+            encoding,
+            decoding: DecodingKey::from_secret(secret).map_err(Error::internal)?,
+            validation,
+        })
     }
 
     pub fn sign(&self, account: AccountId, login: Uuid, now: Time) -> Result<String> {
-        let claims = Claims { sub: account.0, sid: login, iat: now.timestamp(), exp: now.timestamp() + ACCESS_SECONDS };
-        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.encoding).map_err(Error::internal)
+        let claims = Claims {
+            sub: account.0,
+            sid: login,
+            iat: now.timestamp(),
+            exp: now.timestamp() + ACCESS_SECONDS,
+        };
+        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.encoding)
+            .map_err(Error::internal)
     }
 
     pub fn check(&self, token: &str, now: Time) -> Result<Caller> {
@@ -67,7 +79,10 @@ impl Signer {
         if now.timestamp() >= claims.exp {
             return Err(Error::TokenExpired);
         }
-        Ok(Caller { account: AccountId(claims.sub), credential: Credential::Login(claims.sid) })
+        Ok(Caller {
+            account: AccountId(claims.sub),
+            credential: Credential::Login(claims.sid),
+        })
     }
 }
 
@@ -82,23 +97,38 @@ impl RefreshToken {
     const PREFIX: &str = "prt_";
 
     pub fn random() -> Self {
-        Self { family: random_secret(), step: random_secret() }
+        Self {
+            family: random_secret(),
+            step: random_secret(),
+        }
     }
 
     pub fn read(text: &str) -> Option<Self> {
-        let bytes = URL_SAFE_NO_PAD.decode(text.trim().strip_prefix(Self::PREFIX)?).ok()?;
+        let bytes = URL_SAFE_NO_PAD
+            .decode(text.trim().strip_prefix(Self::PREFIX)?)
+            .ok()?;
         let (&family, step) = bytes.split_first_chunk()?;
-        Some(Self { family, step: step.try_into().ok()? })
+        Some(Self {
+            family,
+            step: step.try_into().ok()?,
+        })
     }
 
     pub fn text(&self) -> String {
-        format!("{}{}", Self::PREFIX, URL_SAFE_NO_PAD.encode([self.family, self.step].concat()))
+        format!(
+            "{}{}",
+            Self::PREFIX,
+            URL_SAFE_NO_PAD.encode([self.family, self.step].concat())
+        )
     }
 
     /// The token that follows. It takes both this token, which the database lacks, and the salt, which the client lacks.
     pub fn next(&self, salt: &[u8]) -> Self {
         let mac = Hmac::<Sha256>::new_from_slice(salt).expect("HMAC takes a key of any length");
-        Self { family: self.family, step: mac.chain_update(self.step).finalize().into_bytes().into() }
+        Self {
+            family: self.family,
+            step: mac.chain_update(self.step).finalize().into_bytes().into(),
+        }
     }
 
     pub fn family_hash(&self) -> Hash {
@@ -117,12 +147,17 @@ impl PersonalToken {
     const PREFIX: &str = "ppt_";
 
     pub fn random() -> Self {
-        Self(format!("{}{}", Self::PREFIX, URL_SAFE_NO_PAD.encode(random_secret())))
+        Self(format!(
+            "{}{}",
+            Self::PREFIX,
+            URL_SAFE_NO_PAD.encode(random_secret())
+        ))
     }
 
     /// None for any other kind of token.
     pub fn read(text: &str) -> Option<Self> {
-        text.starts_with(Self::PREFIX).then(|| Self(text.to_owned()))
+        text.starts_with(Self::PREFIX)
+            .then(|| Self(text.to_owned()))
     }
 
     pub fn text(self) -> String {

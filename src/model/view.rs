@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{AccountId, InviteCode, Log, MatchId, Player, RatingStep};
 use crate::rules::{
-    BySeat, Card, Cards, Ending, Event, Outage, Seat, SeatView, Secret, State, Status, Table, Time, Trick,
+    BySeat, Card, Cards, Ending, Event, Outage, Seat, SeatView, Secret, State, Status, Table, Time,
+    Trick,
 };
 
 pub struct MatchView {
@@ -18,12 +19,26 @@ pub struct MatchView {
 }
 
 impl MatchView {
-    pub fn new(log: Arc<Log>, viewer: Option<AccountId>, accounts: Vec<Arc<Player>>, outages: Arc<[Outage]>) -> Self {
-        Self { log, past: None, viewer, accounts, outages }
+    pub fn new(
+        log: Arc<Log>,
+        viewer: Option<AccountId>,
+        accounts: Vec<Arc<Player>>,
+        outages: Arc<[Outage]>,
+    ) -> Self {
+        Self {
+            log,
+            past: None,
+            viewer,
+            accounts,
+            outages,
+        }
     }
 
     pub fn rewind(self, version: u32) -> Self {
-        Self { past: Some(self.log.replay(version, |_, _| ())), ..self }
+        Self {
+            past: Some(self.log.replay(version, |_, _| ())),
+            ..self
+        }
     }
 
     pub fn id(&self) -> MatchId {
@@ -36,17 +51,29 @@ impl MatchView {
 
     /// Those who are seated.
     pub fn players(&self) -> impl Iterator<Item = (Seat, &Player)> {
-        let seated = if self.table().started_at.is_some() { 2 } else { 1 };
-        Seat::BOTH.into_iter().zip(self.accounts.iter().map(Arc::as_ref)).take(seated)
+        let seated = if self.table().started_at.is_some() {
+            2
+        } else {
+            1
+        };
+        Seat::BOTH
+            .into_iter()
+            .zip(self.accounts.iter().map(Arc::as_ref))
+            .take(seated)
     }
 
     pub fn invited(&self) -> Option<&Player> {
-        self.accounts.get(1).filter(|_| self.is_waiting() && self.log.origin.invited.is_some()).map(Arc::as_ref)
+        self.accounts
+            .get(1)
+            .filter(|_| self.is_waiting() && self.log.origin.invited.is_some())
+            .map(Arc::as_ref)
     }
 
     /// The viewer's own cards and `auto_play`, if the viewer is seated.
     pub fn you(&self) -> Option<(SeatView<'_>, bool)> {
-        let (seat, _) = self.players().find(|(_, player)| Some(player.id) == self.viewer)?;
+        let (seat, _) = self
+            .players()
+            .find(|(_, player)| Some(player.id) == self.viewer)?;
         Some((self.state().view(seat), self.log.aside.auto_play[seat]))
     }
 
@@ -59,15 +86,21 @@ impl MatchView {
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        self.table().deadline(&self.outages).filter(|_| self.past.is_none())
+        self.table()
+            .deadline(&self.outages)
+            .filter(|_| self.past.is_none())
     }
 
     pub fn expires_at(&self) -> Option<Time> {
-        self.table().deadline(&self.outages).filter(|_| self.is_waiting())
+        self.table()
+            .deadline(&self.outages)
+            .filter(|_| self.is_waiting())
     }
 
     pub fn invite_code(&self) -> Option<&InviteCode> {
-        let shown = self.past.is_none() && self.is_waiting() && self.viewer == Some(self.log.origin.creator);
+        let shown = self.past.is_none()
+            && self.is_waiting()
+            && self.viewer == Some(self.log.origin.creator);
         self.log.aside.invite_code.as_ref().filter(|_| shown)
     }
 
@@ -99,8 +132,18 @@ pub struct EventView {
 pub enum EventKind {
     Created,
     Joined,
-    Dealt { hand_number: u8, dealer: Seat, cards: BySeat<Option<Cards>> },
-    Played { hand_number: u8, seat: Seat, card: Card, trick_winner: Option<Seat>, points: Option<BySeat<i16>> },
+    Dealt {
+        hand_number: u8,
+        dealer: Seat,
+        cards: BySeat<Option<Cards>>,
+    },
+    Played {
+        hand_number: u8,
+        seat: Seat,
+        card: Card,
+        trick_winner: Option<Seat>,
+        points: Option<BySeat<i16>>,
+    },
     Resigned(Seat),
     TimedOut(Seat),
     Cancelled,
@@ -115,8 +158,15 @@ impl EventView {
         log.replay(after.saturating_add(limit), |entry, state| {
             let table = state.table();
             if table.version > after {
-                let kind = EventKind::new(&entry.event, table, |seat| finished || own_seat == Some(seat));
-                events.push(Self { version: table.version, at: entry.at, kind, result: table.ending });
+                let kind = EventKind::new(&entry.event, table, |seat| {
+                    finished || own_seat == Some(seat)
+                });
+                events.push(Self {
+                    version: table.version,
+                    at: entry.at,
+                    kind,
+                    result: table.ending,
+                });
             }
         });
         events
@@ -132,13 +182,27 @@ impl EventKind {
             Event::Joined { .. } => Self::Joined,
             Event::Dealt { dealer, cards } => {
                 let cards = BySeat::from_fn(|seat| may_see_cards(seat).then_some(cards[seat]));
-                Self::Dealt { hand_number, dealer, cards }
+                Self::Dealt {
+                    hand_number,
+                    dealer,
+                    cards,
+                }
             }
             Event::Played { seat, card, .. } => {
                 let was_lead = table.hand.as_ref().is_some_and(|hand| hand.led.is_some());
                 let trick_winner = table.last_trick.filter(|_| !was_lead).map(Trick::winner);
-                let points = table.completed_hands.last().filter(|_| table.hand.is_none()).map(|hand| hand.points());
-                Self::Played { hand_number, seat, card, trick_winner, points }
+                let points = table
+                    .completed_hands
+                    .last()
+                    .filter(|_| table.hand.is_none())
+                    .map(|hand| hand.points());
+                Self::Played {
+                    hand_number,
+                    seat,
+                    card,
+                    trick_winner,
+                    points,
+                }
             }
             Event::Resigned { seat } => Self::Resigned(seat),
             Event::TimedOut { seat } => Self::TimedOut(seat),

@@ -20,15 +20,20 @@ pub struct Clock {
 impl Clock {
     /// A clock for tests, which moves only when it is set.
     pub fn stopped(at: Time) -> Self {
-        Self { micros: Arc::new(at.timestamp_micros().into()), stopped: true }
+        Self {
+            micros: Arc::new(at.timestamp_micros().into()),
+            stopped: true,
+        }
     }
 
     pub fn set(&self, time: Time) {
-        self.micros.store(time.timestamp_micros() - self.base(), Relaxed);
+        self.micros
+            .store(time.timestamp_micros() - self.base(), Relaxed);
     }
 
     pub fn now(&self) -> Time {
-        Time::from_timestamp_micros(self.base() + self.micros.load(Relaxed)).expect("the time is in chrono's range")
+        Time::from_timestamp_micros(self.base() + self.micros.load(Relaxed))
+            .expect("the time is in chrono's range")
     }
 
     /// The time of a stopped clock, which the database cannot know.
@@ -40,12 +45,19 @@ impl Clock {
     pub(super) fn follow(&self, asked: Time, theirs: Time) {
         if !self.stopped {
             let agreeable = theirs.max(asked).min(self.now());
-            self.micros.fetch_add(theirs.timestamp_micros() - agreeable.timestamp_micros(), Relaxed);
+            self.micros.fetch_add(
+                theirs.timestamp_micros() - agreeable.timestamp_micros(),
+                Relaxed,
+            );
         }
     }
 
     fn base(&self) -> i64 {
-        if self.stopped { 0 } else { Utc::now().timestamp_micros() }
+        if self.stopped {
+            0
+        } else {
+            Utc::now().timestamp_micros()
+        }
     }
 }
 
@@ -61,7 +73,10 @@ mod tests {
             let clock = Clock::default();
             let asked = clock.now();
             clock.follow(asked, asked + TimeDelta::hours(hours));
-            assert_eq!(((clock.now() - asked).as_seconds_f64() / 3600.0).round(), hours as f64);
+            assert_eq!(
+                ((clock.now() - asked).as_seconds_f64() / 3600.0).round(),
+                hours as f64
+            );
         }
     }
 }

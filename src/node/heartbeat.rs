@@ -43,7 +43,13 @@ pub struct Heartbeat {
 
 impl Heartbeat {
     pub fn new(node: Uuid, clock: Clock, db: Lane) -> Self {
-        Self { node, clock, db, pulse: RwLock::default(), beating: Mutex::default() }
+        Self {
+            node,
+            clock,
+            db,
+            pulse: RwLock::default(),
+            beating: Mutex::default(),
+        }
     }
 
     /// Now. If this node has been silent, it beats first, so that an outage is stored before anything is decided.
@@ -54,7 +60,12 @@ impl Heartbeat {
                 return Ok(moment);
             }
             // Each look for room writes to the full disk, so only the job looks.
-            self.pulse.read().failure.clone().filter(is_disk_full).map_or(Ok(()), Err)?;
+            self.pulse
+                .read()
+                .failure
+                .clone()
+                .filter(is_disk_full)
+                .map_or(Ok(()), Err)?;
             self.beat().await?;
         }
         Err(Error::unavailable("heartbeats take over 2 seconds"))
@@ -63,7 +74,11 @@ impl Heartbeat {
     /// Now, by the last beat however old. Good for showing a deadline, and never for enforcing one.
     pub fn latest(&self) -> Moment {
         let pulse = self.pulse.read();
-        Moment { now: self.clock.now(), outages: pulse.outages.clone(), known_until: pulse.at }
+        Moment {
+            now: self.clock.now(),
+            outages: pulse.outages.clone(),
+            known_until: pulse.at,
+        }
     }
 
     /// Callers that arrive together share a beat, and its failure.
@@ -72,11 +87,18 @@ impl Heartbeat {
         let _turn = self.beating.lock().await;
         if self.pulse.read().attempts == attempts {
             let last = self.pulse.read().clone();
-            let pulse = self.write(&last).await.unwrap_or_else(|error| Pulse { failure: Some(error), ..last });
+            let pulse = self.write(&last).await.unwrap_or_else(|error| Pulse {
+                failure: Some(error),
+                ..last
+            });
             let mut held = self.pulse.write();
             // A node that was first heard during this beat may be too new to have been seen by it.
             let other_nodes = pulse.other_nodes || held.other_nodes && !last.other_nodes;
-            *held = Pulse { attempts: attempts + 1, other_nodes, ..pulse };
+            *held = Pulse {
+                attempts: attempts + 1,
+                other_nodes,
+                ..pulse
+            };
         }
         self.pulse.read().failure.clone().map_or(Ok(()), Err)
     }
@@ -89,8 +111,17 @@ impl Heartbeat {
                 let beat = heartbeat::beat(conn, node, clock.stopped_at())?;
                 clock.follow(asked, beat.database_time);
                 let current = beat.resumed_at == known.last().map(|outage| outage.end);
-                let outages = if current { known } else { heartbeat::outages(conn)?.into() };
-                Ok(Pulse { at: beat.at, outages, other_nodes: beat.other_nodes, ..Pulse::default() })
+                let outages = if current {
+                    known
+                } else {
+                    heartbeat::outages(conn)?.into()
+                };
+                Ok(Pulse {
+                    at: beat.at,
+                    outages,
+                    other_nodes: beat.other_nodes,
+                    ..Pulse::default()
+                })
             })
             .await
     }

@@ -19,7 +19,15 @@ pub struct Lane {
 impl Lane {
     /// Uses at most `threads` of the pool's connections.
     pub fn start(name: &'static str, pool: Pool, threads: usize) -> Self {
-        Self { pool, workers: Workers::start(Share { name, threads, queue: 1024, patience: PATIENCE }) }
+        Self {
+            pool,
+            workers: Workers::start(Share {
+                name,
+                threads,
+                queue: 1024,
+                patience: PATIENCE,
+            }),
+        }
     }
 
     /// How many connections the whole pool has open, and how many of them are idle.
@@ -50,7 +58,17 @@ pub fn shared_statement<In: Send + 'static, Out: Clone + Send + 'static>(
     statement: impl Fn(&mut Conn, &[In]) -> Result<Vec<Result<Out>>> + Clone + Send + 'static,
 ) -> Batches<In, Out> {
     let pool = pool.clone();
-    Batches::start(Share { name, threads: 1, queue: 4096, patience: PATIENCE }, 256, move |inputs| {
-        pool.with(|conn| statement(conn, &inputs)).unwrap_or_else(|error| vec![Err(error); inputs.len()])
-    })
+    Batches::start(
+        Share {
+            name,
+            threads: 1,
+            queue: 4096,
+            patience: PATIENCE,
+        },
+        256,
+        move |inputs| {
+            pool.with(|conn| statement(conn, &inputs))
+                .unwrap_or_else(|error| vec![Err(error); inputs.len()])
+        },
+    )
 }

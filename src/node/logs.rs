@@ -79,7 +79,10 @@ impl Logs {
 }
 
 /// If Postgres refused a shared write, nothing landed. Each is then tried alone, and only the one at fault fails.
-fn each_or_none<T: Clone + Default>(outcome: Result<Vec<T>>, count: usize) -> Result<Vec<Result<T>>> {
+fn each_or_none<T: Clone + Default>(
+    outcome: Result<Vec<T>>,
+    count: usize,
+) -> Result<Vec<Result<T>>> {
     match outcome {
         Ok(landed) => Ok(landed.into_iter().map(Ok).collect()),
         Err(Error::Internal { .. }) => Ok(vec![Ok(T::default()); count]),

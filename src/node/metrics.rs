@@ -51,8 +51,16 @@ impl Metrics {
     pub fn text(&self, readings: Vec<Reading>) -> String {
         let mut registry = Registry::with_prefix("preference");
         registry.register("requests", "Requests answered", self.requests.clone());
-        registry.register("move_seconds", "From a move's arrival to its confirmation", self.move_seconds.clone());
-        registry.register("batch_size", "Moves that shared a statement", self.batch_size.clone());
+        registry.register(
+            "move_seconds",
+            "From a move's arrival to its confirmation",
+            self.move_seconds.clone(),
+        );
+        registry.register(
+            "batch_size",
+            "Moves that shared a statement",
+            self.batch_size.clone(),
+        );
         for (name, help, value) in readings {
             let gauge = Gauge::<i64>::default();
             gauge.set(value);

@@ -84,14 +84,29 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(config: Config, target: &Target, signer: Signer, courier: Courier, clock: Clock) -> App {
+    pub fn new(
+        config: Config,
+        target: &Target,
+        signer: Signer,
+        courier: Courier,
+        clock: Clock,
+    ) -> App {
         let (id, metrics) = (Uuid::new_v4(), Metrics::default());
         let pool = Pool::new(target.clone(), config.pool_size);
         // Bulk work and the outbox have their own, and four are left to the shared statements, so nothing starves a move.
         let spare = if config.pool_size >= 12 { 2 } else { 1 };
-        let threads = (config.pool_size as usize).saturating_sub(4 + 2 * spare).max(1);
+        let threads = (config.pool_size as usize)
+            .saturating_sub(4 + 2 * spare)
+            .max(1);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let slow = |name, threads| Workers::start(Share { name, threads, queue: 64, patience: Duration::from_secs(5) });
+        let slow = |name, threads| {
+            Workers::start(Share {
+                name,
+                threads,
+                queue: 64,
+                patience: Duration::from_secs(5),
+            })
+        };
         Arc::new(Self {
             id,
             signer,
@@ -103,7 +118,11 @@ impl Node {
             moves: Semaphore::new(1024),
             logs: Logs::start(&pool, metrics.batch_size.clone()),
             players: Players::start(&pool),
-            heartbeat: Heartbeat::new(id, clock.clone(), Lane::start("heartbeat", Pool::new(target.clone(), 1), 1)),
+            heartbeat: Heartbeat::new(
+                id,
+                clock.clone(),
+                Lane::start("heartbeat", Pool::new(target.clone(), 1), 1),
+            ),
             revocations: Revocations::default(),
             personal_tokens: Cache::new(10_000),
             server_stats: Mutex::default(),

@@ -26,15 +26,27 @@ pub struct Players {
 impl Players {
     pub fn start(pool: &Pool) -> Self {
         let loads = shared_statement("players", pool, |conn, ids: &[AccountId]| {
-            let found: HashMap<_, _> =
-                accounts::players(conn, ids)?.into_iter().map(|player| (player.id, Arc::new(player))).collect();
-            Ok(ids.iter().map(|id| found.get(id).cloned().ok_or(Error::NotFound("player"))).collect())
+            let found: HashMap<_, _> = accounts::players(conn, ids)?
+                .into_iter()
+                .map(|player| (player.id, Arc::new(player)))
+                .collect();
+            Ok(ids
+                .iter()
+                .map(|id| found.get(id).cloned().ok_or(Error::NotFound("player")))
+                .collect())
         });
-        Self { cache: Cache::new(20_000), loads }
+        Self {
+            cache: Cache::new(20_000),
+            loads,
+        }
     }
 
     pub async fn get(&self, ids: impl Iterator<Item = AccountId>) -> Result<Vec<Arc<Player>>> {
-        let cached = |id| self.cache.get(&id).filter(|(asked_at, _)| asked_at.elapsed() < FRESH_FOR);
+        let cached = |id| {
+            self.cache
+                .get(&id)
+                .filter(|(asked_at, _)| asked_at.elapsed() < FRESH_FOR)
+        };
         try_join_all(ids.map(async |id| match cached(id) {
             Some((_, player)) => Ok(player),
             None => self.load(id).await,

@@ -71,7 +71,11 @@ impl Spent {
 
 impl Rates {
     pub fn new(on: bool, clock: Clock) -> Self {
-        Self { whole_at: on.then(|| Cache::new(100_000)), hasher: RandomState::new(), clock }
+        Self {
+            whole_at: on.then(|| Cache::new(100_000)),
+            hasher: RandomState::new(),
+            clock,
+        }
     }
 
     /// Counts by account if the visitor is signed in, and otherwise by address.
@@ -87,17 +91,22 @@ impl Rates {
     }
 
     fn spend_scaled(&self, allowance: Allowance, holder: impl Hash, scale: i64) -> Result<Spent> {
-        let Some(cache) = &self.whole_at else { return Ok(Spent(None)) };
+        let Some(cache) = &self.whole_at else {
+            return Ok(Spent(None));
+        };
         let (burst, millis) = allowance.size();
         let (now, cost) = (self.clock.now().timestamp_micros(), millis * 1000 / scale);
-        let entry =
-            cache.get_or_insert_with(&self.hasher.hash_one((allowance, holder)), || Ok::<_, Error>(Arc::default()))?;
+        let entry = cache.get_or_insert_with(&self.hasher.hash_one((allowance, holder)), || {
+            Ok::<_, Error>(Arc::default())
+        })?;
 
         let mut whole_at = entry.lock();
         let owed = (*whole_at - now).max(0) + cost;
         let excess = owed - burst * millis * 1000;
         if excess > 0 {
-            return Err(Error::RateLimited { seconds: excess.unsigned_abs().div_ceil(1_000_000) });
+            return Err(Error::RateLimited {
+                seconds: excess.unsigned_abs().div_ceil(1_000_000),
+            });
         }
         *whole_at = now + owed;
         drop(whole_at);

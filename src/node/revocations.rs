@@ -24,17 +24,24 @@ struct List {
 impl Revocations {
     pub fn trusts(&self, credential: Uuid) -> bool {
         let list = self.0.read();
-        list.complete_at.is_some_and(|at| at.elapsed() < TRUSTED_FOR) && !list.heard_at.contains_key(&credential)
+        list.complete_at
+            .is_some_and(|at| at.elapsed() < TRUSTED_FOR)
+            && !list.heard_at.contains_key(&credential)
     }
 
     pub fn add(&self, credentials: &[Uuid]) {
-        self.0.write().heard_at.extend(credentials.iter().map(|&credential| (credential, Instant::now())));
+        self.0.write().heard_at.extend(
+            credentials
+                .iter()
+                .map(|&credential| (credential, Instant::now())),
+        );
     }
 
     /// Notes that all that was revoked before `at` has been added.
     pub fn complete(&self, at: Instant) {
         let mut list = self.0.write();
-        list.heard_at.retain(|_, heard_at| heard_at.elapsed() < KEPT_FOR);
+        list.heard_at
+            .retain(|_, heard_at| heard_at.elapsed() < KEPT_FOR);
         list.complete_at = Some(at);
     }
 }

@@ -39,7 +39,10 @@ impl Slots {
         Self {
             held: Held::default(),
             account: (4, "You have 4 exports under way. Let one finish first."),
-            address: (8, "Your address has 8 exports under way. Let one finish first, or sign in."),
+            address: (
+                8,
+                "Your address has 8 exports under way. Let one finish first, or sign in.",
+            ),
         }
     }
 

@@ -36,9 +36,21 @@ struct Shared {
 impl Wakeups {
     /// Subscribe first and read second, so that no change falls between the two.
     pub fn subscribe(&self, topic: Uuid, credential: Option<Uuid>) -> Waiter {
-        let bell = Arc::new(Bell { ring: Notify::new(), credential });
-        self.0.bells.lock().entry(topic).or_default().push(bell.clone());
-        Waiter { wakeups: self.clone(), topic, bell }
+        let bell = Arc::new(Bell {
+            ring: Notify::new(),
+            credential,
+        });
+        self.0
+            .bells
+            .lock()
+            .entry(topic)
+            .or_default()
+            .push(bell.clone());
+        Waiter {
+            wakeups: self.clone(),
+            topic,
+            bell,
+        }
     }
 
     /// Wakes this node's waiters for a committed change, and notes it for the other nodes.
@@ -53,15 +65,28 @@ impl Wakeups {
 
     pub fn wake(&self, topics: impl IntoIterator<Item = Uuid>) {
         let bells = self.0.bells.lock();
-        topics.into_iter().filter_map(|topic| bells.get(&topic)).flatten().for_each(|bell| bell.ring.notify_one());
+        topics
+            .into_iter()
+            .filter_map(|topic| bells.get(&topic))
+            .flatten()
+            .for_each(|bell| bell.ring.notify_one());
     }
 
     /// Wakes those who came with one of these logins or personal tokens.
     pub fn wake_holders(&self, credentials: &[Uuid]) {
         let credentials: HashSet<_> = credentials.iter().collect();
         if !credentials.is_empty() {
-            let holds = |bell: &&Arc<Bell>| bell.credential.is_some_and(|held| credentials.contains(&held));
-            self.0.bells.lock().values().flatten().filter(holds).for_each(|bell| bell.ring.notify_one());
+            let holds = |bell: &&Arc<Bell>| {
+                bell.credential
+                    .is_some_and(|held| credentials.contains(&held))
+            };
+            self.0
+                .bells
+                .lock()
+                .values()
+                .flatten()
+                .filter(holds)
+                .for_each(|bell| bell.ring.notify_one());
         }
     }
 

@@ -54,21 +54,27 @@ impl<In: Send + 'static, Out: Send + 'static> Batches<In, Out> {
             let (queue, work) = (queue.clone(), work.clone());
             let serve = move || {
                 while let Ok(first) = queue.recv() {
-                    let (inputs, replies): (Vec<_>, Vec<_>) = ([first].into_iter().chain(queue.try_iter()))
-                        .take(most)
-                        .filter(|job| !job.reply.is_closed() && !job.taken.swap(true, Ordering::AcqRel))
-                        .map(|job| (job.input, job.reply))
-                        .unzip();
+                    let (inputs, replies): (Vec<_>, Vec<_>) = ([first]
+                        .into_iter()
+                        .chain(queue.try_iter()))
+                    .take(most)
+                    .filter(|job| !job.reply.is_closed() && !job.taken.swap(true, Ordering::AcqRel))
+                    .map(|job| (job.input, job.reply))
+                    .unzip();
                     if inputs.is_empty() {
                         continue;
                     }
-                    let outputs = catch_unwind(AssertUnwindSafe(|| work(inputs))).unwrap_or_default();
+                    let outputs =
+                        catch_unwind(AssertUnwindSafe(|| work(inputs))).unwrap_or_default();
                     for (reply, output) in replies.into_iter().zip(outputs) {
                         reply.send(output).ok();
                     }
                 }
             };
-            thread::Builder::new().name(share.name.into()).spawn(serve).expect("the system allows a few threads");
+            thread::Builder::new()
+                .name(share.name.into())
+                .spawn(serve)
+                .expect("the system allows a few threads");
         }
         Self { share, jobs }
     }
@@ -77,14 +83,29 @@ impl<In: Send + 'static, Out: Send + 'static> Batches<In, Out> {
         let failure = |what| Error::unavailable(format_args!("{}: {what}", self.share.name));
         let (reply, mut answer) = oneshot::channel();
         let taken = Arc::new(AtomicBool::new(false));
-        self.jobs.try_send(Job { input, taken: taken.clone(), reply }).map_err(|_| failure("the queue is full"))?;
+        self.jobs
+            .try_send(Job {
+                input,
+                taken: taken.clone(),
+                reply,
+            })
+            .map_err(|_| failure("the queue is full"))?;
 
         let answer = match timeout(self.share.patience, &mut answer).await {
             Ok(answer) => answer,
-            Err(_) if !taken.swap(true, Ordering::AcqRel) => return Err(failure("no thread came free")),
-            Err(_) => timeout(LONGEST_WORK, answer).await.map_err(|_| failure("the work did not finish"))?,
+            Err(_) if !taken.swap(true, Ordering::AcqRel) => {
+                return Err(failure("no thread came free"));
+            }
+            Err(_) => timeout(LONGEST_WORK, answer)
+                .await
+                .map_err(|_| failure("the work did not finish"))?,
         };
-        answer.unwrap_or_else(|_| Err(Error::internal(format_args!("{}: the work panicked", self.share.name))))
+        answer.unwrap_or_else(|_| {
+            Err(Error::internal(format_args!(
+                "{}: the work panicked",
+                self.share.name
+            )))
+        })
     }
 }
 
@@ -96,11 +117,19 @@ pub struct Workers(Batches<Task, Output>);
 
 impl Workers {
     pub fn start(share: Share) -> Self {
-        Self(Batches::start(share, 1, |tasks: Vec<Task>| tasks.into_iter().map(|task| task()).collect()))
+        Self(Batches::start(share, 1, |tasks: Vec<Task>| {
+            tasks.into_iter().map(|task| task()).collect()
+        }))
     }
 
-    pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-        let output = self.0.submit(Box::new(|| Ok(Box::new(work()?) as Output))).await?;
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let output = self
+            .0
+            .submit(Box::new(|| Ok(Box::new(work()?) as Output)))
+            .await?;
         Ok(*output.downcast().expect("a task returns its own type"))
     }
 }
@@ -113,7 +142,12 @@ mod tests {
 
     use super::*;
 
-    const SHARE: Share = Share { name: "test", threads: 1, queue: 2, patience: Duration::from_millis(50) };
+    const SHARE: Share = Share {
+        name: "test",
+        threads: 1,
+        queue: 2,
+        patience: Duration::from_millis(50),
+    };
 
     #[tokio::test]
     async fn work_that_cannot_start_in_time_is_refused_and_never_run() {
@@ -124,22 +158,39 @@ mod tests {
         let ran = Arc::new(AtomicBool::new(false));
         let refused = async {
             has_started.await.unwrap();
-            let late = |ran: Arc<AtomicBool>| workers.run(move || Ok(ran.swap(true, Ordering::SeqCst)));
+            let late =
+                |ran: Arc<AtomicBool>| workers.run(move || Ok(ran.swap(true, Ordering::SeqCst)));
             let answers = join_all((0..3).map(|_| late(ran.clone()))).await;
             release.send(()).unwrap();
-            answers.into_iter().map(|answer| answer.unwrap_err().cause()).collect::<Vec<_>>()
+            answers
+                .into_iter()
+                .map(|answer| answer.unwrap_err().cause())
+                .collect::<Vec<_>>()
         };
         let (busy, causes) = tokio::join!(busy, refused);
         assert!(busy.is_ok());
-        assert_eq!(causes, ["test: no thread came free", "test: no thread came free", "test: the queue is full"]);
+        assert_eq!(
+            causes,
+            [
+                "test: no thread came free",
+                "test: no thread came free",
+                "test: the queue is full"
+            ]
+        );
         while workers.run(|| Ok(())).await.is_err() {}
         assert!(!ran.load(Ordering::SeqCst));
     }
 
     #[tokio::test]
     async fn a_panic_fails_its_job_and_spares_the_thread() {
-        let workers = Workers::start(Share { patience: Duration::from_secs(60), ..SHARE });
-        assert!(matches!(workers.run::<()>(|| panic!("on purpose")).await, Err(Error::Internal { .. })));
+        let workers = Workers::start(Share {
+            patience: Duration::from_secs(60),
+            ..SHARE
+        });
+        assert!(matches!(
+            workers.run::<()>(|| panic!("on purpose")).await,
+            Err(Error::Internal { .. })
+        ));
         assert_eq!(workers.run(|| Ok(7)).await.unwrap(), 7);
     }
 }

@@ -57,12 +57,16 @@ impl Card {
     }
 
     fn from_symbols(rank: char, suit: char) -> Option<Self> {
-        Some(Self(Suit::from_symbol(suit)? as u8 * 8 + RANKS.find(rank)? as u8))
+        Some(Self(
+            Suit::from_symbol(suit)? as u8 * 8 + RANKS.find(rank)? as u8,
+        ))
     }
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("write a card as its rank (7 8 9 T J Q K A) and then its suit (S H D C), such as TH for the ten of hearts")]
+#[error(
+    "write a card as its rank (7 8 9 T J Q K A) and then its suit (S H D C), such as TH for the ten of hearts"
+)]
 pub struct BadCard;
 
 /// Reads a card as people type it: in any case, with `10` for `T`, and with the suit as a symbol on either side.
@@ -76,12 +80,21 @@ impl FromStr for Card {
             .chars()
             .filter(|symbol| !matches!(symbol, '\u{fe0e}' | '\u{fe0f}'))
             .map(|symbol| symbol.to_ascii_uppercase());
-        let (first, second) = match [symbols.next(), symbols.next(), symbols.next(), symbols.next()] {
+        let (first, second) = match [
+            symbols.next(),
+            symbols.next(),
+            symbols.next(),
+            symbols.next(),
+        ] {
             [Some(first), Some(second), None, _] => (first, second),
-            [Some('1'), Some('0'), Some(suit), None] | [Some(suit), Some('1'), Some('0'), None] => ('T', suit),
+            [Some('1'), Some('0'), Some(suit), None] | [Some(suit), Some('1'), Some('0'), None] => {
+                ('T', suit)
+            }
             _ => return Err(BadCard),
         };
-        Self::from_symbols(first, second).or_else(|| Self::from_symbols(second, first)).ok_or(BadCard)
+        Self::from_symbols(first, second)
+            .or_else(|| Self::from_symbols(second, first))
+            .ok_or(BadCard)
     }
 }
 
@@ -224,15 +237,19 @@ mod tests {
 
     #[test]
     fn the_ten_of_hearts_is_read_however_it_is_typed() {
-        for text in ["TH", "th", "10H", "10h", "10♥", "♥10", "10♡", "10♥️", "♥️10", "♥T", " TH\t", "\u{a0}th"]
-        {
+        for text in [
+            "TH", "th", "10H", "10h", "10♥", "♥10", "10♡", "10♥️", "♥️10", "♥T", " TH\t",
+            "\u{a0}th",
+        ] {
             assert_eq!(text.parse().map(Card::name), Ok("TH"), "{text:?}");
         }
     }
 
     #[test]
     fn what_is_no_card_is_refused() {
-        for text in ["6H", "1H", "HH", "", " ", "T", "TT", "THH", "100H", "10", "0H", "10HH", "T H", "♥️"] {
+        for text in [
+            "6H", "1H", "HH", "", " ", "T", "TT", "THH", "100H", "10", "0H", "10HH", "T H", "♥️",
+        ] {
             assert_eq!(text.parse::<Card>(), Err(BadCard), "{text:?}");
         }
     }
@@ -244,6 +261,9 @@ mod tests {
 
     #[test]
     fn cards_are_listed_by_suit_then_from_seven_to_ace() {
-        assert_eq!("7C AS TH 7S 9D JH".parse::<Cards>().unwrap().to_string(), "7S AS TH JH 9D 7C");
+        assert_eq!(
+            "7C AS TH 7S 9D JH".parse::<Cards>().unwrap().to_string(),
+            "7S AS TH JH 9D 7C"
+        );
     }
 }

@@ -21,7 +21,11 @@ impl Secret {
     }
 
     pub fn draw_dealer(&self, entropy: &BySeat<Entropy>) -> Seat {
-        let mac = self.mac(entropy).chain_update("dealer").finalize().into_bytes();
+        let mac = self
+            .mac(entropy)
+            .chain_update("dealer")
+            .finalize()
+            .into_bytes();
         Seat::BOTH[usize::from(mac[0] & 1)]
     }
 
@@ -29,7 +33,14 @@ impl Secret {
     pub fn deal(&self, entropy: &BySeat<Entropy>, number: u8, dealer: Seat) -> BySeat<Cards> {
         let mac = self.mac(entropy).chain_update(format!("{number}\n"));
         let mut deck: Vec<_> = Cards::ALL.iter().collect();
-        deck.sort_by_cached_key(|card| <[u8; 32]>::from(mac.clone().chain_update(card.name()).finalize().into_bytes()));
+        deck.sort_by_cached_key(|card| {
+            <[u8; 32]>::from(
+                mac.clone()
+                    .chain_update(card.name())
+                    .finalize()
+                    .into_bytes(),
+            )
+        });
         BySeat::from_fn(|seat| {
             let first = if seat == dealer { TRICKS } else { 0 };
             deck[first..][..TRICKS].iter().copied().collect()
@@ -38,7 +49,9 @@ impl Secret {
 
     fn mac(&self, entropy: &BySeat<Entropy>) -> Hmac<Sha256> {
         let mac = Hmac::new_from_slice(&self.0).expect("HMAC takes a key of any length");
-        entropy.0.iter().fold(mac, |mac, entropy| mac.chain_update(entropy.as_str()).chain_update("\n"))
+        entropy.0.iter().fold(mac, |mac, entropy| {
+            mac.chain_update(entropy.as_str()).chain_update("\n")
+        })
     }
 }
 

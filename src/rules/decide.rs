@@ -38,10 +38,21 @@ pub enum Refusal {
 
 /// The events that `command` adds to the log, with the deal that follows them if one is due.
 /// An overdue match takes nothing but [`Command::CallTime`].
-pub fn decide(state: &State, command: Command, now: Time, outages: &[Outage]) -> Result<Vec<Event>, Refusal> {
+pub fn decide(
+    state: &State,
+    command: Command,
+    now: Time,
+    outages: &[Outage],
+) -> Result<Vec<Event>, Refusal> {
     let table = state.table();
     let overdue = table.is_overdue(now, outages);
-    let require = |status, refusal| if table.status() == status && !overdue { Ok(()) } else { Err(refusal) };
+    let require = |status, refusal| {
+        if table.status() == status && !overdue {
+            Ok(())
+        } else {
+            Err(refusal)
+        }
+    };
 
     let event = match command {
         Command::Join { entropy } => {
@@ -50,12 +61,22 @@ pub fn decide(state: &State, command: Command, now: Time, outages: &[Outage]) ->
         }
         Command::Cancel { seat } => {
             require(Status::Waiting, Refusal::NotWaiting)?;
-            Event::Cancelled { reason: if seat == Seat::Creator { Reason::Withdrawn } else { Reason::Declined } }
+            Event::Cancelled {
+                reason: if seat == Seat::Creator {
+                    Reason::Withdrawn
+                } else {
+                    Reason::Declined
+                },
+            }
         }
         Command::Play { seat, card } => {
             require(Status::Active, Refusal::NotActive)?;
             state.check_play(seat, card)?;
-            Event::Played { seat, card, bank_spent_ms: table.bank_spent_ms(seat, now, outages) }
+            Event::Played {
+                seat,
+                card,
+                bank_spent_ms: table.bank_spent_ms(seat, now, outages),
+            }
         }
         Command::Resign { seat } => {
             require(Status::Active, Refusal::NotActive)?;
@@ -64,11 +85,14 @@ pub fn decide(state: &State, command: Command, now: Time, outages: &[Outage]) ->
         Command::CallTime if !overdue => return Ok(Vec::new()),
         Command::CallTime => match table.turn() {
             Some(seat) => Event::TimedOut { seat },
-            None => Event::Cancelled { reason: Reason::Expired },
+            None => Event::Cancelled {
+                reason: Reason::Expired,
+            },
         },
     };
 
     let mut next = state.clone();
-    next.evolve(&event, now).expect("the command was checked against this state");
+    next.evolve(&event, now)
+        .expect("the command was checked against this state");
     Ok([event].into_iter().chain(next.next_deal()).collect())
 }

@@ -5,12 +5,27 @@ use super::{BySeat, Card, Cards, Entropy, Seat, Secret, Settings};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     Created(Box<Setup>),
-    Joined { entropy: Entropy },
-    Dealt { dealer: Seat, cards: BySeat<Cards> },
-    Played { seat: Seat, card: Card, bank_spent_ms: u32 },
-    Resigned { seat: Seat },
-    TimedOut { seat: Seat },
-    Cancelled { reason: Reason },
+    Joined {
+        entropy: Entropy,
+    },
+    Dealt {
+        dealer: Seat,
+        cards: BySeat<Cards>,
+    },
+    Played {
+        seat: Seat,
+        card: Card,
+        bank_spent_ms: u32,
+    },
+    Resigned {
+        seat: Seat,
+    },
+    TimedOut {
+        seat: Seat,
+    },
+    Cancelled {
+        reason: Reason,
+    },
 }
 
 /// All that a match starts from.

@@ -7,7 +7,9 @@ pub const TRICKS: usize = 10;
 
 /// A player follows the led suit if able, and may otherwise play anything.
 pub fn legal_cards(held: Cards, led: Option<Card>) -> Cards {
-    led.map(|led| held.of_suit(led.suit())).filter(|same_suit| !same_suit.is_empty()).unwrap_or(held)
+    led.map(|led| held.of_suit(led.suit()))
+        .filter(|same_suit| !same_suit.is_empty())
+        .unwrap_or(held)
 }
 
 /// What a hand's tricks are worth to their taker.
@@ -24,7 +26,11 @@ pub struct Trick {
 
 impl Trick {
     pub fn winner(self) -> Seat {
-        if self.reply.beats(self.led) { self.leader.other() } else { self.leader }
+        if self.reply.beats(self.led) {
+            self.leader.other()
+        } else {
+            self.leader
+        }
     }
 }
 
@@ -39,20 +45,36 @@ pub struct Hand {
 
 impl Hand {
     pub fn new(number: u8, dealer: Seat) -> Self {
-        Self { number, dealer, tricks: Vec::with_capacity(TRICKS), led: None }
+        Self {
+            number,
+            dealer,
+            tricks: Vec::with_capacity(TRICKS),
+            led: None,
+        }
     }
 
     /// Who leads, or has led, the current trick.
     pub fn leader(&self) -> Seat {
-        self.tricks.last().map_or(self.dealer.other(), |trick| trick.winner())
+        self.tricks
+            .last()
+            .map_or(self.dealer.other(), |trick| trick.winner())
     }
 
     pub fn turn(&self) -> Seat {
-        if self.led.is_some() { self.leader().other() } else { self.leader() }
+        if self.led.is_some() {
+            self.leader().other()
+        } else {
+            self.leader()
+        }
     }
 
     pub fn tricks_won(&self) -> BySeat<u8> {
-        BySeat::from_fn(|seat| self.tricks.iter().filter(|trick| trick.winner() == seat).count() as u8)
+        BySeat::from_fn(|seat| {
+            self.tricks
+                .iter()
+                .filter(|trick| trick.winner() == seat)
+                .count() as u8
+        })
     }
 
     pub fn cards_left(&self) -> BySeat<u8> {
@@ -66,7 +88,11 @@ impl Hand {
             self.led = Some(card);
             return None;
         };
-        let trick = Trick { leader: self.leader(), led, reply: card };
+        let trick = Trick {
+            leader: self.leader(),
+            led,
+            reply: card,
+        };
         self.tricks.push(trick);
         Some(trick)
     }

@@ -31,7 +31,9 @@ impl Length {
             Self::TargetScore(target) => {
                 let [first, second] = scores.0;
                 // Leading is an advantage, so a target counts only when both have led equally often.
-                let won = hands.is_multiple_of(2) && first != second && i32::from(first.max(second)) >= target.into();
+                let won = hands.is_multiple_of(2)
+                    && first != second
+                    && i32::from(first.max(second)) >= target.into();
                 won || hands >= Self::MOST_HANDS
             }
         }
@@ -45,7 +47,11 @@ pub enum FirstDealer {
 }
 
 impl FirstDealer {
-    pub const ALL: [Self; 3] = [Self::Drawn, Self::Chosen(Seat::Creator), Self::Chosen(Seat::Joiner)];
+    pub const ALL: [Self; 3] = [
+        Self::Drawn,
+        Self::Chosen(Seat::Creator),
+        Self::Chosen(Seat::Joiner),
+    ];
 
     pub fn name(self) -> &'static str {
         match self {

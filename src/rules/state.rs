@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::{
-    BySeat, Card, Cards, Commitment, Ending, Entropy, Event, FirstDealer, Hand, HandScore, Reason, Refusal, Seat,
-    Secret, Settings, Setup, Time, Trick, hand::TRICKS, legal_cards,
+    BySeat, Card, Cards, Commitment, Ending, Entropy, Event, FirstDealer, Hand, HandScore, Reason,
+    Refusal, Seat, Secret, Settings, Setup, Time, Trick, hand::TRICKS, legal_cards,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,12 @@ impl Table {
     }
 
     pub fn scores(&self) -> BySeat<i16> {
-        BySeat::from_fn(|seat| self.completed_hands.iter().map(|hand| hand.points()[seat]).sum())
+        BySeat::from_fn(|seat| {
+            self.completed_hands
+                .iter()
+                .map(|hand| hand.points()[seat])
+                .sum()
+        })
     }
 
     pub fn ended_at(&self) -> Option<Time> {
@@ -126,7 +131,11 @@ impl State {
             started_at: None,
             updated_at: at,
         };
-        Self { table, secret: setup.secret, held: BySeat::default() }
+        Self {
+            table,
+            secret: setup.secret,
+            held: BySeat::default(),
+        }
     }
 
     pub fn table(&self) -> &Table {
@@ -134,7 +143,11 @@ impl State {
     }
 
     pub fn view(&self, seat: Seat) -> SeatView<'_> {
-        SeatView { table: &self.table, seat, cards: self.held[seat] }
+        SeatView {
+            table: &self.table,
+            seat,
+            cards: self.held[seat],
+        }
     }
 
     /// The secret of a finished match. That of a cancelled one is never revealed.
@@ -145,8 +158,15 @@ impl State {
     /// The deal that the secret gives, if one is due.
     pub fn next_deal(&self) -> Option<Event> {
         self.awaits_deal().then(|| {
-            let dealer = self.required_dealer().unwrap_or_else(|| self.secret.draw_dealer(&self.table.entropy));
-            Event::Dealt { dealer, cards: self.secret.deal(&self.table.entropy, self.next_hand_number(), dealer) }
+            let dealer = self
+                .required_dealer()
+                .unwrap_or_else(|| self.secret.draw_dealer(&self.table.entropy));
+            Event::Dealt {
+                dealer,
+                cards: self
+                    .secret
+                    .deal(&self.table.entropy, self.next_hand_number(), dealer),
+            }
         })
     }
 
@@ -158,15 +178,28 @@ impl State {
                 self.table.entropy[Seat::Joiner] = entropy.clone();
                 self.table.started_at = Some(at);
             }
-            (Status::Waiting, &Event::Cancelled { reason }) if reason.cancels() => self.end(reason, None),
-            (Status::Active, &Event::Dealt { dealer, cards }) if self.awaits_deal() => self.deal(dealer, cards)?,
-            (Status::Active, &Event::Played { seat, card, bank_spent_ms }) => {
+            (Status::Waiting, &Event::Cancelled { reason }) if reason.cancels() => {
+                self.end(reason, None)
+            }
+            (Status::Active, &Event::Dealt { dealer, cards }) if self.awaits_deal() => {
+                self.deal(dealer, cards)?
+            }
+            (
+                Status::Active,
+                &Event::Played {
+                    seat,
+                    card,
+                    bank_spent_ms,
+                },
+            ) => {
                 self.check_play(seat, card)?;
                 let bank = &mut self.table.bank_left_ms[seat];
                 *bank = bank.checked_sub(bank_spent_ms).ok_or(BadEvent::Overdrawn)?;
                 self.play(seat, card);
             }
-            (Status::Active, &Event::Resigned { seat }) => self.end(Reason::Resignation, Some(seat.other())),
+            (Status::Active, &Event::Resigned { seat }) => {
+                self.end(Reason::Resignation, Some(seat.other()))
+            }
             (Status::Active, &Event::TimedOut { seat }) if self.table.turn() == Some(seat) => {
                 self.table.bank_left_ms[seat] = 0;
                 self.end(Reason::Timeout, Some(seat.other()));
@@ -198,7 +231,10 @@ impl State {
     }
 
     fn required_dealer(&self) -> Option<Seat> {
-        match (self.table.completed_hands.last(), self.table.settings.first_dealer) {
+        match (
+            self.table.completed_hands.last(),
+            self.table.settings.first_dealer,
+        ) {
             (Some(last), _) => Some(last.dealer.other()),
             (None, FirstDealer::Chosen(seat)) => Some(seat),
             (None, FirstDealer::Drawn) => None,
@@ -207,7 +243,8 @@ impl State {
 
     fn deal(&mut self, dealer: Seat, cards: BySeat<Cards>) -> Result<(), BadEvent> {
         let [first, second] = cards.0;
-        let ten_each = first.len() == TRICKS && second.len() == TRICKS && (first & second).is_empty();
+        let ten_each =
+            first.len() == TRICKS && second.len() == TRICKS && (first & second).is_empty();
         if !ten_each || self.required_dealer() == Some(dealer.other()) {
             return Err(BadEvent::Misdeal);
         }

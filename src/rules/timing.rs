@@ -23,7 +23,8 @@ impl Table {
     }
 
     pub fn is_overdue(&self, now: Time, outages: &[Outage]) -> bool {
-        self.deadline(outages).is_some_and(|deadline| now > deadline)
+        self.deadline(outages)
+            .is_some_and(|deadline| now > deadline)
     }
 
     /// When four fifths of the current turn are gone, not counting the bank. None for a turn of under an hour.
@@ -36,19 +37,24 @@ impl Table {
     /// What a move made now takes from the bank of `seat`, who is on turn.
     pub(super) fn bank_spent_ms(&self, seat: Seat, now: Time, outages: &[Outage]) -> u32 {
         let bank = i64::from(self.bank_left_ms[seat]);
-        let left = self.exact_deadline(outages).map_or(bank, |deadline| (deadline - now).num_milliseconds());
+        let left = self
+            .exact_deadline(outages)
+            .map_or(bank, |deadline| (deadline - now).num_milliseconds());
         (bank - left).clamp(0, bank) as u32
     }
 
     fn exact_deadline(&self, outages: &[Outage]) -> Option<Time> {
         let (seconds, bank_ms) = match (self.status(), self.turn()) {
             (Status::Waiting, _) => (self.expires_in, 0),
-            (_, Some(seat)) if self.settings.turn_seconds > 0 => (self.settings.turn_seconds, self.bank_left_ms[seat]),
+            (_, Some(seat)) if self.settings.turn_seconds > 0 => {
+                (self.settings.turn_seconds, self.bank_left_ms[seat])
+            }
             _ => return None,
         };
         let start = self.updated_at;
         let grace = TimeDelta::seconds(seconds.min(GRACE_SECONDS).into());
-        let mut deadline = start + TimeDelta::seconds(seconds.into()) + TimeDelta::milliseconds(bank_ms.into());
+        let mut deadline =
+            start + TimeDelta::seconds(seconds.into()) + TimeDelta::milliseconds(bank_ms.into());
         for outage in &outages[outages.partition_point(|outage| outage.end <= start)..] {
             if outage.start > round_up(deadline) {
                 break;
@@ -61,5 +67,9 @@ impl Table {
 
 fn round_up(time: Time) -> Time {
     let whole = time.trunc_subsecs(0);
-    if whole < time { whole + TimeDelta::seconds(1) } else { whole }
+    if whole < time {
+        whole + TimeDelta::seconds(1)
+    } else {
+        whole
+    }
 }

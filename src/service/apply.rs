@@ -24,7 +24,11 @@ pub struct Options {
 
 impl Options {
     pub fn by(actor: AccountId, key: Option<RequestKey>) -> Self {
-        Self { optimistic: true, actor: Some(actor), key }
+        Self {
+            optimistic: true,
+            actor: Some(actor),
+            key,
+        }
     }
 }
 
@@ -43,8 +47,14 @@ pub async fn apply(
             Some(guess) => guess,
             None => app.logs.load(id).await?,
         };
-        let mut draft = Draft { log: read.clone(), moment: app.heartbeat.moment().await? };
-        if read.table().is_overdue(draft.moment.now, &draft.moment.outages) {
+        let mut draft = Draft {
+            log: read.clone(),
+            moment: app.heartbeat.moment().await?,
+        };
+        if read
+            .table()
+            .is_overdue(draft.moment.now, &draft.moment.outages)
+        {
             call_time(app, &read, draft).await?;
             continue;
         }
@@ -75,7 +85,10 @@ pub async fn current(app: &App, id: MatchId) -> Result<Arc<Log>> {
 
 async fn call_time(app: &App, read: &Log, mut draft: Draft) -> Result<()> {
     // Only a beat after the deadline proves that no outage has moved it.
-    if !read.table().is_overdue(draft.moment.known_until, &draft.moment.outages) {
+    if !read
+        .table()
+        .is_overdue(draft.moment.known_until, &draft.moment.outages)
+    {
         return app.heartbeat.beat().await;
     }
     draft.run(Command::CallTime)?;
@@ -87,7 +100,10 @@ async fn call_time(app: &App, read: &Log, mut draft: Draft) -> Result<()> {
 
 async fn with_replies(app: &App, mut draft: Draft) -> Result<Draft> {
     if draft.awaits_bot() {
-        return app.thinking.run(move || draft.reply().map(|()| draft)).await;
+        return app
+            .thinking
+            .run(move || draft.reply().map(|()| draft))
+            .await;
     }
     draft.reply().map(|()| draft)
 }

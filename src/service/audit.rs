@@ -61,7 +61,10 @@ fn derive(tx: &mut Conn, progress: Progress, fault: Fault) -> Result<u64> {
 }
 
 fn write(tx: &mut Conn, page: &[(MatchId, Option<i64>)], fault: Fault) -> Result<()> {
-    let loaded = store::logs::load(tx, &page.iter().map(|&(id, _)| (id, None)).collect::<Vec<_>>())?;
+    let loaded = store::logs::load(
+        tx,
+        &page.iter().map(|&(id, _)| (id, None)).collect::<Vec<_>>(),
+    )?;
     let (mut logs, mut sequences) = (Vec::new(), Vec::new());
     for (log, &(id, sequence)) in loaded.into_iter().zip(page) {
         match sound(id, log, sequence) {
@@ -84,10 +87,14 @@ fn sound(id: MatchId, log: Result<Arc<Log>>, sequence: Option<i64>) -> Result<Lo
         log => Arc::unwrap_or_clone(log?),
     };
     if let Some(version) = log.first_misdeal() {
-        return Err(wrong(&format_args!("event {version} is not the deal that the secret gives")));
+        return Err(wrong(&format_args!(
+            "event {version} is not the deal that the secret gives"
+        )));
     }
     if (log.table().status() == Status::Finished) != sequence.is_some() {
-        return Err(wrong(&"its log and the table of finishes disagree on whether it has finished"));
+        return Err(wrong(
+            &"its log and the table of finishes disagree on whether it has finished",
+        ));
     }
     log.ratings = None;
     Ok(log)
@@ -96,14 +103,20 @@ fn sound(id: MatchId, log: Result<Arc<Log>>, sequence: Option<i64>) -> Result<Lo
 fn compare(name: &str, stored: &Value, expected: &Value, say: &impl Fn(String)) {
     match (stored, expected) {
         (Value::Object(one), Value::Object(other)) => {
-            for key in one.keys().chain(other.keys().filter(|&key| !one.contains_key(key))) {
+            for key in one
+                .keys()
+                .chain(other.keys().filter(|&key| !one.contains_key(key)))
+            {
                 compare(&format!("{name} {key}"), &stored[key], &expected[key], say);
             }
         }
         (Value::Object(_), Value::Null) => say(format!("{name}: is stored, and should not be")),
         (Value::Null, Value::Object(_)) => say(format!("{name}: is missing")),
         // Platforms differ in the last bits of `exp` and `ln`.
-        _ if stored.as_f64().zip(expected.as_f64()).is_some_and(|(one, other)| (one - other).abs() < 1e-6) => {}
+        _ if stored
+            .as_f64()
+            .zip(expected.as_f64())
+            .is_some_and(|(one, other)| (one - other).abs() < 1e-6) => {}
         _ if stored != expected => say(format!("{name}: is {stored}, and should be {expected}")),
         _ => {}
     }

@@ -27,7 +27,10 @@ pub async fn erase(app: &App, caller: Caller) -> Result<()> {
     app.players.forget(account);
     // The caller can no longer sign in to try again, so this must not look like a failure.
     if let Err(error) = leave_all(app, account).await {
-        tracing::warn!(cause = error.cause(), "an erased account's matches are left to the job");
+        tracing::warn!(
+            cause = error.cause(),
+            "an erased account's matches are left to the job"
+        );
     }
     Ok(())
 }
@@ -51,10 +54,16 @@ pub async fn resume(app: &App) -> Result<()> {
 }
 
 async fn leave_all(app: &App, account: AccountId) -> Result<()> {
-    for id in app.db.run(move |conn| store::lists::open_of(conn, account)).await? {
+    for id in app
+        .db
+        .run(move |conn| store::lists::open_of(conn, account))
+        .await?
+    {
         leave(app, account, id, true).await?;
     }
-    app.db.run(move |conn| accounts::set_closed(conn, account)).await
+    app.db
+        .run(move |conn| accounts::set_closed(conn, account))
+        .await
 }
 
 /// Cancels a match if it is waiting, and may resign it if it is active.

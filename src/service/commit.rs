@@ -11,9 +11,18 @@ use crate::{
 };
 
 /// Returns the stored log, or [`Error::Raced`] if the match is no longer as `read`.
-pub async fn commit(app: &App, read: &Log, mut draft: Draft, Options { actor, key, .. }: Options) -> Result<Arc<Log>> {
+pub async fn commit(
+    app: &App,
+    read: &Log,
+    mut draft: Draft,
+    Options { actor, key, .. }: Options,
+) -> Result<Arc<Log>> {
     let append = append_of(read, &mut draft, actor);
-    let (was, now, limits) = (read.table().status(), draft.moment.now, app.config.has_limits());
+    let (was, now, limits) = (
+        read.table().status(),
+        draft.moment.now,
+        app.config.has_limits(),
+    );
     let is_only_events = draft.log.aside == read.aside && key.is_none();
 
     let shared = match (is_only_events, was, draft.log.table().ending) {
@@ -23,7 +32,11 @@ pub async fn commit(app: &App, read: &Log, mut draft: Draft, Options { actor, ke
     };
     let log = match shared {
         Some(log) => log,
-        None => app.db.transaction(move |tx| alone(tx, append, was, key, now, limits)).await?,
+        None => {
+            app.db
+                .transaction(move |tx| alone(tx, append, was, key, now, limits))
+                .await?
+        }
     };
     announce(app, &log);
     Ok(log)
@@ -55,8 +68,18 @@ pub fn append_of(read: &Log, draft: &mut Draft, actor: Option<AccountId>) -> App
     draft.edit().revision = Revision::random();
     let check_at = clocks::next_check(&draft.log, &draft.moment);
     let has_events = draft.log.version() > read.version();
-    let notices = if has_events { notices::of(Some(read.table().status()), &draft.log, actor) } else { Vec::new() };
-    Append { read_revision: read.revision, read_version: read.version(), log: draft.log.clone(), check_at, notices }
+    let notices = if has_events {
+        notices::of(Some(read.table().status()), &draft.log, actor)
+    } else {
+        Vec::new()
+    };
+    Append {
+        read_revision: read.revision,
+        read_version: read.version(),
+        log: draft.log.clone(),
+        check_at,
+        notices,
+    }
 }
 
 pub fn claim(tx: &mut Conn, key: Option<RequestKey>, id: MatchId, now: Time) -> Result<()> {
@@ -67,14 +90,17 @@ pub fn claim(tx: &mut Conn, key: Option<RequestKey>, id: MatchId, now: Time) -> 
 }
 
 pub fn update(tx: &mut Conn, append: &Append) -> Result<()> {
-    store::matches::update(tx, append)?.then_some(()).ok_or(Error::Raced)
+    store::matches::update(tx, append)?
+        .then_some(())
+        .ok_or(Error::Raced)
 }
 
 /// Tells this node, and through it the others, of a committed change.
 pub fn announce(app: &App, log: &Arc<Log>) {
     app.logs.remember(log.clone());
     if log.ratings.is_some() {
-        log.accounts().for_each(|account| app.players.forget(account));
+        log.accounts()
+            .for_each(|account| app.players.forget(account));
     }
     app.wakeups.publish(log);
 }

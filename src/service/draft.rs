@@ -29,13 +29,21 @@ impl Draft {
         // Nodes' clocks differ a little, and a log's times never go back.
         let at = self.moment.now.max(self.log.table().updated_at);
         for event in decide(self.log.state(), command, at, &self.moment.outages)? {
-            self.edit().push(Entry { at, event, request: request.take() }).map_err(Error::internal)?;
+            self.edit()
+                .push(Entry {
+                    at,
+                    event,
+                    request: request.take(),
+                })
+                .map_err(Error::internal)?;
         }
         Ok(())
     }
 
     pub fn join(&mut self, account: AccountId, preferences: &Preferences) -> Result<()> {
-        self.run(Command::Join { entropy: preferences.entropy.clone() })?;
+        self.run(Command::Join {
+            entropy: preferences.entropy.clone(),
+        })?;
         let log = self.edit();
         log.joiner = Some(account);
         log.aside.auto_play[Seat::Joiner] = preferences.auto_play;
@@ -46,7 +54,10 @@ impl Draft {
     pub fn reply(&mut self) -> Result<()> {
         while let Some(seat) = self.log.table().turn() {
             let view = self.log.state().view(seat);
-            let card = match (self.log.player(seat).and_then(AccountId::bot), view.legal_cards().single()) {
+            let card = match (
+                self.log.player(seat).and_then(AccountId::bot),
+                view.legal_cards().single(),
+            ) {
                 (Some(level), _) => bot::choose(level, view, &mut rand::rng()),
                 (None, Some(forced)) if self.log.aside.auto_play[seat] => forced,
                 (None, _) => break,
@@ -58,7 +69,10 @@ impl Draft {
 
     pub fn awaits_bot(&self) -> bool {
         // A forced card can pass the turn to a bot.
-        let passes = |seat| self.log.aside.auto_play[seat] || self.log.player(seat).and_then(AccountId::bot).is_some();
+        let passes = |seat| {
+            self.log.aside.auto_play[seat]
+                || self.log.player(seat).and_then(AccountId::bot).is_some()
+        };
         self.log.has_bot() && self.log.table().turn().is_some_and(passes)
     }
 }

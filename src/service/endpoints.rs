@@ -6,21 +6,38 @@ use super::trust;
 use crate::{
     delivery::Courier,
     model::{
-        AccountId, Caller, Destination, Endpoint, Error, Language, Page, Paging, Provider, Result, WebhookFormat,
-        webhook_secret,
+        AccountId, Caller, Destination, Endpoint, Error, Language, Page, Paging, Provider, Result,
+        WebhookFormat, webhook_secret,
     },
     node::{Allowance, App},
     store::{endpoints, outbox},
 };
 
-pub async fn add_webhook(app: &App, caller: Caller, url: &str, format: WebhookFormat) -> Result<Endpoint> {
-    let url = app.courier.check_url(url).map_err(|advice| Error::invalid("url", advice))?;
-    let webhook =
-        Endpoint::new(caller.account, Destination::Webhook { url, format, secret: webhook_secret() }, app.clock.now());
+pub async fn add_webhook(
+    app: &App,
+    caller: Caller,
+    url: &str,
+    format: WebhookFormat,
+) -> Result<Endpoint> {
+    let url = app
+        .courier
+        .check_url(url)
+        .map_err(|advice| Error::invalid("url", advice))?;
+    let webhook = Endpoint::new(
+        caller.account,
+        Destination::Webhook {
+            url,
+            format,
+            secret: webhook_secret(),
+        },
+        app.clock.now(),
+    );
     let added = app.db.transaction(move |tx| {
         trust::lock_own(tx, caller)?;
         if endpoints::webhook_ids(tx, caller.account)?.len() >= 5 {
-            return Err(Error::LimitReached("You have 5 webhooks. Delete one first."));
+            return Err(Error::LimitReached(
+                "You have 5 webhooks. Delete one first.",
+            ));
         }
         endpoints::insert_webhook(tx, webhook.clone()).map(|()| webhook)
     });
@@ -28,22 +45,32 @@ pub async fn add_webhook(app: &App, caller: Caller, url: &str, format: WebhookFo
 }
 
 pub async fn webhooks(app: &App, caller: AccountId, paging: Paging) -> Result<Page<Endpoint>> {
-    app.db.run(move |conn| endpoints::list_webhooks(conn, caller, &paging)).await
+    app.db
+        .run(move |conn| endpoints::list_webhooks(conn, caller, &paging))
+        .await
 }
 
 pub async fn delete_webhook(app: &App, caller: AccountId, id: Uuid) -> Result<()> {
-    let deleted = app.db.run(move |conn| endpoints::delete_webhooks(conn, caller, &[id])).await?;
-    (deleted == 1).then_some(()).ok_or(Error::NotFound("webhook"))
+    let deleted = app
+        .db
+        .run(move |conn| endpoints::delete_webhooks(conn, caller, &[id]))
+        .await?;
+    (deleted == 1)
+        .then_some(())
+        .ok_or(Error::NotFound("webhook"))
 }
 
 /// A ping goes to a disabled webhook too, and restores it if it is delivered.
 pub async fn test_webhook(app: &App, caller: AccountId, id: Uuid) -> Result<()> {
     app.rates.spend_by(Allowance::WebhookTests, caller)?;
     let now = app.clock.now();
-    let queued = app.db.run(move |conn| match endpoints::webhook_ids(conn, caller)?.contains(&id) {
-        true => outbox::push_ping(conn, id, now),
-        false => Err(Error::NotFound("webhook")),
-    });
+    let queued =
+        app.db.run(
+            move |conn| match endpoints::webhook_ids(conn, caller)?.contains(&id) {
+                true => outbox::push_ping(conn, id, now),
+                false => Err(Error::NotFound("webhook")),
+            },
+        );
     queued.await
 }
 
@@ -54,21 +81,49 @@ pub struct Device {
     pub language: Language,
 }
 
-pub async fn put_device(app: &App, caller: Caller, Device { provider, token, fid, language }: Device) -> Result<()> {
+pub async fn put_device(
+    app: &App,
+    caller: Caller,
+    Device {
+        provider,
+        token,
+        fid,
+        language,
+    }: Device,
+) -> Result<()> {
     if !app.courier.supports(provider) {
         return Err(Error::invalid(
             "provider",
-            format_args!("the operator of this server has not set up {}", provider.name()),
+            format_args!(
+                "the operator of this server has not set up {}",
+                provider.name()
+            ),
         ));
     }
     let (field, token) = match (token, fid) {
         (Some(token), None) => ("token", token),
         (None, Some(fid)) if provider == Provider::Fcm => ("fid", fid),
-        (None, None) => return Err(Error::invalid("token", "give the device's token, or for fcm its fid")),
-        _ => return Err(Error::invalid("fid", "give it only for fcm, and in place of token")),
+        (None, None) => {
+            return Err(Error::invalid(
+                "token",
+                "give the device's token, or for fcm its fid",
+            ));
+        }
+        _ => {
+            return Err(Error::invalid(
+                "fid",
+                "give it only for fcm, and in place of token",
+            ));
+        }
     };
-    let token = Courier::check_token(provider, &token).map_err(|advice| Error::invalid(field, advice))?;
-    let destination = Destination::Device { provider, token, is_fid: field == "fid", language };
+    let token =
+        Courier::check_token(provider, &token).map_err(|advice| Error::invalid(field, advice))?;
+    let destination = Destination::Device {
+        provider,
+        token,
+        is_fid: field == "fid",
+        language,
+    };
     let device = Endpoint::new(caller.account, destination, app.clock.now());
     let put = app.db.transaction(move |tx| {
         trust::lock_own(tx, caller)?;
@@ -78,5 +133,7 @@ pub async fn put_device(app: &App, caller: Caller, Device { provider, token, fid
 }
 
 pub async fn delete_device(app: &App, caller: Caller) -> Result<()> {
-    app.db.run(move |conn| endpoints::delete_device(conn, caller.credential.id())).await
+    app.db
+        .run(move |conn| endpoints::delete_device(conn, caller.credential.id()))
+        .await
 }

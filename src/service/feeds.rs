@@ -29,13 +29,24 @@ pub struct EventFeed {
 
 impl EventFeed {
     /// None if the match is over and all of it has been read.
-    pub async fn open(app: &App, visitor: Visitor, id: MatchId, after: u32) -> Result<Option<Self>> {
+    pub async fn open(
+        app: &App,
+        visitor: Visitor,
+        id: MatchId,
+        after: u32,
+    ) -> Result<Option<Self>> {
         let viewer = visitor.account();
         let log = visible(app, viewer, id, after).await?;
         if log.table().ending.is_some() && after == log.version() {
             return Ok(None);
         }
-        Ok(Some(Self { watch: Watch::open(app, visitor, id.0)?, viewer, id, after, is_over: false }))
+        Ok(Some(Self {
+            watch: Watch::open(app, visitor, id.0)?,
+            viewer,
+            id,
+            after,
+            is_over: false,
+        }))
     }
 
     /// Waits for more events. None ends the stream.
@@ -115,7 +126,9 @@ impl MatchFeed {
         if self.must_scan {
             self.scan().await?;
         }
-        let Some(&id) = self.unsent.front() else { return Ok(None) };
+        let Some(&id) = self.unsent.front() else {
+            return Ok(None);
+        };
         let (app, viewer) = (&self.watch.app, Some(self.account));
         let view = view(app, visible(app, viewer, id, 0).await?, viewer).await?;
         self.unsent.pop_front();
@@ -128,13 +141,22 @@ impl MatchFeed {
     async fn scan(&mut self) -> Result<()> {
         let (app, account, since) = (&self.watch.app, self.account, self.scanned_at - LATE_COMMIT);
         let moment = app.heartbeat.moment().await?;
-        let open: Vec<_> = self.seen.iter().filter(|(_, progress)| !progress.over).map(|(&id, _)| id).collect();
-        let found = app.db.run(move |conn| lists::progress(conn, account, since, &open)).await?;
+        let open: Vec<_> = self
+            .seen
+            .iter()
+            .filter(|(_, progress)| !progress.over)
+            .map(|(&id, _)| id)
+            .collect();
+        let found = app
+            .db
+            .run(move |conn| lists::progress(conn, account, since, &open))
+            .await?;
 
         // An outage moves deadlines without a new version.
         let deadlines_moved = moment.outages.len() != self.outages;
-        let changed =
-            |(id, progress): &&(_, Progress)| self.seen.get(id) != Some(progress) || deadlines_moved && !progress.over;
+        let changed = |(id, progress): &&(_, Progress)| {
+            self.seen.get(id) != Some(progress) || deadlines_moved && !progress.over
+        };
         self.unsent = found.iter().filter(changed).map(|&(id, _)| id).collect();
         self.seen = found.into_iter().collect();
         (self.scanned_at, self.outages, self.must_scan) = (moment.now, moment.outages.len(), false);

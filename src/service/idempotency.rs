@@ -19,7 +19,9 @@ pub struct Sender {
 
 impl Sender {
     pub fn key_for(&self, path: &str, request: &str) -> Option<RequestKey> {
-        self.key.as_ref().map(|key| key.scoped(self.account, path, request))
+        self.key
+            .as_ref()
+            .map(|key| key.scoped(self.account, path, request))
     }
 }
 
@@ -31,9 +33,15 @@ pub async fn once(
     key: Option<RequestKey>,
     action: impl Future<Output = Result<Arc<Log>>>,
 ) -> Result<MatchView> {
-    let Some(key) = key else { return view(app, action.await?, Some(account)).await };
+    let Some(key) = key else {
+        return view(app, action.await?, Some(account)).await;
+    };
 
-    let log = match app.db.run(move |conn| request_keys::find(conn, key)).await? {
+    let log = match app
+        .db
+        .run(move |conn| request_keys::find(conn, key))
+        .await?
+    {
         Some(id) => current(app, id).await?,
         None => {
             let outcome = action.await;

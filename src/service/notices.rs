@@ -14,14 +14,14 @@ pub fn of(was: Option<Status>, log: &Log, actor: Option<AccountId>) -> Vec<News>
         (Status::Waiting, _) => (seat == Seat::Joiner).then_some(NoticeKind::Challenged),
         (Status::Active, _) if table.turn() == Some(seat) => Some(NoticeKind::YourTurn),
         (Status::Active, _) => (was == Some(Status::Waiting)).then_some(NoticeKind::Started),
-        (Status::Cancelled, reason) => {
-            (seat == Seat::Creator && reason != Some(Reason::Withdrawn)).then_some(NoticeKind::Ended)
-        }
+        (Status::Cancelled, reason) => (seat == Seat::Creator && reason != Some(Reason::Withdrawn))
+            .then_some(NoticeKind::Ended),
         (Status::Finished, _) => Some(NoticeKind::Ended),
     };
     let told = Seat::BOTH
         .into_iter()
         .zip(log.accounts())
         .filter(|&(_, account)| Some(account) != actor && account.bot().is_none());
-    told.filter_map(|(seat, account)| Some(News::new(account, kind(seat)?, log, table.updated_at))).collect()
+    told.filter_map(|(seat, account)| Some(News::new(account, kind(seat)?, log, table.updated_at)))
+        .collect()
 }

@@ -15,7 +15,9 @@ use super::{
     players,
 };
 use crate::{
-    model::{AccountId, Error, Log, MatchId, MatchView, Offer, Origin, Preferences, RequestKey, Result},
+    model::{
+        AccountId, Error, Log, MatchId, MatchView, Offer, Origin, Preferences, RequestKey, Result,
+    },
     node::App,
     rules::{FirstDealer, Refusal, Settings, Status},
     store,
@@ -28,9 +30,23 @@ pub async fn create(app: &App, sender: Sender, offer: Offer) -> Result<MatchView
             Some(opponent) => Some(players::opponent(app, sender.account, opponent).await?),
             None => None,
         };
-        let origin = Origin { creator: sender.account, invited, rematch_of: None };
+        let origin = Origin {
+            creator: sender.account,
+            invited,
+            rematch_of: None,
+        };
         let settings = offer.settings(invited.and_then(AccountId::bot).is_some())?;
-        Opening::new(app, origin, settings, offer.expires_in, &offer.preferences, key).await?.open(app, None).await
+        Opening::new(
+            app,
+            origin,
+            settings,
+            offer.expires_in,
+            &offer.preferences,
+            key,
+        )
+        .await?
+        .open(app, None)
+        .await
     };
     once(app, sender.account, key, created).await
 }
@@ -43,16 +59,36 @@ pub async fn quick(app: &App, sender: Sender, offer: Offer) -> Result<MatchView>
     }
     let (caller, key) = (sender.account, sender.key_for("quick", &offer.canonical()));
     let paired = async {
-        let (origin, settings) = (Origin { creator: caller, invited: None, rematch_of: None }, offer.settings(false)?);
+        let (origin, settings) = (
+            Origin {
+                creator: caller,
+                invited: None,
+                rematch_of: None,
+            },
+            offer.settings(false)?,
+        );
         let turn = timeout(Duration::from_secs(10), app.pairing.lock()).await;
         let _turn = turn.map_err(|_| Error::unavailable("too many quick-match callers at once"))?;
         let mut refused = Vec::new();
         for _ in 0..MOST_ATTEMPTS {
-            let opening = Opening::new(app, origin, settings, offer.expires_in, &offer.preferences, key).await?;
+            let opening = Opening::new(
+                app,
+                origin,
+                settings,
+                offer.expires_in,
+                &offer.preferences,
+                key,
+            )
+            .await?;
             let except = refused.clone();
             // Looking and opening are one step, so of two callers at once the second finds the first.
             let found = app.db.transaction(move |tx| {
-                match store::matches::lock_and_find_open(tx, &Offer::terms(settings), caller, &except)? {
+                match store::matches::lock_and_find_open(
+                    tx,
+                    &Offer::terms(settings),
+                    caller,
+                    &except,
+                )? {
                     // After this many refusals the cause is likely the caller's own, and opening a match will name it.
                     Some((id, creator)) if except.len() < 10 => Ok(Found::Waiting(id, creator)),
                     _ => opening.insert(tx, None, None).map(Found::Opened),
@@ -67,11 +103,13 @@ pub async fn quick(app: &App, sender: Sender, offer: Offer) -> Result<MatchView>
                     log if log.table().status() == Status::Cancelled => {}
                     log => return Ok(log),
                 },
-                Found::Waiting(id, _) => match seat(app, caller, id, false, &offer.preferences, key).await {
-                    Err(Error::Refused(Refusal::NotWaiting)) => {}
-                    Err(Error::LimitReached(_) | Error::Forbidden(_)) => refused.push(id),
-                    outcome => return outcome,
-                },
+                Found::Waiting(id, _) => {
+                    match seat(app, caller, id, false, &offer.preferences, key).await {
+                        Err(Error::Refused(Refusal::NotWaiting)) => {}
+                        Err(Error::LimitReached(_) | Error::Forbidden(_)) => refused.push(id),
+                        outcome => return outcome,
+                    }
+                }
             }
         }
         Err(Error::Raced)
@@ -80,7 +118,12 @@ pub async fn quick(app: &App, sender: Sender, offer: Offer) -> Result<MatchView>
 }
 
 /// The first of the two players to ask challenges the other, and the second accepts.
-pub async fn rematch(app: &App, sender: Sender, id: MatchId, preferences: Preferences) -> Result<MatchView> {
+pub async fn rematch(
+    app: &App,
+    sender: Sender,
+    id: MatchId,
+    preferences: Preferences,
+) -> Result<MatchView> {
     let key = sender.key_for(&format!("{id}/rematch"), &preferences.canonical());
     let agreed = async {
         for _ in 0..MOST_ATTEMPTS {
@@ -117,10 +160,22 @@ async fn offer_or_accept(
         }
     }
 
-    let origin = Origin { creator: caller, invited, rematch_of: Some(id) };
-    let settings = Settings { first_dealer: FirstDealer::Drawn, ..old.table().settings };
+    let origin = Origin {
+        creator: caller,
+        invited,
+        rematch_of: Some(id),
+    };
+    let settings = Settings {
+        first_dealer: FirstDealer::Drawn,
+        ..old.table().settings
+    };
     let opening = Opening::new(app, origin, settings, None, preferences, key).await?;
-    let mut linked = Draft { log: old.clone(), moment: opening.moment.clone() };
+    let mut linked = Draft {
+        log: old.clone(),
+        moment: opening.moment.clone(),
+    };
     linked.edit().aside.rematch_id = Some(opening.id);
-    opening.open(app, Some(append_of(&old, &mut linked, None))).await
+    opening
+        .open(app, Some(append_of(&old, &mut linked, None)))
+        .await
 }

@@ -23,7 +23,12 @@ pub async fn hash(app: &App, password: Password) -> Result<String> {
 
 /// Takes as long when there is no hash, so that timing does not tell an unknown name from a wrong password. `guess` is
 /// given back unless the password proves wrong.
-pub async fn verify(app: &App, password: Password, hash: Option<String>, guess: Spent) -> Result<bool> {
+pub async fn verify(
+    app: &App,
+    password: Password,
+    hash: Option<String>,
+    guess: Spent,
+) -> Result<bool> {
     let verified = app.hashing.run(move || match hash {
         Some(hash) => verify_here(&password, &hash),
         None => hash_here(&password).map(|_| false),
@@ -47,16 +52,28 @@ fn hash_here(password: &Password) -> Result<String> {
 
 fn verify_here(password: &Password, hash: &str) -> Result<bool> {
     let hash = PasswordHash::new(hash).map_err(Error::internal)?;
-    let salt = hash.salt.ok_or_else(|| Error::internal("a password's hash has no salt"))?;
+    let salt = hash
+        .salt
+        .ok_or_else(|| Error::internal("a password's hash has no salt"))?;
     // `Output` compares in constant time.
-    Ok(hash.hash == Some(derive(password, &salt, Params::try_from(&hash).map_err(Error::internal)?)?))
+    Ok(hash.hash
+        == Some(derive(
+            password,
+            &salt,
+            Params::try_from(&hash).map_err(Error::internal)?,
+        )?))
 }
 
 fn derive(password: &Password, salt: &Salt, params: Params) -> Result<Output> {
     let mut output = [0; Params::DEFAULT_OUTPUT_LEN];
     let derived = MEMORY.with_borrow_mut(|memory| {
         memory.resize(params.block_count(), Block::default());
-        Argon2::from(params).hash_password_into_with_memory(password.as_bytes(), salt.as_ref(), &mut output, memory)
+        Argon2::from(params).hash_password_into_with_memory(
+            password.as_bytes(),
+            salt.as_ref(),
+            &mut output,
+            memory,
+        )
     });
     derived.map_err(Error::internal)?;
     Output::new(&output).map_err(Error::internal)
@@ -71,9 +88,16 @@ mod tests {
     #[test]
     fn hashes_are_the_librarys_own_in_both_directions() {
         let (right, wrong) = (Password::attempt("right"), Password::attempt("wrong"));
-        let theirs = Argon2::default().hash_password(right.as_bytes()).unwrap().to_string();
+        let theirs = Argon2::default()
+            .hash_password(right.as_bytes())
+            .unwrap()
+            .to_string();
         assert!(verify_here(&right, &theirs).unwrap() && !verify_here(&wrong, &theirs).unwrap());
         let ours = PasswordHash::new(&hash_here(&right).unwrap()).unwrap();
-        assert!(Argon2::default().verify_password(right.as_bytes(), &ours).is_ok());
+        assert!(
+            Argon2::default()
+                .verify_password(right.as_bytes(), &ours)
+                .is_ok()
+        );
     }
 }

@@ -4,15 +4,27 @@ use chrono::TimeDelta;
 
 use super::players;
 use crate::{
-    model::{AccountId, HeadToHead, Page, Paging, PlayerRef, Ranked, RatingChange, Result, Scope, ServerStats, Totals},
+    model::{
+        AccountId, HeadToHead, Page, Paging, PlayerRef, Ranked, RatingChange, Result, Scope,
+        ServerStats, Totals,
+    },
     node::App,
     store::stats,
 };
 
-pub async fn totals(app: &App, viewer: Option<AccountId>, player: &PlayerRef, scope: Option<Scope>) -> Result<Totals> {
+pub async fn totals(
+    app: &App,
+    viewer: Option<AccountId>,
+    player: &PlayerRef,
+    scope: Option<Scope>,
+) -> Result<Totals> {
     let player = players::in_path(app, viewer, player).await?;
-    let Some(scope) = scope else { return Ok(Totals::default()) };
-    app.db.run(move |conn| stats::totals(conn, player, scope)).await
+    let Some(scope) = scope else {
+        return Ok(Totals::default());
+    };
+    app.db
+        .run(move |conn| stats::totals(conn, player, scope))
+        .await
 }
 
 pub async fn ratings(
@@ -22,7 +34,9 @@ pub async fn ratings(
     paging: Paging,
 ) -> Result<Page<RatingChange>> {
     let player = players::in_path(app, viewer, player).await?;
-    app.db.run(move |conn| stats::rating_changes(conn, player, &paging)).await
+    app.db
+        .run(move |conn| stats::rating_changes(conn, player, &paging))
+        .await
 }
 
 pub async fn versus(
@@ -31,9 +45,13 @@ pub async fn versus(
     player: &PlayerRef,
     opponent: &PlayerRef,
 ) -> Result<HeadToHead> {
-    let (player, opponent) =
-        (players::in_path(app, viewer, player).await?, players::in_path(app, viewer, opponent).await?);
-    app.db.run(move |conn| stats::head_to_head(conn, player, opponent)).await
+    let (player, opponent) = (
+        players::in_path(app, viewer, player).await?,
+        players::in_path(app, viewer, opponent).await?,
+    );
+    app.db
+        .run(move |conn| stats::head_to_head(conn, player, opponent))
+        .await
 }
 
 pub async fn leaderboard(
@@ -43,10 +61,17 @@ pub async fn leaderboard(
     paging: Paging,
 ) -> Result<Page<Ranked>> {
     let around = players::in_field(app, viewer, "around", around.as_ref()).await?;
-    let Page { items, next_cursor } = app.db.run(move |conn| stats::leaderboard(conn, around, &paging)).await?;
+    let Page { items, next_cursor } = app
+        .db
+        .run(move |conn| stats::leaderboard(conn, around, &paging))
+        .await?;
     // Cached ratings could contradict the order.
     let players = app.players.fresh(items.iter().map(|&(_, id)| id)).await?;
-    let items = items.into_iter().zip(players).map(|((rank, _), player)| Ranked { rank, player }).collect();
+    let items = items
+        .into_iter()
+        .zip(players)
+        .map(|((rank, _), player)| Ranked { rank, player })
+        .collect();
     Ok(Page { items, next_cursor })
 }
 

@@ -27,10 +27,17 @@ pub async fn gather(app: &App, account: AccountId) -> Result<Takeout> {
     })
 }
 
-async fn whole<T, Read: Future<Output = Result<Page<T>>>>(list: impl Fn(Paging) -> Read) -> Result<Vec<T>> {
+async fn whole<T, Read: Future<Output = Result<Page<T>>>>(
+    list: impl Fn(Paging) -> Read,
+) -> Result<Vec<T>> {
     let (mut items, mut cursor) = (Vec::new(), None);
     loop {
-        let page = list(Paging { list: String::new(), limit: 100, cursor }).await?;
+        let page = list(Paging {
+            list: String::new(),
+            limit: 100,
+            cursor,
+        })
+        .await?;
         items.extend(page.items);
         cursor = page.next_cursor;
         if cursor.is_none() {

@@ -10,11 +10,20 @@ use crate::{
 };
 
 pub async fn create(app: &App, caller: Caller, name: String) -> Result<(TokenInfo, PersonalToken)> {
-    let (info, token) = (TokenInfo { id: Uuid::now_v7(), name, created_at: app.clock.now() }, PersonalToken::random());
+    let (info, token) = (
+        TokenInfo {
+            id: Uuid::now_v7(),
+            name,
+            created_at: app.clock.now(),
+        },
+        PersonalToken::random(),
+    );
     let created = app.db.transaction(move |tx| {
         trust::lock_own(tx, caller)?;
         if tokens::ids(tx, caller.account)?.len() >= 20 {
-            return Err(Error::LimitReached("You have 20 personal tokens. Delete one first."));
+            return Err(Error::LimitReached(
+                "You have 20 personal tokens. Delete one first.",
+            ));
         }
         tokens::insert(tx, caller.account, &info, token.hash()).map(|()| (info, token))
     });
@@ -22,7 +31,9 @@ pub async fn create(app: &App, caller: Caller, name: String) -> Result<(TokenInf
 }
 
 pub async fn list(app: &App, caller: AccountId, paging: Paging) -> Result<Page<TokenInfo>> {
-    app.db.run(move |conn| tokens::list(conn, caller, &paging)).await
+    app.db
+        .run(move |conn| tokens::list(conn, caller, &paging))
+        .await
 }
 
 pub async fn delete(app: &App, caller: AccountId, id: Uuid) -> Result<()> {

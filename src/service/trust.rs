@@ -30,8 +30,17 @@ pub async fn authenticate(app: &App, token: &str, address: IpAddr) -> Result<Cal
         None => {
             // A script that loops on a dead token spends that token's allowance long before its neighbours' one.
             let by_token = app.rates.spend_by(Allowance::DeadTokens, hash)?;
-            let by_address = app.rates.spend(Allowance::DeadTokens, Visitor { caller: None, address })?;
-            let found = app.db.run(move |conn| store::tokens::holder(conn, hash)).await;
+            let by_address = app.rates.spend(
+                Allowance::DeadTokens,
+                Visitor {
+                    caller: None,
+                    address,
+                },
+            )?;
+            let found = app
+                .db
+                .run(move |conn| store::tokens::holder(conn, hash))
+                .await;
             by_token.refund_unless(matches!(found, Ok(None)));
             by_address.refund_unless(matches!(found, Ok(None)));
             found?.ok_or(Error::Unauthenticated)?
@@ -45,18 +54,29 @@ pub async fn authenticate(app: &App, token: &str, address: IpAddr) -> Result<Cal
 /// Asks the database only if the credential is on this node's list, or the list is too old to trust. Trouble with the
 /// database is then `Unavailable`, and never signs anybody out.
 pub(super) async fn check(app: &App, caller: Caller) -> Result<()> {
-    if app.revocations.trusts(caller.credential.id()) { Ok(()) } else { confirm(app, caller).await }
+    if app.revocations.trusts(caller.credential.id()) {
+        Ok(())
+    } else {
+        confirm(app, caller).await
+    }
 }
 
 pub(super) async fn confirm(app: &App, caller: Caller) -> Result<()> {
-    let guess = app.rates.spend_by(Allowance::DeadTokens, caller.credential.id())?;
+    let guess = app
+        .rates
+        .spend_by(Allowance::DeadTokens, caller.credential.id())?;
     let admitted = app.db.run(move |conn| admit(conn, caller)).await;
-    guess.refund_unless(matches!(admitted, Err(Error::Unauthenticated | Error::AccountBanned)));
+    guess.refund_unless(matches!(
+        admitted,
+        Err(Error::Unauthenticated | Error::AccountBanned)
+    ));
     admitted
 }
 
 fn admit(conn: &mut Conn, caller: Caller) -> Result<()> {
-    store::logins::account_status(conn, caller)?.ok_or(Error::Unauthenticated)?.admit()
+    store::logins::account_status(conn, caller)?
+        .ok_or(Error::Unauthenticated)?
+        .admit()
 }
 
 /// Locks the caller's account, for a change that must not slip in during the seconds that a revocation takes to spread.
@@ -67,7 +87,11 @@ pub(super) fn lock_own(tx: &mut Conn, caller: Caller) -> Result<Stored> {
 
 /// An account's logins and personal tokens.
 pub(super) fn credentials(conn: &mut Conn, account: AccountId) -> Result<Vec<Uuid>> {
-    Ok([store::logins::ids(conn, account)?, store::tokens::ids(conn, account)?].concat())
+    Ok([
+        store::logins::ids(conn, account)?,
+        store::tokens::ids(conn, account)?,
+    ]
+    .concat())
 }
 
 /// Stops trusting these credentials on this node, open streams included.
@@ -97,6 +121,9 @@ pub(super) async fn revoke_one(
     what: &'static str,
     delete: impl FnOnce(&mut Conn) -> Result<Vec<Uuid>> + Send + 'static,
 ) -> Result<()> {
-    let existed = revoking(app, |tx| delete(tx).map(|deleted| (!deleted.is_empty(), deleted))).await?;
+    let existed = revoking(app, |tx| {
+        delete(tx).map(|deleted| (!deleted.is_empty(), deleted))
+    })
+    .await?;
     existed.then_some(()).ok_or(Error::NotFound(what))
 }

@@ -21,9 +21,21 @@ pub struct Watch {
 
 impl Watch {
     pub fn open(app: &App, visitor: Visitor, topic: Uuid) -> Result<Self> {
-        let slot = app.config.has_limits().then(|| app.streams.take(visitor)).transpose()?;
-        let waiter = app.wakeups.subscribe(topic, visitor.caller.map(|caller| caller.credential.id()));
-        Ok(Self { app: app.clone(), waiter, caller: visitor.caller, confirmed_at: Instant::now(), _slot: slot })
+        let slot = app
+            .config
+            .has_limits()
+            .then(|| app.streams.take(visitor))
+            .transpose()?;
+        let waiter = app
+            .wakeups
+            .subscribe(topic, visitor.caller.map(|caller| caller.credential.id()));
+        Ok(Self {
+            app: app.clone(),
+            waiter,
+            caller: visitor.caller,
+            confirmed_at: Instant::now(),
+            _slot: slot,
+        })
     }
 
     /// False if the node is stopping.
@@ -33,7 +45,9 @@ impl Watch {
 
     /// Must pass before anything more is sent.
     pub async fn check_caller(&mut self) -> Result<()> {
-        let Some(caller) = self.caller else { return Ok(()) };
+        let Some(caller) = self.caller else {
+            return Ok(());
+        };
         // A stream can outlast the list of revocations, so now and then it asks the database itself.
         if self.confirmed_at.elapsed() < trust::REMEMBERED_FOR {
             return trust::check(&self.app, caller).await;

@@ -11,7 +11,10 @@ use crate::model::{AccountId, Page, Paging, Result};
 
 pub fn insert(tx: &mut Conn, by: AccountId, other: AccountId) -> Result<()> {
     let row = (blocker.eq(by.0), blocked.eq(other.0));
-    diesel::insert_into(blocks::table).values(row).on_conflict_do_nothing().execute(&mut tx.pg)?;
+    diesel::insert_into(blocks::table)
+        .values(row)
+        .on_conflict_do_nothing()
+        .execute(&mut tx.pg)?;
     Ok(())
 }
 
@@ -22,13 +25,22 @@ pub fn delete(conn: &mut Conn, by: AccountId, other: AccountId) -> Result<()> {
 
 /// In both directions.
 pub fn delete_all(tx: &mut Conn, account: AccountId) -> Result<()> {
-    diesel::delete(blocks::table.filter(blocker.eq(account.0).or(blocked.eq(account.0)))).execute(&mut tx.pg)?;
+    diesel::delete(blocks::table.filter(blocker.eq(account.0).or(blocked.eq(account.0))))
+        .execute(&mut tx.pg)?;
     Ok(())
 }
 
 pub fn list(conn: &mut Conn, by: AccountId, paging: &Paging) -> Result<Page<AccountId>> {
-    let query = blocks::table.filter(blocker.eq(by.0).and(blocked.gt(paging.after()?.unwrap_or(Uuid::nil()))));
-    let ids = query.select(blocked).order(blocked).limit(paging.rows().into()).load::<Uuid>(&mut conn.pg)?;
+    let query = blocks::table.filter(
+        blocker
+            .eq(by.0)
+            .and(blocked.gt(paging.after()?.unwrap_or(Uuid::nil()))),
+    );
+    let ids = query
+        .select(blocked)
+        .order(blocked)
+        .limit(paging.rows().into())
+        .load::<Uuid>(&mut conn.pg)?;
     Ok(paging.page(ids, |&id| id).map(AccountId))
 }
 

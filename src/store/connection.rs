@@ -30,8 +30,14 @@ impl Target {
         ];
         let mut url = url.trim().to_owned();
         // Of several hosts it would take the first that answers, though that is a standby.
-        let has_several_hosts = url.rsplit('@').next().is_some_and(|place| place.contains(','));
-        for setting in DEFAULTS.into_iter().chain(has_several_hosts.then_some("target_session_attrs=primary")) {
+        let has_several_hosts = url
+            .rsplit('@')
+            .next()
+            .is_some_and(|place| place.contains(','));
+        for setting in DEFAULTS
+            .into_iter()
+            .chain(has_several_hosts.then_some("target_session_attrs=primary"))
+        {
             let name = setting.split_inclusive('=').next().unwrap_or(setting);
             if !url.contains(name) {
                 url.push(if url.contains('?') { '&' } else { '?' });
@@ -45,15 +51,26 @@ impl Target {
     pub fn url_and_password(&self) -> (String, Option<String>) {
         let after_user = || {
             let (scheme, rest) = self.url.split_once("://")?;
-            let (credentials, place) = rest.split_once('@').filter(|(credentials, _)| !credentials.contains('/'))?;
+            let (credentials, place) = rest
+                .split_once('@')
+                .filter(|(credentials, _)| !credentials.contains('/'))?;
             let (user, password) = credentials.split_once(':')?;
             Some((format!("{scheme}://{user}@{place}"), Some(password)))
         };
         let (url, password) = after_user().unwrap_or((self.url.clone(), None));
         let (place, query) = url.split_once('?').unwrap_or((&url, ""));
-        let (given, others): (Vec<_>, Vec<_>) = query.split('&').partition(|pair| pair.starts_with("password="));
-        let password = given.last().map(|pair| &pair["password=".len()..]).or(password);
-        let decoded = password.map(|password| percent_decode_str(password).decode_utf8_lossy().into_owned());
+        let (given, others): (Vec<_>, Vec<_>) = query
+            .split('&')
+            .partition(|pair| pair.starts_with("password="));
+        let password = given
+            .last()
+            .map(|pair| &pair["password=".len()..])
+            .or(password);
+        let decoded = password.map(|password| {
+            percent_decode_str(password)
+                .decode_utf8_lossy()
+                .into_owned()
+        });
         (format!("{place}?{}", others.join("&")), decoded)
     }
 
@@ -101,10 +118,14 @@ impl Conn {
         let (commit, isolation): (String, String) = sql(query).row(self)?;
         let wanted = match (commit.as_str(), isolation.as_str()) {
             ("off" | "local", _) => "synchronous_commit = on",
-            (_, "repeatable read" | "serializable") => "default_transaction_isolation = 'read committed'",
+            (_, "repeatable read" | "serializable") => {
+                "default_transaction_isolation = 'read committed'"
+            }
             _ => return Ok(()),
         };
-        Err(Error::internal(format_args!("a pooler keeps no settings, so run ALTER ROLE CURRENT_USER SET {wanted}")))
+        Err(Error::internal(format_args!(
+            "a pooler keeps no settings, so run ALTER ROLE CURRENT_USER SET {wanted}"
+        )))
     }
 
     /// Commits if `work` succeeds, and only then returns. No lock is waited for, or held idle, for long.
@@ -116,11 +137,21 @@ impl Conn {
 
     /// For a page of a list that an index has in order. A prepared plan expects an average number of rows, and would
     /// rather fetch and sort them all, however many one player has.
-    pub(super) fn in_index_order<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.transaction_from("BEGIN READ ONLY; SET LOCAL enable_sort = off; SET LOCAL jit = off", read)
+    pub(super) fn in_index_order<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.transaction_from(
+            "BEGIN READ ONLY; SET LOCAL enable_sort = off; SET LOCAL jit = off",
+            read,
+        )
     }
 
-    pub(super) fn transaction_from<T>(&mut self, begin: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn transaction_from<T>(
+        &mut self,
+        begin: &str,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         AnsiTransactionManager::begin_transaction_sql(&mut self.pg, begin)?;
         let result = work(self);
         if result.is_ok() {
@@ -140,13 +171,24 @@ mod tests {
     #[test]
     fn a_urls_own_settings_win_and_its_password_can_be_taken_out() {
         let (url, password) =
-            Target::new("postgres://me:p%40ss@a:1,b:2/db?connect_timeout=9", false).url_and_password();
-        assert!(url.starts_with("postgres://me@a:1,b:2/db?connect_timeout=9&tcp_user_timeout="), "{url}");
-        assert_eq!((password.as_deref(), url.matches("connect_timeout").count()), (Some("p@ss"), 1));
+            Target::new("postgres://me:p%40ss@a:1,b:2/db?connect_timeout=9", false)
+                .url_and_password();
+        assert!(
+            url.starts_with("postgres://me@a:1,b:2/db?connect_timeout=9&tcp_user_timeout="),
+            "{url}"
+        );
+        assert_eq!(
+            (password.as_deref(), url.matches("connect_timeout").count()),
+            (Some("p@ss"), 1)
+        );
         assert!(url.ends_with("&target_session_attrs=primary"), "{url}");
 
-        let (url, password) = Target::new("postgres://me@a/db?password=p%26ss", false).url_and_password();
-        assert!(url.starts_with("postgres://me@a/db?connect_timeout=") && !url.contains("target_"), "{url}");
+        let (url, password) =
+            Target::new("postgres://me@a/db?password=p%26ss", false).url_and_password();
+        assert!(
+            url.starts_with("postgres://me@a/db?connect_timeout=") && !url.contains("target_"),
+            "{url}"
+        );
         assert_eq!(password.as_deref(), Some("p&ss"));
     }
 }

@@ -5,7 +5,10 @@ use uuid::Uuid;
 
 use super::{Conn, schema::endpoints, sql::sql};
 use crate::{
-    model::{AccountId, Destination, Endpoint, Health, Language, Page, Paging, Provider, Result, WebhookFormat},
+    model::{
+        AccountId, Destination, Endpoint, Health, Language, Page, Paging, Provider, Result,
+        WebhookFormat,
+    },
     rules::Time,
 };
 
@@ -29,14 +32,36 @@ pub(super) struct Row {
 impl Row {
     fn new(endpoint: Endpoint) -> Self {
         let (kind, address, secret, is_fid, language) = match endpoint.destination {
-            Destination::Webhook { url, format, secret } => (format.name(), url, Some(secret), false, None),
-            Destination::Device { provider, token, is_fid, language } => {
-                (provider.name(), token, None, is_fid, Some(language.name().to_owned()))
-            }
+            Destination::Webhook {
+                url,
+                format,
+                secret,
+            } => (format.name(), url, Some(secret), false, None),
+            Destination::Device {
+                provider,
+                token,
+                is_fid,
+                language,
+            } => (
+                provider.name(),
+                token,
+                None,
+                is_fid,
+                Some(language.name().to_owned()),
+            ),
         };
-        let Health { enabled, last_attempt_at, last_error, failing_since } = endpoint.health;
-        let (id, account_id, kind, created_at) =
-            (endpoint.id, endpoint.account.0, kind.to_owned(), endpoint.created_at);
+        let Health {
+            enabled,
+            last_attempt_at,
+            last_error,
+            failing_since,
+        } = endpoint.health;
+        let (id, account_id, kind, created_at) = (
+            endpoint.id,
+            endpoint.account.0,
+            kind.to_owned(),
+            endpoint.created_at,
+        );
         Self {
             id,
             account_id,
@@ -57,11 +82,19 @@ impl Row {
     pub fn read(self) -> Option<Endpoint> {
         let destination = match self.secret {
             Some(secret) => {
-                let format = WebhookFormat::ALL.into_iter().find(|format| format.name() == self.kind)?;
-                Destination::Webhook { url: self.address, format, secret }
+                let format = WebhookFormat::ALL
+                    .into_iter()
+                    .find(|format| format.name() == self.kind)?;
+                Destination::Webhook {
+                    url: self.address,
+                    format,
+                    secret,
+                }
             }
             None => Destination::Device {
-                provider: Provider::ALL.into_iter().find(|provider| provider.name() == self.kind)?,
+                provider: Provider::ALL
+                    .into_iter()
+                    .find(|provider| provider.name() == self.kind)?,
                 language: Language::ALL
                     .into_iter()
                     .find(|language| Some(language.name()) == self.language.as_deref())?,
@@ -69,8 +102,19 @@ impl Row {
                 is_fid: self.is_fid,
             },
         };
-        let Self { enabled, last_attempt_at, last_error, failing_since, .. } = self;
-        let health = Health { enabled, last_attempt_at, last_error, failing_since };
+        let Self {
+            enabled,
+            last_attempt_at,
+            last_error,
+            failing_since,
+            ..
+        } = self;
+        let health = Health {
+            enabled,
+            last_attempt_at,
+            last_error,
+            failing_since,
+        };
         Some(Endpoint {
             id: self.id,
             account: AccountId(self.account_id),
@@ -83,29 +127,49 @@ impl Row {
 
 #[diesel::dsl::auto_type(no_type_alias)]
 fn webhooks_of(account: Uuid) -> _ {
-    endpoints::table.filter(endpoints::account_id.eq(account)).filter(endpoints::login_id.is_null())
+    endpoints::table
+        .filter(endpoints::account_id.eq(account))
+        .filter(endpoints::login_id.is_null())
 }
 
 pub fn insert_webhook(tx: &mut Conn, webhook: Endpoint) -> Result<()> {
-    diesel::insert_into(endpoints::table).values(Row::new(webhook)).execute(&mut tx.pg)?;
+    diesel::insert_into(endpoints::table)
+        .values(Row::new(webhook))
+        .execute(&mut tx.pg)?;
     Ok(())
 }
 
 /// Newest first.
-pub fn list_webhooks(conn: &mut Conn, account: AccountId, paging: &Paging) -> Result<Page<Endpoint>> {
-    let query = webhooks_of(account.0).filter(endpoints::id.lt(paging.after()?.unwrap_or(Uuid::max())));
-    let rows =
-        query.select(Row::as_select()).order(endpoints::id.desc()).limit(paging.rows().into()).load(&mut conn.pg)?;
-    Ok(paging.page(rows.into_iter().filter_map(Row::read).collect(), |webhook| webhook.id))
+pub fn list_webhooks(
+    conn: &mut Conn,
+    account: AccountId,
+    paging: &Paging,
+) -> Result<Page<Endpoint>> {
+    let query =
+        webhooks_of(account.0).filter(endpoints::id.lt(paging.after()?.unwrap_or(Uuid::max())));
+    let rows = query
+        .select(Row::as_select())
+        .order(endpoints::id.desc())
+        .limit(paging.rows().into())
+        .load(&mut conn.pg)?;
+    Ok(paging.page(
+        rows.into_iter().filter_map(Row::read).collect(),
+        |webhook| webhook.id,
+    ))
 }
 
 pub fn webhook_ids(conn: &mut Conn, account: AccountId) -> Result<Vec<Uuid>> {
-    Ok(webhooks_of(account.0).select(endpoints::id).load(&mut conn.pg)?)
+    Ok(webhooks_of(account.0)
+        .select(endpoints::id)
+        .load(&mut conn.pg)?)
 }
 
 /// Deletes those of `ids` that are the account's webhooks, and returns how many that was.
 pub fn delete_webhooks(conn: &mut Conn, account: AccountId, ids: &[Uuid]) -> Result<usize> {
-    Ok(diesel::delete(webhooks_of(account.0).filter(endpoints::id.eq_any(ids))).execute(&mut conn.pg)?)
+    Ok(
+        diesel::delete(webhooks_of(account.0).filter(endpoints::id.eq_any(ids)))
+            .execute(&mut conn.pg)?,
+    )
 }
 
 /// Takes the token from any other login. This login's own notices stay queued, since apps register at each launch.
@@ -124,8 +188,13 @@ pub fn put_device(tx: &mut Conn, login: Uuid, device: Endpoint) -> Result<()> {
         endpoints::is_fid.eq(row.is_fid),
         endpoints::language.eq(&row.language),
     );
-    let insert = diesel::insert_into(endpoints::table).values((&row, endpoints::login_id.eq(login)));
-    insert.on_conflict(endpoints::login_id).do_update().set(changes).execute(&mut tx.pg)?;
+    let insert =
+        diesel::insert_into(endpoints::table).values((&row, endpoints::login_id.eq(login)));
+    insert
+        .on_conflict(endpoints::login_id)
+        .do_update()
+        .set(changes)
+        .execute(&mut tx.pg)?;
     Ok(())
 }
 

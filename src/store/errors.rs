@@ -24,7 +24,9 @@ impl From<DieselError> for Error {
                         Self::UsernameTaken
                     }
                     (_, Some(state)) if state == "53100" => Self::unavailable(DISK_FULL),
-                    (_, Some(state)) if !PASSING.contains(&&state[..2]) => Self::internal(info.message().trim()),
+                    (_, Some(state)) if !PASSING.contains(&&state[..2]) => {
+                        Self::internal(info.message().trim())
+                    }
                     _ => Self::unavailable(info.message().trim()),
                 }
             }

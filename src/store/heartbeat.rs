@@ -35,7 +35,9 @@ pub fn beat(conn: &mut Conn, node: Uuid, at: Option<Time>) -> Result<Beat> {
 
 /// Stops the beats of all nodes until there is room again, so that a full disk is an outage.
 pub(super) fn note_disk_full(conn: &mut Conn) -> Result<()> {
-    sql("UPDATE heartbeat SET disk_full = true WHERE NOT disk_full").run(conn).map(drop)
+    sql("UPDATE heartbeat SET disk_full = true WHERE NOT disk_full")
+        .run(conn)
+        .map(drop)
 }
 
 fn beat_unless_disk_full(conn: &mut Conn, node: Uuid, at: Option<Time>) -> Result<Option<Beat>> {
@@ -63,22 +65,31 @@ fn beat_unless_disk_full(conn: &mut Conn, node: Uuid, at: Option<Time>) -> Resul
     .bind(node)
     .bind(at)
     .rows(conn)?;
-    Ok(rows.pop().map(|(database_time, at, resumed_at, other_nodes)| Beat {
-        database_time,
-        at,
-        resumed_at,
-        other_nodes,
-    }))
+    Ok(rows
+        .pop()
+        .map(|(database_time, at, resumed_at, other_nodes)| Beat {
+            database_time,
+            at,
+            resumed_at,
+            other_nodes,
+        }))
 }
 
 pub fn outages(conn: &mut Conn) -> Result<Vec<Outage>> {
-    let rows = outages::table.order(outages::started_at).load::<(Time, Time)>(&mut conn.pg)?;
-    Ok(rows.into_iter().map(|(start, end)| Outage { start, end }).collect())
+    let rows = outages::table
+        .order(outages::started_at)
+        .load::<(Time, Time)>(&mut conn.pg)?;
+    Ok(rows
+        .into_iter()
+        .map(|(start, end)| Outage { start, end })
+        .collect())
 }
 
 /// Stops counting a node as serving, and forgets those that died long ago.
 pub fn leave(conn: &mut Conn, node: Uuid) -> Result<()> {
-    sql("DELETE FROM nodes WHERE id = $1 OR seen_at < now() - interval '1 hour'").bind(node).run(conn)?;
+    sql("DELETE FROM nodes WHERE id = $1 OR seen_at < now() - interval '1 hour'")
+        .bind(node)
+        .run(conn)?;
     Ok(())
 }
 
@@ -88,9 +99,11 @@ pub fn ping(conn: &mut Conn) -> Result<()> {
 
 /// How far the jobs are behind: the matches that are late for a look, and when the oldest sendable notice came due.
 pub fn backlog(conn: &mut Conn, now: Time) -> Result<(i64, Option<Time>)> {
-    sql("SELECT (SELECT count(*) FROM matches WHERE check_at < $1 - interval '2 seconds'),
+    sql(
+        "SELECT (SELECT count(*) FROM matches WHERE check_at < $1 - interval '2 seconds'),
                 (SELECT min(due_at) FROM outbox JOIN endpoints e ON e.id = endpoint_id
-                 WHERE due_at <= $1 AND e.failing_since IS NULL)")
+                 WHERE due_at <= $1 AND e.failing_since IS NULL)",
+    )
     .bind(now)
     .row(conn)
 }

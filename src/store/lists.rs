@@ -15,12 +15,16 @@ use crate::{
 
 /// A page of rows that are sorted by time and id.
 pub(super) fn page(paging: &Paging, rows: Vec<(Time, Uuid)>) -> Page<MatchId> {
-    paging.page(rows, |&(at, id)| (Stamp(at), id)).map(|(_, id)| MatchId(id))
+    paging
+        .page(rows, |&(at, id)| (Stamp(at), id))
+        .map(|(_, id)| MatchId(id))
 }
 
 /// The key that a page of the newest rows first starts below.
 fn below(paging: &Paging) -> Result<(Time, Uuid)> {
-    Ok(paging.after()?.map_or((Time::MAX_UTC, Uuid::max()), |(Stamp(at), id)| (at, id)))
+    Ok(paging
+        .after()?
+        .map_or((Time::MAX_UTC, Uuid::max()), |(Stamp(at), id)| (at, id)))
 }
 
 /// The matches that anybody may join, newest first.
@@ -40,7 +44,12 @@ pub fn lobby(conn: &mut Conn, viewer: Option<AccountId>, paging: &Paging) -> Res
 
 /// An account's open matches and those that ended since a time, the most recently created first. Ids are drawn in
 /// order of time and never change, so a match that ends while the list is walked still comes once.
-pub fn inbox(conn: &mut Conn, account: AccountId, ended_since: Option<Time>, paging: &Paging) -> Result<Page<MatchId>> {
+pub fn inbox(
+    conn: &mut Conn,
+    account: AccountId,
+    ended_since: Option<Time>,
+    paging: &Paging,
+) -> Result<Page<MatchId>> {
     let ids: Vec<Uuid> = sql("WITH own AS MATERIALIZED (
              SELECT match_id FROM open_seats WHERE account_id = $1
              UNION ALL SELECT match_id FROM ended_seats WHERE account_id = $1 AND listed_at >= $2
@@ -55,19 +64,36 @@ pub fn inbox(conn: &mut Conn, account: AccountId, ended_since: Option<Time>, pag
 }
 
 pub fn open_of(conn: &mut Conn, account: AccountId) -> Result<Vec<MatchId>> {
-    let ids = sql("SELECT match_id FROM open_seats WHERE account_id = $1").bind(account.0).rows(conn)?;
+    let ids = sql("SELECT match_id FROM open_seats WHERE account_id = $1")
+        .bind(account.0)
+        .rows(conn)?;
     Ok(ids.into_iter().map(MatchId).collect())
 }
 
-pub fn challenges_between(conn: &mut Conn, one: AccountId, other: AccountId) -> Result<Vec<MatchId>> {
-    let pair = seats::table.filter(seats::account_id.eq(one.0).and(seats::opponent_id.eq(other.0)));
-    let ids = pair.filter(seats::status.eq("waiting")).select(seats::match_id).load(&mut conn.pg)?;
+pub fn challenges_between(
+    conn: &mut Conn,
+    one: AccountId,
+    other: AccountId,
+) -> Result<Vec<MatchId>> {
+    let pair = seats::table.filter(
+        seats::account_id
+            .eq(one.0)
+            .and(seats::opponent_id.eq(other.0)),
+    );
+    let ids = pair
+        .filter(seats::status.eq("waiting"))
+        .select(seats::match_id)
+        .load(&mut conn.pg)?;
     Ok(ids.into_iter().map(MatchId).collect())
 }
 
 pub fn awaiting_card(conn: &mut Conn, account: AccountId) -> Result<Vec<MatchId>> {
     let query = (seats::table.inner_join(matches::table))
-        .filter(seats::account_id.eq(account.0).and(seats::status.eq("active")))
+        .filter(
+            seats::account_id
+                .eq(account.0)
+                .and(seats::status.eq("active")),
+        )
         .filter(matches::turn.eq(seats::seat.nullable()))
         .select(matches::id);
     Ok(query.load(&mut conn.pg)?.into_iter().map(MatchId).collect())
@@ -102,7 +128,16 @@ pub fn progress(
         .bind(ended_since)
         .column(also, |id| id.0)
         .rows(conn)?;
-    let read =
-        |(id, version, over, auto_play, rematch_id)| (MatchId(id), Progress { version, over, auto_play, rematch_id });
+    let read = |(id, version, over, auto_play, rematch_id)| {
+        (
+            MatchId(id),
+            Progress {
+                version,
+                over,
+                auto_play,
+                rematch_id,
+            },
+        )
+    };
     Ok(rows.into_iter().map(read).collect())
 }

@@ -62,7 +62,9 @@ fn assemble(id: MatchId, row: Loaded) -> Result<Log> {
     let (_, revision, auto_play, invite_code, rematch_id, ratings, last, times, lines) = row;
     let (times, lines) = (times.unwrap_or_default(), lines.unwrap_or_default());
     if last != Some(times.len() as i32) {
-        return Err(Error::internal(format_args!("match {id}: events are missing from its log")));
+        return Err(Error::internal(format_args!(
+            "match {id}: events are missing from its log"
+        )));
     }
     let rows = times.into_iter().zip(lines.lines()).map(|(at, line)| {
         let (kind, data) = line.split_once(' ').unwrap_or_default();
@@ -78,7 +80,10 @@ fn assemble(id: MatchId, row: Loaded) -> Result<Log> {
     };
     if let Some(&[before_0, after_0, before_1, after_1]) = ratings.as_deref() {
         let change = |before, after| RatingStep { before, after };
-        log.ratings = Some(BySeat([change(before_0, after_0), change(before_1, after_1)]));
+        log.ratings = Some(BySeat([
+            change(before_0, after_0),
+            change(before_1, after_1),
+        ]));
     }
     Ok(log)
 }
@@ -97,8 +102,14 @@ pub struct Append {
 /// One does not if its match has changed, is locked, or comes twice: so no match can hold up the others.
 pub fn append(conn: &mut Conn, appends: &[Append]) -> Result<Vec<bool>> {
     let mut seen = HashSet::new();
-    let firsts: Vec<_> = appends.iter().filter(|append| seen.insert(append.log.id)).collect();
-    let rows: Vec<_> = firsts.iter().flat_map(|append| events::encode(&append.log, append.read_version)).collect();
+    let firsts: Vec<_> = appends
+        .iter()
+        .filter(|append| seen.insert(append.log.id))
+        .collect();
+    let rows: Vec<_> = firsts
+        .iter()
+        .flat_map(|append| events::encode(&append.log, append.read_version))
+        .collect();
 
     // `unnest` in a select list stores nothing, and `ctid` spares a second look-up. A row that has changed since the
     // statement began is not found by it, and so does not land.
@@ -139,7 +150,10 @@ pub fn append(conn: &mut Conn, appends: &[Append]) -> Result<Vec<bool>> {
     .rows(conn)?;
 
     let landed: HashSet<_> = landed.into_iter().collect();
-    Ok(appends.iter().map(|append| landed.contains(&append.log.revision.0)).collect())
+    Ok(appends
+        .iter()
+        .map(|append| landed.contains(&append.log.revision.0))
+        .collect())
 }
 
 /// Appends within a transaction that has written the match's row.

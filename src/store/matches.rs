@@ -33,7 +33,9 @@ struct Derived {
 impl Derived {
     fn of(log: &Log) -> Self {
         let table = log.table();
-        let open = table.status() == Status::Waiting && log.opponent().is_none() && !table.settings.private;
+        let open = table.status() == Status::Waiting
+            && log.opponent().is_none()
+            && !table.settings.private;
         Self {
             version: table.version as i32,
             turn: table.turn().map(|seat| seat.number().into()),
@@ -72,17 +74,27 @@ impl<'a> State<'a> {
 }
 
 pub fn insert(tx: &mut Conn, log: &Log, check_at: Option<Time>) -> Result<()> {
-    let row = (matches::id.eq(log.id.0), State::of(log, check_at), Derived::of(log));
-    diesel::insert_into(matches::table).values(row).execute(&mut tx.pg)?;
+    let row = (
+        matches::id.eq(log.id.0),
+        State::of(log, check_at),
+        Derived::of(log),
+    );
+    diesel::insert_into(matches::table)
+        .values(row)
+        .execute(&mut tx.pg)?;
     insert_events(tx, log, 0)
 }
 
 /// Waits for the match's lock, and says whether the match was still at the revision that was read.
 pub fn update(tx: &mut Conn, append: &Append) -> Result<bool> {
     let log = &append.log;
-    let unchanged = matches::table.find(log.id.0).filter(matches::revision.eq(append.read_revision.0));
-    let landed =
-        diesel::update(unchanged).set((State::of(log, append.check_at), Derived::of(log))).execute(&mut tx.pg)? == 1;
+    let unchanged = matches::table
+        .find(log.id.0)
+        .filter(matches::revision.eq(append.read_revision.0));
+    let landed = diesel::update(unchanged)
+        .set((State::of(log, append.check_at), Derived::of(log)))
+        .execute(&mut tx.pg)?
+        == 1;
     if landed && log.version() > append.read_version {
         insert_events(tx, log, append.read_version)?;
     }
@@ -128,7 +140,13 @@ pub fn write_seats(tx: &mut Conn, logs: &[(&Log, Option<i64>)]) -> Result<()> {
     }
     let rows: Vec<_> = (logs.iter())
         .flat_map(|&(log, sequence)| {
-            let row = move |(seat, account)| Row { log, seat, account, sequence, of_match: Derived::of(log) };
+            let row = move |(seat, account)| Row {
+                log,
+                seat,
+                account,
+                sequence,
+                of_match: Derived::of(log),
+            };
             Seat::BOTH.into_iter().zip(log.accounts()).map(row)
         })
         .collect();
@@ -158,7 +176,9 @@ pub fn write_seats(tx: &mut Conn, logs: &[(&Log, Option<i64>)]) -> Result<()> {
 }
 
 pub fn find_by_invite(conn: &mut Conn, code: &InviteCode) -> Result<Option<MatchId>> {
-    let query = matches::table.filter(matches::invite_code.eq(code.as_str())).select(matches::id);
+    let query = matches::table
+        .filter(matches::invite_code.eq(code.as_str()))
+        .select(matches::id);
     Ok(query.first(&mut conn.pg).optional()?.map(MatchId))
 }
 
@@ -171,7 +191,11 @@ pub struct OpenCounts {
     pub challenges: i64,
 }
 
-pub fn count_open(conn: &mut Conn, account: AccountId, opponent: Option<AccountId>) -> Result<OpenCounts> {
+pub fn count_open(
+    conn: &mut Conn,
+    account: AccountId,
+    opponent: Option<AccountId>,
+) -> Result<OpenCounts> {
     let (active, waiting, challenges) = sql(
         "SELECT count(*) FILTER (WHERE status = 'active'), count(*) FILTER (WHERE status = 'waiting' AND seat = 0),
                 count(*) FILTER (WHERE status = 'waiting' AND seat = 0 AND opponent_id = $2)
@@ -180,10 +204,18 @@ pub fn count_open(conn: &mut Conn, account: AccountId, opponent: Option<AccountI
     .bind(account.0)
     .bind(opponent.map(|id| id.0))
     .row(conn)?;
-    Ok(OpenCounts { active, waiting, challenges })
+    Ok(OpenCounts {
+        active,
+        waiting,
+        challenges,
+    })
 }
 
-pub fn count_rated_starts(conn: &mut Conn, [account, opponent]: [AccountId; 2], since: Time) -> Result<i64> {
+pub fn count_rated_starts(
+    conn: &mut Conn,
+    [account, opponent]: [AccountId; 2],
+    since: Time,
+) -> Result<i64> {
     // What started since then is active, or finished since then. Saying so keeps the pair's older matches unread.
     sql("SELECT count(*) FROM (
              SELECT * FROM seats WHERE status = 'active'
@@ -203,7 +235,9 @@ pub fn lock_and_find_open(
     caller: AccountId,
     except: &[MatchId],
 ) -> Result<Option<(MatchId, AccountId)>> {
-    sql("SELECT pg_advisory_xact_lock(hashtext('preference quick match'), hashtext($1))").bind(terms).run(tx)?;
+    sql("SELECT pg_advisory_xact_lock(hashtext('preference quick match'), hashtext($1))")
+        .bind(terms)
+        .run(tx)?;
     let mut found: Vec<(Uuid, Uuid)> = sql(
         "SELECT m.id, m.creator FROM matches m JOIN standings s ON s.account_id = m.creator
          WHERE m.open_terms = $1 AND m.id <> ALL($3)
@@ -215,7 +249,9 @@ pub fn lock_and_find_open(
     .bind(caller.0)
     .column(except, |id| id.0)
     .rows(tx)?;
-    Ok(found.pop().map(|(id, creator)| (MatchId(id), AccountId(creator))))
+    Ok(found
+        .pop()
+        .map(|(id, creator)| (MatchId(id), AccountId(creator))))
 }
 
 /// Takes matches whose clocks need a look. They come due again at `until`, in case this node never gets to them.
@@ -232,14 +268,25 @@ pub fn claim_due(conn: &mut Conn, now: Time, until: Time, most: i64) -> Result<V
 
 /// Sets when to look at a match next, unless it has changed since `log` was read.
 pub fn check_again(conn: &mut Conn, log: &Log, at: Option<Time>) -> Result<()> {
-    let unchanged = matches::table.find(log.id.0).filter(matches::revision.eq(log.revision.0));
-    diesel::update(unchanged).set(matches::check_at.eq(at)).execute(&mut conn.pg)?;
+    let unchanged = matches::table
+        .find(log.id.0)
+        .filter(matches::revision.eq(log.revision.0));
+    diesel::update(unchanged)
+        .set(matches::check_at.eq(at))
+        .execute(&mut conn.pg)?;
     Ok(())
 }
 
 /// Returns whether the turn of `log` is still the current one, and had no reminder yet.
 pub fn mark_reminded(tx: &mut Conn, log: &Log) -> Result<bool> {
     let version = log.version() as i32;
-    let due = matches::table.find(log.id.0).filter(matches::version.eq(version).and(matches::reminded.ne(version)));
-    Ok(diesel::update(due).set(matches::reminded.eq(version)).execute(&mut tx.pg)? == 1)
+    let due = matches::table.find(log.id.0).filter(
+        matches::version
+            .eq(version)
+            .and(matches::reminded.ne(version)),
+    );
+    Ok(diesel::update(due)
+        .set(matches::reminded.eq(version))
+        .execute(&mut tx.pg)?
+        == 1)
 }

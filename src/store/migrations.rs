@@ -17,7 +17,9 @@ pub fn migrate(conn: &mut Conn) -> Result<usize> {
         if pending > 0 {
             // A migration that waited behind a backup would have every serving node wait behind itself.
             sql("SET LOCAL lock_timeout = '1s'").run(tx)?;
-            tx.pg.run_pending_migrations(MIGRATIONS).map_err(Error::internal)?;
+            tx.pg
+                .run_pending_migrations(MIGRATIONS)
+                .map_err(Error::internal)?;
         }
         Ok(pending)
     })
@@ -30,8 +32,13 @@ pub fn pending(conn: &mut Conn) -> Result<usize> {
     if sql("SELECT to_regclass('__diesel_schema_migrations') IS NULL").row(conn)? {
         return Ok(known.len());
     }
-    let applied: Vec<String> = sql("SELECT version::text FROM __diesel_schema_migrations").rows(conn)?;
-    match applied.iter().find(|&version| known.iter().all(|ours| ours.name().version().to_string() != *version)) {
+    let applied: Vec<String> =
+        sql("SELECT version::text FROM __diesel_schema_migrations").rows(conn)?;
+    match applied.iter().find(|&version| {
+        known
+            .iter()
+            .all(|ours| ours.name().version().to_string() != *version)
+    }) {
         None => Ok(known.len() - applied.len()),
         Some(unknown) => Err(Error::internal(format_args!(
             "it has migration {unknown}, which this build does not know, so it belongs to a newer Preference or to \
@@ -45,11 +52,16 @@ pub fn major_version(conn: &mut Conn) -> Result<u32> {
 }
 
 fn check_server(conn: &mut Conn) -> Result<()> {
-    match (major_version(conn)?, sql("SELECT current_setting('server_encoding')").row::<String>(conn)?) {
-        (major @ ..14, _) => Err(Error::internal(format_args!("this is Postgres {major}: use 14 or newer"))),
-        (_, encoding) if encoding != "UTF8" => {
-            Err(Error::internal(format_args!("its encoding is {encoding}: create it with ENCODING 'UTF8'")))
-        }
+    match (
+        major_version(conn)?,
+        sql("SELECT current_setting('server_encoding')").row::<String>(conn)?,
+    ) {
+        (major @ ..14, _) => Err(Error::internal(format_args!(
+            "this is Postgres {major}: use 14 or newer"
+        ))),
+        (_, encoding) if encoding != "UTF8" => Err(Error::internal(format_args!(
+            "its encoding is {encoding}: create it with ENCODING 'UTF8'"
+        ))),
         _ => Ok(()),
     }
 }

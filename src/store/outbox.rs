@@ -21,7 +21,13 @@ pub struct News {
 
 impl News {
     pub fn new(account: AccountId, kind: NoticeKind, log: &Log, at: Time) -> Self {
-        Self { account, kind, match_id: log.id, version: log.version(), at }
+        Self {
+            account,
+            kind,
+            match_id: log.id,
+            version: log.version(),
+            at,
+        }
     }
 }
 
@@ -88,13 +94,21 @@ pub struct Lease {
 
 /// Leases those of the endpoints that are free.
 pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Vec<Lease>> {
-    let is_free = endpoints::busy_until.is_null().or(endpoints::busy_until.le(now));
-    let free = endpoints::table.filter(endpoints::id.eq_any(ids)).filter(is_free).select(Row::as_select());
+    let is_free = endpoints::busy_until
+        .is_null()
+        .or(endpoints::busy_until.le(now));
+    let free = endpoints::table
+        .filter(endpoints::id.eq_any(ids))
+        .filter(is_free)
+        .select(Row::as_select());
     let endpoints = conn.transaction(|tx| {
         let rows: Vec<Row> = free.for_no_key_update().skip_locked().load(&mut tx.pg)?;
         let endpoints: Vec<_> = rows.into_iter().filter_map(Row::read).collect();
-        let leased = endpoints::table.filter(endpoints::id.eq_any(endpoints.iter().map(|endpoint| endpoint.id)));
-        diesel::update(leased).set(endpoints::busy_until.eq(until)).execute(&mut tx.pg)?;
+        let leased = endpoints::table
+            .filter(endpoints::id.eq_any(endpoints.iter().map(|endpoint| endpoint.id)));
+        diesel::update(leased)
+            .set(endpoints::busy_until.eq(until))
+            .execute(&mut tx.pg)?;
         Ok(endpoints)
     })?;
 
@@ -107,11 +121,23 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
     .column(&endpoints, |endpoint| endpoint.id)
     .bind(now)
     .rows(conn)?;
-    let mut leases: Vec<_> =
-        endpoints.into_iter().map(|endpoint| Lease { endpoint, until, notices: Vec::new() }).collect();
+    let mut leases: Vec<_> = endpoints
+        .into_iter()
+        .map(|endpoint| Lease {
+            endpoint,
+            until,
+            notices: Vec::new(),
+        })
+        .collect();
     for (position, id, kind, match_id, version, created_at, attempts, is_overtaken) in rows {
-        let Some(kind) = NoticeKind::ALL.into_iter().find(|known| known.name() == kind) else { continue };
-        let (match_id, version, attempts) = (match_id.map(MatchId), version as u32, attempts as u32);
+        let Some(kind) = NoticeKind::ALL
+            .into_iter()
+            .find(|known| known.name() == kind)
+        else {
+            continue;
+        };
+        let (match_id, version, attempts) =
+            (match_id.map(MatchId), version as u32, attempts as u32);
         leases[position as usize - 1].notices.push(Queued {
             id,
             kind,
@@ -134,7 +160,12 @@ pub struct Report {
 }
 
 /// Stores the report and the endpoint's health, and ends the lease if this node still holds it.
-pub fn release(conn: &mut Conn, endpoint: Endpoint, lease_until: Time, report: Report) -> Result<()> {
+pub fn release(
+    conn: &mut Conn,
+    endpoint: Endpoint,
+    lease_until: Time,
+    report: Report,
+) -> Result<()> {
     let (id, health) = (endpoint.id, endpoint.health);
     if let (Destination::Device { token, .. }, false) = (endpoint.destination, health.enabled) {
         // The login may have registered another token meanwhile.

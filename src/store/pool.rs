@@ -62,14 +62,23 @@ impl r2d2::ManageConnection for Dialler {
     type Error = Failure;
 
     fn connect(&self) -> Result<Open, Failure> {
-        Ok(Open { conn: self.0.connect().map_err(Failure)?, worked_at: Some(Instant::now()) })
+        Ok(Open {
+            conn: self.0.connect().map_err(Failure)?,
+            worked_at: Some(Instant::now()),
+        })
     }
 
     /// A round trip at every checkout would double the cost of a move. One that has just worked is taken on trust,
     /// and one that sat through a restart of Postgres is found out before a request fails on it.
     fn is_valid(&self, open: &mut Open) -> Result<(), Failure> {
-        if open.worked_at.is_none_or(|at| at.elapsed() > Duration::from_millis(100)) {
-            open.conn.pg.batch_execute("SELECT 1").map_err(|error| Failure(error.into()))?;
+        if open
+            .worked_at
+            .is_none_or(|at| at.elapsed() > Duration::from_millis(100))
+        {
+            open.conn
+                .pg
+                .batch_execute("SELECT 1")
+                .map_err(|error| Failure(error.into()))?;
         }
         Ok(())
     }

@@ -17,14 +17,27 @@ use crate::{
 macro_rules! narrowed {
     ($query:expr, $filter:expr, $table:ident, $one:ident, $other:ident) => {{
         let viewer = $filter.viewer.map(|viewer| viewer.0);
-        let is_own = $table::$one.nullable().eq(viewer).or($table::$other.eq(viewer));
-        let mut query = $query.filter($table::private.eq(false).nullable().or(is_own)).into_boxed();
+        let is_own = $table::$one
+            .nullable()
+            .eq(viewer)
+            .or($table::$other.eq(viewer));
+        let mut query = $query
+            .filter($table::private.eq(false).nullable().or(is_own))
+            .into_boxed();
         // Written out and not bound, so that a prepared plan can use the partial indexes.
         if let Some(rated) = $filter.rated {
-            query = if rated { query.filter($table::rated) } else { query.filter(not($table::rated)) };
+            query = if rated {
+                query.filter($table::rated)
+            } else {
+                query.filter(not($table::rated))
+            };
         }
         if let Some(bots) = $filter.bots {
-            query = if bots { query.filter($table::bots) } else { query.filter(not($table::bots)) };
+            query = if bots {
+                query.filter($table::bots)
+            } else {
+                query.filter(not($table::bots))
+            };
         }
         // No bot plays rated, which Postgres would find out by reading every such match.
         if ($filter.rated, $filter.bots) == (Some(true), Some(true)) {
@@ -44,23 +57,33 @@ macro_rules! narrowed {
 macro_rules! page_by_time {
     ($conn:expr, $query:expr, $filter:expr, $order:expr, $paging:expr, $table:ident, $id:ident) => {{
         let (time, id) = ($table::listed_at, $table::$id);
-        let query = $query.filter($table::status.eq($filter.status.name())).select((time, id));
+        let query = $query
+            .filter($table::status.eq($filter.status.name()))
+            .select((time, id));
         let query = match ($order, $paging.after::<(Stamp, Uuid)>()?) {
             (_, None) => query,
-            (Order::OldestFirst, Some((Stamp(at), last))) => query.filter(time.ge(at).and(time.gt(at).or(id.gt(last)))),
-            (Order::NewestFirst, Some((Stamp(at), last))) => query.filter(time.le(at).and(time.lt(at).or(id.lt(last)))),
+            (Order::OldestFirst, Some((Stamp(at), last))) => {
+                query.filter(time.ge(at).and(time.gt(at).or(id.gt(last))))
+            }
+            (Order::NewestFirst, Some((Stamp(at), last))) => {
+                query.filter(time.le(at).and(time.lt(at).or(id.lt(last))))
+            }
         };
         let query = match $order {
             Order::OldestFirst => query.order((time, id)),
             Order::NewestFirst => query.order((time.desc(), id.desc())),
         };
-        $conn.in_index_order(|tx| Ok(query.limit($paging.rows().into()).load::<(Time, Uuid)>(&mut tx.pg)?))?
+        $conn.in_index_order(|tx| {
+            Ok(query
+                .limit($paging.rows().into())
+                .load::<(Time, Uuid)>(&mut tx.pg)?)
+        })?
     }};
 }
 
 fn of_player(filter: &Filter, player: AccountId) -> seats::BoxedQuery<'static, diesel::pg::Pg> {
-    let mut query =
-        narrowed!(seats::table, filter, seats, account_id, opponent_id).filter(seats::account_id.eq(player.0));
+    let mut query = narrowed!(seats::table, filter, seats, account_id, opponent_id)
+        .filter(seats::account_id.eq(player.0));
     if let Some(opponent) = filter.opponent {
         query = query.filter(seats::opponent_id.eq(opponent.0));
     }
@@ -70,9 +93,22 @@ fn of_player(filter: &Filter, player: AccountId) -> seats::BoxedQuery<'static, d
     query
 }
 
-pub fn list(conn: &mut Conn, filter: &Filter, order: Order, paging: &Paging) -> Result<Page<MatchId>> {
+pub fn list(
+    conn: &mut Conn,
+    filter: &Filter,
+    order: Order,
+    paging: &Paging,
+) -> Result<Page<MatchId>> {
     let rows = match filter.player {
-        Some(player) => page_by_time!(conn, of_player(filter, player), filter, order, paging, seats, match_id),
+        Some(player) => page_by_time!(
+            conn,
+            of_player(filter, player),
+            filter,
+            order,
+            paging,
+            seats,
+            match_id
+        ),
         None => {
             let query = narrowed!(matches::table, filter, matches, creator, opponent);
             page_by_time!(conn, query, filter, order, paging, matches, id)
@@ -82,38 +118,70 @@ pub fn list(conn: &mut Conn, filter: &Filter, order: Order, paging: &Paging) -> 
 }
 
 /// The first finished matches with a sequence above `after` and up to `last`.
-pub fn in_sequence(conn: &mut Conn, filter: &Filter, after: i64, last: i64, most: i64) -> Result<Vec<(i64, MatchId)>> {
+pub fn in_sequence(
+    conn: &mut Conn,
+    filter: &Filter,
+    after: i64,
+    last: i64,
+    most: i64,
+) -> Result<Vec<(i64, MatchId)>> {
     let rows: Vec<(i64, Uuid)> = conn.in_index_order(|tx| {
         Ok(match filter.player {
-            Some(player) => (of_player(filter, player).select((seats::sequence.assume_not_null(), seats::match_id)))
-                .filter(seats::sequence.gt(after).and(seats::sequence.le(last)))
-                .order(seats::sequence)
-                .limit(most)
-                .load(&mut tx.pg)?,
-            None => narrowed!(finishes::table.inner_join(matches::table), filter, matches, creator, opponent)
-                .select(finishes::all_columns)
-                .filter(finishes::sequence.gt(after).and(finishes::sequence.le(last)))
-                .order(finishes::sequence)
-                .limit(most)
-                .load(&mut tx.pg)?,
+            Some(player) => (of_player(filter, player)
+                .select((seats::sequence.assume_not_null(), seats::match_id)))
+            .filter(seats::sequence.gt(after).and(seats::sequence.le(last)))
+            .order(seats::sequence)
+            .limit(most)
+            .load(&mut tx.pg)?,
+            None => narrowed!(
+                finishes::table.inner_join(matches::table),
+                filter,
+                matches,
+                creator,
+                opponent
+            )
+            .select(finishes::all_columns)
+            .filter(
+                finishes::sequence
+                    .gt(after)
+                    .and(finishes::sequence.le(last)),
+            )
+            .order(finishes::sequence)
+            .limit(most)
+            .load(&mut tx.pg)?,
         })
     })?;
-    Ok(rows.into_iter().map(|(sequence, id)| (sequence, MatchId(id))).collect())
+    Ok(rows
+        .into_iter()
+        .map(|(sequence, id)| (sequence, MatchId(id)))
+        .collect())
 }
 
 /// The sequence that a search for this filter can start after. It spares a recent `since` all that came before.
 pub fn skippable(conn: &mut Conn, filter: &Filter) -> Result<i64> {
-    let Some(since) = filter.since.filter(|_| filter.player.is_none()) else { return Ok(0) };
-    let first = sql("SELECT min((SELECT sequence FROM finishes WHERE match_id = id))
-                     FROM matches WHERE status = 'finished' AND listed_at >= $1");
-    Ok(first.bind(since).row::<Option<i64>>(conn)?.map_or(i64::MAX, |first| first - 1))
+    let Some(since) = filter.since.filter(|_| filter.player.is_none()) else {
+        return Ok(0);
+    };
+    let first = sql(
+        "SELECT min((SELECT sequence FROM finishes WHERE match_id = id))
+                     FROM matches WHERE status = 'finished' AND listed_at >= $1",
+    );
+    Ok(first
+        .bind(since)
+        .row::<Option<i64>>(conn)?
+        .map_or(i64::MAX, |first| first - 1))
 }
 
 pub fn last_sequence(conn: &mut Conn) -> Result<i64> {
-    let last = finishes::table.select(diesel::dsl::max(finishes::sequence)).first::<Option<i64>>(&mut conn.pg)?;
+    let last = finishes::table
+        .select(diesel::dsl::max(finishes::sequence))
+        .first::<Option<i64>>(&mut conn.pg)?;
     Ok(last.unwrap_or(0))
 }
 
 pub fn sequence_of(conn: &mut Conn, id: MatchId) -> Result<i64> {
-    Ok(finishes::table.filter(finishes::match_id.eq(id.0)).select(finishes::sequence).first(&mut conn.pg)?)
+    Ok(finishes::table
+        .filter(finishes::match_id.eq(id.0))
+        .select(finishes::sequence)
+        .first(&mut conn.pg)?)
 }

@@ -30,7 +30,11 @@ pub fn claim(conn: &mut Conn, key: RequestKey, id: MatchId, now: Time) -> Result
         request_keys::match_id.eq(id.0),
         request_keys::created_at.eq(now),
     );
-    Ok(diesel::insert_into(request_keys::table).values(row).on_conflict_do_nothing().execute(&mut conn.pg)? == 1)
+    Ok(diesel::insert_into(request_keys::table)
+        .values(row)
+        .on_conflict_do_nothing()
+        .execute(&mut conn.pg)?
+        == 1)
 }
 
 /// Deletes some of the keys from before a time, and returns how many.

@@ -68,7 +68,11 @@ pub struct Sql<'a, Row = ()> {
 }
 
 pub fn sql<'a>(text: &'static str) -> Sql<'a> {
-    Sql { text, values: Vec::new(), row: PhantomData }
+    Sql {
+        text,
+        values: Vec::new(),
+        row: PhantomData,
+    }
 }
 
 impl<'a> Sql<'a> {
@@ -100,10 +104,18 @@ impl<'a> Sql<'a> {
         Row::Sql: types::SqlType + diesel::expression::TypedExpressionType,
         Pg: QueryMetadata<Row::Sql>,
     {
-        let query = Sql::<Row::Sql> { text: self.text, values: self.values, row: PhantomData };
+        let query = Sql::<Row::Sql> {
+            text: self.text,
+            values: self.values,
+            row: PhantomData,
+        };
         let rows =
-            diesel::connection::LoadConnection::<diesel::connection::DefaultLoadingMode>::load(&mut conn.pg, query)?;
-        let read = |row| Row::build_from_row(&row).map_err(diesel::result::Error::DeserializationError);
+            diesel::connection::LoadConnection::<diesel::connection::DefaultLoadingMode>::load(
+                &mut conn.pg,
+                query,
+            )?;
+        let read =
+            |row| Row::build_from_row(&row).map_err(diesel::result::Error::DeserializationError);
         Ok(rows.map(|row| read(row?)).collect::<QueryResult<_>>()?)
     }
 
@@ -113,7 +125,10 @@ impl<'a> Sql<'a> {
         Row::Sql: types::SqlType + diesel::expression::TypedExpressionType,
         Pg: QueryMetadata<Row::Sql>,
     {
-        Ok(self.rows(conn)?.pop().ok_or(diesel::result::Error::NotFound)?)
+        Ok(self
+            .rows(conn)?
+            .pop()
+            .ok_or(diesel::result::Error::NotFound)?)
     }
 }
 
@@ -122,7 +137,9 @@ impl<Row> QueryFragment<Pg> for Sql<'_, Row> {
         out.push_sql(self.text);
         // Diesel writes a placeholder for each value, and the text has its own. So these go into a comment.
         out.push_sql(" -- ");
-        self.values.iter().try_for_each(|value| value.walk_ast(out.reborrow()))
+        self.values
+            .iter()
+            .try_for_each(|value| value.walk_ast(out.reborrow()))
     }
 }
 

@@ -67,38 +67,70 @@ impl From<RatingRow> for Rating {
 }
 
 pub(super) fn read_totals(stored: &Value) -> Result<BTreeMap<Scope, Totals>> {
-    let present = SCOPES.iter().filter_map(|&(scope, name)| Some((scope, stored.get(name)?)));
-    let read = |(scope, totals)| Ok((scope, StoredTotals::deserialize(totals).map_err(Error::internal)?.0));
+    let present = SCOPES
+        .iter()
+        .filter_map(|&(scope, name)| Some((scope, stored.get(name)?)));
+    let read = |(scope, totals)| {
+        Ok((
+            scope,
+            StoredTotals::deserialize(totals)
+                .map_err(Error::internal)?
+                .0,
+        ))
+    };
     present.map(read).collect()
 }
 
 fn write_totals(totals: &BTreeMap<Scope, Totals>) -> Value {
-    let present =
-        SCOPES.iter().filter_map(|(scope, name)| Some((*name, serde_json::json!(StoredTotals(*totals.get(scope)?)))));
+    let present = SCOPES.iter().filter_map(|(scope, name)| {
+        Some((*name, serde_json::json!(StoredTotals(*totals.get(scope)?))))
+    });
     present.collect()
 }
 
 pub(super) fn lock(tx: &mut Conn, accounts: &[AccountId]) -> Result<HashMap<AccountId, Standing>> {
     let rows = standings::table
         .filter(standings::account_id.eq_any(accounts.iter().map(|id| id.0)))
-        .select((standings::account_id, RatingRow::as_select(), standings::totals))
+        .select((
+            standings::account_id,
+            RatingRow::as_select(),
+            standings::totals,
+        ))
         .order(standings::account_id)
         .for_no_key_update()
         .load::<(Uuid, RatingRow, Value)>(&mut tx.pg)?;
     let read = |(id, rating, totals): (_, RatingRow, _)| {
-        Ok((AccountId(id), Standing { rating: rating.into(), totals: read_totals(&totals)? }))
+        Ok((
+            AccountId(id),
+            Standing {
+                rating: rating.into(),
+                totals: read_totals(&totals)?,
+            },
+        ))
     };
     rows.into_iter().map(read).collect()
 }
 
 /// Stores the standings that these finished matches have left, and adds the matches to the totals that are plain sums.
-pub(super) fn write(tx: &mut Conn, standings: &HashMap<AccountId, Standing>, logs: &[&Log]) -> Result<()> {
+pub(super) fn write(
+    tx: &mut Conn,
+    standings: &HashMap<AccountId, Standing>,
+    logs: &[&Log],
+) -> Result<()> {
     let standings: Vec<_> = standings.iter().collect();
     let results: Vec<_> = (logs.iter())
         .filter_map(|log| {
             let (creator, joiner) = (log.origin.creator, log.joiner?);
-            let seat = if creator < joiner { Seat::Creator } else { Seat::Joiner };
-            Some((creator.min(joiner).0, creator.max(joiner).0, Outcome::of(log.table(), seat)?.name()))
+            let seat = if creator < joiner {
+                Seat::Creator
+            } else {
+                Seat::Joiner
+            };
+            Some((
+                creator.min(joiner).0,
+                creator.max(joiner).0,
+                Outcome::of(log.table(), seat)?.name(),
+            ))
         })
         .collect();
     let hands = || logs.iter().flat_map(|log| &log.table().completed_hands);
@@ -128,11 +160,17 @@ pub(super) fn write(tx: &mut Conn, standings: &HashMap<AccountId, Standing>, log
     .column(&results, |result| result.2)
     .run(tx)?;
 
-    sql("UPDATE server_totals SET matches = matches + $1, hands = hands + $2, sweeps = sweeps + $3")
-        .bind(logs.len() as i64)
-        .bind(hands().count() as i64)
-        .bind(hands().filter(|hand| hand.tricks_won.0.contains(&0)).count() as i64)
-        .run(tx)?;
+    sql(
+        "UPDATE server_totals SET matches = matches + $1, hands = hands + $2, sweeps = sweeps + $3",
+    )
+    .bind(logs.len() as i64)
+    .bind(hands().count() as i64)
+    .bind(
+        hands()
+            .filter(|hand| hand.tricks_won.0.contains(&0))
+            .count() as i64,
+    )
+    .run(tx)?;
     Ok(())
 }
 

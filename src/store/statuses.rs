@@ -17,38 +17,78 @@ use crate::{
 pub fn end(conn: &mut Conn, appends: &[Append]) -> Result<Vec<Option<Arc<Log>>>> {
     conn.transaction(|tx| {
         let landed = logs::append(tx, appends)?;
-        let ended = || appends.iter().zip(&landed).filter_map(|(append, &landed)| landed.then_some(append));
+        let ended = || {
+            appends
+                .iter()
+                .zip(&landed)
+                .filter_map(|(append, &landed)| landed.then_some(append))
+        };
         let mut logs: Vec<_> = ended().map(|append| Log::clone(&append.log)).collect();
         matches::write_derived(tx, &logs)?;
-        outbox::push(tx, &ended().flat_map(|append| append.notices.clone()).collect::<Vec<_>>())?;
+        outbox::push(
+            tx,
+            &ended()
+                .flat_map(|append| append.notices.clone())
+                .collect::<Vec<_>>(),
+        )?;
         record(tx, &mut logs)?;
         let mut logs = logs.into_iter().map(Arc::new);
-        Ok(landed.iter().map(|&landed| if landed { logs.next() } else { None }).collect())
+        Ok(landed
+            .iter()
+            .map(|&landed| if landed { logs.next() } else { None })
+            .collect())
     })
 }
 
 /// For matches whose rows this transaction has written. A rated one that has finished gains its ratings.
 pub fn record(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
     count(tx, logs)?;
-    let finished: Vec<_> = logs.iter().filter(|log| is_finished(log)).map(|log| log.id).collect();
+    let finished: Vec<_> = logs
+        .iter()
+        .filter(|log| is_finished(log))
+        .map(|log| log.id)
+        .collect();
     let mut sequences = standings::number(tx, &finished)?;
-    let numbered: Vec<_> =
-        logs.iter().map(|log| (log, if is_finished(log) { sequences.next() } else { None })).collect();
+    let numbered: Vec<_> = logs
+        .iter()
+        .map(|log| {
+            (
+                log,
+                if is_finished(log) {
+                    sequences.next()
+                } else {
+                    None
+                },
+            )
+        })
+        .collect();
     matches::write_seats(tx, &numbered)
 }
 
 /// Adds the finished matches, in order, to ratings and totals. A private match counts in none.
 pub fn count(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
-    let public: Vec<_> = logs.iter_mut().filter(|log| is_finished(log) && !log.table().settings.private).collect();
+    let public: Vec<_> = logs
+        .iter_mut()
+        .filter(|log| is_finished(log) && !log.table().settings.private)
+        .collect();
     if public.is_empty() {
         return Ok(());
     }
-    let mut standings = standings::lock(tx, &public.iter().flat_map(|log| log.accounts()).collect::<Vec<_>>())?;
+    let mut standings = standings::lock(
+        tx,
+        &public
+            .iter()
+            .flat_map(|log| log.accounts())
+            .collect::<Vec<_>>(),
+    )?;
     let mut counted = Vec::new();
     for log in public {
         let players = Seat::BOTH.map(|seat| log.player(seat).unwrap_or(log.origin.creator));
         let [Some(creator), Some(joiner)] = players.map(|player| standings.remove(&player)) else {
-            return Err(Error::internal(format_args!("match {}: a player has no standing", log.id)));
+            return Err(Error::internal(format_args!(
+                "match {}: a player has no standing",
+                log.id
+            )));
         };
         let mut pair = BySeat([creator, joiner]);
         log.ratings = settle(log, &mut pair);

@@ -17,29 +17,49 @@ pub fn insert(tx: &mut Conn, account: AccountId, token: &TokenInfo, hash: Hash) 
         tokens::token_hash.eq(hash),
         tokens::created_at.eq(token.created_at),
     );
-    diesel::insert_into(tokens::table).values(row).execute(&mut tx.pg)?;
+    diesel::insert_into(tokens::table)
+        .values(row)
+        .execute(&mut tx.pg)?;
     Ok(())
 }
 
 pub fn holder(conn: &mut Conn, hash: Hash) -> Result<Option<Caller>> {
-    let query = tokens::table.filter(tokens::token_hash.eq(hash)).select((tokens::account_id, tokens::id));
-    let caller = |(account, id)| Caller { account: AccountId(account), credential: Credential::PersonalToken(id) };
+    let query = tokens::table
+        .filter(tokens::token_hash.eq(hash))
+        .select((tokens::account_id, tokens::id));
+    let caller = |(account, id)| Caller {
+        account: AccountId(account),
+        credential: Credential::PersonalToken(id),
+    };
     Ok(query.first(&mut conn.pg).optional()?.map(caller))
 }
 
 /// Newest first.
 pub fn list(conn: &mut Conn, account: AccountId, paging: &Paging) -> Result<Page<TokenInfo>> {
     let rows: Vec<(Uuid, String, Time)> = tokens::table
-        .filter(tokens::account_id.eq(account.0).and(tokens::id.lt(paging.after()?.unwrap_or(Uuid::max()))))
+        .filter(
+            tokens::account_id
+                .eq(account.0)
+                .and(tokens::id.lt(paging.after()?.unwrap_or(Uuid::max()))),
+        )
         .select((tokens::id, tokens::name, tokens::created_at))
         .order(tokens::id.desc())
         .limit(paging.rows().into())
         .load(&mut conn.pg)?;
-    Ok(paging.page(rows, |row| row.0).map(|(id, name, created_at)| TokenInfo { id, name, created_at }))
+    Ok(paging
+        .page(rows, |row| row.0)
+        .map(|(id, name, created_at)| TokenInfo {
+            id,
+            name,
+            created_at,
+        }))
 }
 
 pub fn ids(conn: &mut Conn, account: AccountId) -> Result<Vec<Uuid>> {
-    Ok(tokens::table.filter(tokens::account_id.eq(account.0)).select(tokens::id).load(&mut conn.pg)?)
+    Ok(tokens::table
+        .filter(tokens::account_id.eq(account.0))
+        .select(tokens::id)
+        .load(&mut conn.pg)?)
 }
 
 /// Deletes those of `ids` that are the account's, and returns them.

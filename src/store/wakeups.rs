@@ -7,16 +7,27 @@ use super::{Conn, sql::sql};
 use crate::model::Result;
 
 pub fn listen(conn: &mut Conn) -> Result<()> {
-    Ok(conn.pg.batch_execute("SET application_name = 'preference wake-ups'; LISTEN preference")?)
+    Ok(conn
+        .pg
+        .batch_execute("SET application_name = 'preference wake-ups'; LISTEN preference")?)
 }
 
 /// Tells the other nodes. Never call this within a transaction, where it takes a lock that serialises all commits.
 pub fn notify(conn: &mut Conn, node: Uuid, topics: &[Uuid]) -> Result<()> {
     // A payload holds less than 8000 bytes.
     let payloads: Vec<_> = (topics.chunks(200))
-        .map(|topics| [node].iter().chain(topics).map(|id| id.simple().to_string()).collect::<Vec<_>>().join(" "))
+        .map(|topics| {
+            [node]
+                .iter()
+                .chain(topics)
+                .map(|id| id.simple().to_string())
+                .collect::<Vec<_>>()
+                .join(" ")
+        })
         .collect();
-    sql("SELECT pg_notify('preference', payload) FROM unnest($1) AS payload").bind(payloads).run(conn)?;
+    sql("SELECT pg_notify('preference', payload) FROM unnest($1) AS payload")
+        .bind(payloads)
+        .run(conn)?;
     Ok(())
 }
 

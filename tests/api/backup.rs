@@ -7,10 +7,20 @@ use crate::{command::fails_with, support::*};
 #[test]
 fn a_backup_taken_under_load_restores_to_a_sound_server_that_clients_can_go_on_with() {
     let (old, folder) = (World::new(), scratch());
-    let (node, file) = (old.node(UNLIMITED), folder.path().join("a backup").display().to_string());
+    let (node, file) = (
+        old.node(UNLIMITED),
+        folder.path().join("a backup").display().to_string(),
+    );
     let (linh, minh, idle) = (node.register("linh"), node.register("minh"), node.guest());
-    let finish_one = || Game::start(&linh, &minh, json!({"rated": true})).act(0, "/resign").ok();
-    let (finished, active) = (finish_one(), Game::start(&linh, &minh, json!({"hands": 1, "turn_seconds": 60})));
+    let finish_one = || {
+        Game::start(&linh, &minh, json!({"rated": true}))
+            .act(0, "/resign")
+            .ok()
+    };
+    let (finished, active) = (
+        finish_one(),
+        Game::start(&linh, &minh, json!({"hands": 1, "turn_seconds": 60})),
+    );
     active.steps(5);
     old.db.run("CREATE SCHEMA provider CREATE TABLE theirs ()");
     thread::scope(|scope| {
@@ -19,11 +29,20 @@ fn a_backup_taken_under_load_restores_to_a_sound_server_that_clients_can_go_on_w
             finish_one();
         }
     });
-    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(
+        fs::metadata(&file).unwrap().permissions().mode() & 0o777,
+        0o600
+    );
 
     // What is lost, and what clients keep of it.
     finish_one();
-    let last_seen = node.export("").each("sequence").list().last().unwrap().clone();
+    let last_seen = node
+        .export("")
+        .each("sequence")
+        .list()
+        .last()
+        .unwrap()
+        .clone();
     let used_commitment = idle.act("/v1/matches").is(201)["fairness"]["commitment"].clone();
     for _ in 0..3 {
         old.advance(900);
@@ -36,11 +55,22 @@ fn a_backup_taken_under_load_restores_to_a_sound_server_that_clients_can_go_on_w
     run(&mut new.command(&["verify"]), b"").unwrap();
     assert_eq!(new.db.count("pg_namespace WHERE nspname = 'provider'"), 0);
     let node = new.node(UNLIMITED);
-    assert_eq!(node.export("")[0]["match"]["fairness"], finished["fairness"]);
-    assert_ne!(idle.at(&node).get("/v1/me").ok()["next_commitment"], used_commitment);
+    assert_eq!(
+        node.export("")[0]["match"]["fairness"],
+        finished["fairness"]
+    );
+    assert_ne!(
+        idle.at(&node).get("/v1/me").ok()["next_commitment"],
+        used_commitment
+    );
     assert_eq!(active.at(&node).view(0)["version"], 8);
     active.at(&node).play_out();
-    assert_eq!(node.export(&format!("after={last_seen}")).each("match").each("id"), json!([active.id]));
+    assert_eq!(
+        node.export(&format!("after={last_seen}"))
+            .each("match")
+            .each("id"),
+        json!([active.id])
+    );
     fails_with(&mut new.command(&["restore", &file]), "is not empty");
 }
 
@@ -57,7 +87,9 @@ fn a_failed_backup_replaces_no_file_and_a_failed_restore_leaves_the_database_emp
     holder.batch_execute("BEGIN; LOCK secrets").unwrap();
     thread::scope(|scope| {
         let backup = scope.spawn(|| run(&mut world.command(&["backup", &file]), b"").unwrap_err());
-        eventually("pg_dump waits", || world.db.connections("wait_event = 'relation'") == 1);
+        eventually("pg_dump waits", || {
+            world.db.connections("wait_event = 'relation'") == 1
+        });
         world.db.run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'");
         assert!(backup.join().unwrap().contains("is as it was"));
     });
@@ -65,7 +97,11 @@ fn a_failed_backup_replaces_no_file_and_a_failed_restore_leaves_the_database_emp
 
     for broken in [&good[..good.len() - 300], b"not a backup"] {
         fs::write(&file, broken).unwrap();
-        assert!(run(&mut empty.command(&["restore", &file]), b"").unwrap_err().contains("still empty"));
+        assert!(
+            run(&mut empty.command(&["restore", &file]), b"")
+                .unwrap_err()
+                .contains("still empty")
+        );
         assert_eq!(empty.db.count("pg_tables WHERE schemaname = 'public'"), 0);
     }
 }
@@ -74,7 +110,9 @@ fn a_failed_backup_replaces_no_file_and_a_failed_restore_leaves_the_database_emp
 fn after_restore_mends_what_a_rewind_by_other_means_would_repeat() {
     let (world, node) = World::with_node();
     let guest = node.guest();
-    world.db.run("CREATE TABLE then_accounts AS TABLE accounts; CREATE TABLE then_logins AS TABLE logins");
+    world.db.run(
+        "CREATE TABLE then_accounts AS TABLE accounts; CREATE TABLE then_logins AS TABLE logins",
+    );
     let shown = guest.act("/v1/matches").is(201)["fairness"]["commitment"].clone();
     for _ in 0..3 {
         world.advance(900);

@@ -7,10 +7,17 @@ fn a_bot_accepts_at_once_and_replies_within_the_players_own_request() {
     let (_world, node) = World::with_node();
     let person = node.guest();
     for bot in ["bot-easy", "bot-medium", "BOT-HARD"] {
-        let created =
-            person.post("/v1/matches", json!({"opponent": bot, "hands": 2, "first_dealer": "creator"})).is(201);
+        let created = person
+            .post(
+                "/v1/matches",
+                json!({"opponent": bot, "hands": 2, "first_dealer": "creator"}),
+            )
+            .is(201);
         assert_eq!(
-            (created["players"].each("bot"), &created["settings"]["turn_seconds"]),
+            (
+                created["players"].each("bot"),
+                &created["settings"]["turn_seconds"]
+            ),
             (json!([false, true]), &json!(0))
         );
         assert!(created["hand"]["led"].is_string() && created["fairness"]["entropy"][1] == "");
@@ -26,7 +33,11 @@ fn a_bot_accepts_at_once_and_replies_within_the_players_own_request() {
 #[test]
 fn a_bot_and_auto_play_take_turns_in_one_request() {
     let (_world, node) = World::with_node();
-    let game = Game::against("bot-easy", &node.guest(), json!({"hands": 3, "auto_play": true}));
+    let game = Game::against(
+        "bot-easy",
+        &node.guest(),
+        json!({"hands": 3, "auto_play": true}),
+    );
     let mut view = game.view(0);
     while view["status"] == "active" {
         assert!(view["you"]["legal_cards"].list().len() > 1);
@@ -41,12 +52,18 @@ fn the_solver_gives_the_answers_of_a_bridge_solver() {
     let caller = node.guest();
     for line in include_str!("../vectors/positions.jsonl").lines() {
         let vector: Value = serde_json::from_str(line).unwrap();
-        let [leader, follower] =
-            ["leader", "follower"].map(|hand| Vec::from_iter(vector[hand].text().split_whitespace()));
+        let [leader, follower] = ["leader", "follower"]
+            .map(|hand| Vec::from_iter(vector[hand].text().split_whitespace()));
         let solved = caller
-            .post("/v1/solve", json!({"leader_cards": leader, "follower_cards": follower, "led": vector["led"]}))
+            .post(
+                "/v1/solve",
+                json!({"leader_cards": leader, "follower_cards": follower, "led": vector["led"]}),
+            )
             .ok();
-        let tricks = solved["cards"].list().iter().map(|value| (value["card"].text(), value["tricks"].clone()));
+        let tricks = solved["cards"]
+            .list()
+            .iter()
+            .map(|value| (value["card"].text(), value["tricks"].clone()));
         assert_eq!(tricks.collect::<Value>(), vector["tricks"]);
     }
 }
@@ -54,7 +71,13 @@ fn the_solver_gives_the_answers_of_a_bridge_solver() {
 #[test]
 fn a_bad_position_is_refused_with_its_cause() {
     let (_world, node) = World::with_node();
-    let (caller, eleven) = (node.guest(), ["7S 8S 9S TS JS QS KS AS 7H 8H 9H", "7D 8D 9D TD JD QD KD AD 7C 8C 9C"]);
+    let (caller, eleven) = (
+        node.guest(),
+        [
+            "7S 8S 9S TS JS QS KS AS 7H 8H 9H",
+            "7D 8D 9D TD JD QD KD AD 7C 8C 9C",
+        ],
+    );
     for ([leader, follower], led, cause) in [
         (["AS AS", "7H 8H"], None, "AS"),
         (["AS", "as"], None, "AS"),
@@ -64,12 +87,20 @@ fn a_bad_position_is_refused_with_its_cause() {
         (["", ""], None, "card"),
         (["6S", "7H"], None, "rank"),
     ] {
-        let [leader, follower] = [leader, follower].map(|cards| Vec::from_iter(cards.split_whitespace()));
+        let [leader, follower] =
+            [leader, follower].map(|cards| Vec::from_iter(cards.split_whitespace()));
         let problem = caller
-            .post("/v1/solve", json!({"leader_cards": leader, "follower_cards": follower, "led": led}))
+            .post(
+                "/v1/solve",
+                json!({"leader_cards": leader, "follower_cards": follower, "led": led}),
+            )
             .refused("invalid_field");
         assert!(
-            problem["detail"].text().replace("ten", "10").contains(cause) && !problem["detail"].text().ends_with(".."),
+            problem["detail"]
+                .text()
+                .replace("ten", "10")
+                .contains(cause)
+                && !problem["detail"].text().ends_with(".."),
             "{problem}"
         );
         assert!(["leader_cards", "follower_cards", "led"].contains(&problem["field"].text()));
@@ -81,7 +112,8 @@ fn the_review_accounts_for_every_trick_and_is_the_same_on_every_node() {
     let (_world, [one, two]) = World::with_two_nodes();
     let game = Game::new(&one, json!({}));
     game.steps(25);
-    one.get(&game.path("/analysis")).refused("match_not_finished");
+    one.get(&game.path("/analysis"))
+        .refused("match_not_finished");
     let end = game.act(0, "/resign").ok();
     let (review, events) = (one.get(&game.path("/analysis")).ok(), game.events());
     assert_eq!(two.get(&game.path("/analysis")).ok(), review);
@@ -90,9 +122,18 @@ fn the_review_accounts_for_every_trick_and_is_the_same_on_every_node() {
     assert_eq!([0, 1].map(|hand| plays[hand].list().len()), [20, 5]);
     let mut lost = [0, 0];
     for play in plays[0].list() {
-        assert_eq!(events[play["version"].number() as usize - 1]["card"], play["card"]);
-        assert_eq!(play["best_cards"].list().contains(&play["card"]), play["tricks_lost"] == 0);
+        assert_eq!(
+            events[play["version"].number() as usize - 1]["card"],
+            play["card"]
+        );
+        assert_eq!(
+            play["best_cards"].list().contains(&play["card"]),
+            play["tricks_lost"] == 0
+        );
         lost[play["seat"].number() as usize] += play["tricks_lost"].number();
     }
-    assert_eq!(review["hands"][0]["par"][0].number() - lost[0] + lost[1], end["completed_hands"][0]["tricks_won"][0]);
+    assert_eq!(
+        review["hands"][0]["par"][0].number() - lost[0] + lost[1],
+        end["completed_hands"][0]["tricks_won"][0]
+    );
 }

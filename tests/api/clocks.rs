@@ -10,8 +10,13 @@ use std::{
 use crate::support::*;
 
 fn await_ending(world: &World, game: &Game) {
-    let over = format!("matches WHERE id = '{}' AND status IN ('finished', 'cancelled')", game.id);
-    eventually("the match ends with nobody looking", || world.db.count(&over) == 1);
+    let over = format!(
+        "matches WHERE id = '{}' AND status IN ('finished', 'cancelled')",
+        game.id
+    );
+    eventually("the match ends with nobody looking", || {
+        world.db.count(&over) == 1
+    });
 }
 
 #[test]
@@ -24,11 +29,19 @@ fn a_player_who_runs_out_of_time_loses_with_nobody_watching() {
     // The job looks at the first deadline, finds a later one, and comes back for that.
     world.advance(30);
     let looks_again = format!("matches WHERE check_at = '{}'", world.in_seconds(30));
-    eventually("the next look is at the new deadline", || world.db.count(&looks_again) == 1);
+    eventually("the next look is at the new deadline", || {
+        world.db.count(&looks_again) == 1
+    });
     world.advance(31);
     await_ending(&world, &game);
-    assert_eq!(game.view(0)["result"], json!({"reason": "timeout", "winner": 1 - late}));
-    assert_eq!([&game.events()[4]["type"], &game.events()[4]["seat"]], [&json!("timed_out"), &json!(late)]);
+    assert_eq!(
+        game.view(0)["result"],
+        json!({"reason": "timeout", "winner": 1 - late})
+    );
+    assert_eq!(
+        [&game.events()[4]["type"], &game.events()[4]["seat"]],
+        [&json!("timed_out"), &json!(late)]
+    );
 }
 
 #[test]
@@ -38,24 +51,40 @@ fn a_late_move_ends_the_match_and_is_refused() {
     let (seat, body) = game.next_move();
     world.db.run("UPDATE matches SET check_at = NULL");
     world.advance(61);
-    game.send(seat, &json!({"card": body["card"]})).refused("match_not_active");
+    game.send(seat, &json!({"card": body["card"]}))
+        .refused("match_not_active");
     assert_eq!(world.db.count("events WHERE kind = 'timed_out'"), 1);
 }
 
 #[test]
 fn a_slow_move_spends_the_bank_and_the_deadline_includes_what_is_left() {
     let (world, node) = World::with_node();
-    let game = Game::new(&node, json!({"turn_seconds": 10, "bank_seconds": 1000, "first_dealer": "opponent"}));
-    assert_eq!(game.view(0)["turn"]["deadline"].time(), world.in_seconds(1010));
+    let game = Game::new(
+        &node,
+        json!({"turn_seconds": 10, "bank_seconds": 1000, "first_dealer": "opponent"}),
+    );
+    assert_eq!(
+        game.view(0)["turn"]["deadline"].time(),
+        world.in_seconds(1010)
+    );
     game.step();
     world.advance(500);
-    assert_eq!(game.view(0)["players"].each("bank_seconds_left"), json!([1000, 1000]));
-    assert_eq!(game.step()["players"].each("bank_seconds_left"), json!([1000, 510]));
+    assert_eq!(
+        game.view(0)["players"].each("bank_seconds_left"),
+        json!([1000, 1000])
+    );
+    assert_eq!(
+        game.step()["players"].each("bank_seconds_left"),
+        json!([1000, 510])
+    );
 
     while game.next_move().0 != 1 {
         game.step();
     }
-    assert_eq!(game.at(&world.node(&[])).view(0)["turn"]["deadline"].time(), world.in_seconds(520));
+    assert_eq!(
+        game.at(&world.node(&[])).view(0)["turn"]["deadline"].time(),
+        world.in_seconds(520)
+    );
     world.advance(521);
     await_ending(&world, &game);
 }
@@ -92,10 +121,15 @@ fn a_match_waits_one_turn_for_an_opponent_unless_told_otherwise() {
 #[test]
 fn after_all_nodes_were_down_the_very_first_request_finds_the_match_active() {
     let (world, node) = World::with_node();
-    let (linh, minh) = (node.guest().with_personal_token(), node.guest().with_personal_token());
+    let (linh, minh) = (
+        node.guest().with_personal_token(),
+        node.guest().with_personal_token(),
+    );
     let settings = json!({"turn_seconds": 100, "expires_in": 100});
-    let (nearly_lost, waiting) =
-        (Game::start(&linh, &minh, settings.clone()), Game::offer(&linh, &minh, settings.clone()));
+    let (nearly_lost, waiting) = (
+        Game::start(&linh, &minh, settings.clone()),
+        Game::offer(&linh, &minh, settings.clone()),
+    );
     world.advance(95);
     let fresh = Game::start(&linh, &minh, settings);
     drop(node);
@@ -103,9 +137,18 @@ fn after_all_nodes_were_down_the_very_first_request_finds_the_match_active() {
 
     let node = world.node(&[]);
     let view = nearly_lost.at(&node).view(0);
-    assert_eq!((view["version"].number(), view["turn"]["deadline"].time()), (3, world.in_seconds(30)));
-    assert_eq!(fresh.at(&node).view(0)["turn"]["deadline"].time(), world.in_seconds(100));
-    assert_eq!(waiting.at(&node).view(0)["expires_at"].time(), world.in_seconds(30));
+    assert_eq!(
+        (view["version"].number(), view["turn"]["deadline"].time()),
+        (3, world.in_seconds(30))
+    );
+    assert_eq!(
+        fresh.at(&node).view(0)["turn"]["deadline"].time(),
+        world.in_seconds(100)
+    );
+    assert_eq!(
+        waiting.at(&node).view(0)["expires_at"].time(),
+        world.in_seconds(30)
+    );
     world.advance(31);
     await_ending(&world, &nearly_lost);
     fresh.at(&node).step();
@@ -123,10 +166,19 @@ fn after_postgres_was_down_the_very_first_answer_finds_the_match_active() {
     world.jump(600);
     game.send(seat, &body).refused("unavailable");
     world.db.set_reachable(true);
-    let first =
-        std::iter::repeat_with(|| nodes[0].get(&game.path(""))).find(|answer| answer.status != 503).unwrap().ok();
-    assert_eq!((first["status"].text(), first["turn"]["deadline"].time()), ("active", world.in_seconds(100)));
-    assert_eq!(stream.next().unwrap()["turn"], first["turn"], "the stream lives on, and tells the new deadline");
+    let first = std::iter::repeat_with(|| nodes[0].get(&game.path("")))
+        .find(|answer| answer.status != 503)
+        .unwrap()
+        .ok();
+    assert_eq!(
+        (first["status"].text(), first["turn"]["deadline"].time()),
+        ("active", world.in_seconds(100))
+    );
+    assert_eq!(
+        stream.next().unwrap()["turn"],
+        first["turn"],
+        "the stream lives on, and tells the new deadline"
+    );
     assert_eq!(world.db.count("outages"), 1);
 }
 
@@ -150,8 +202,15 @@ fn a_lock_that_stops_every_move_is_an_outage() {
     let (world, node) = World::with_node();
     let game = Game::new(&node, json!({"turn_seconds": 5}));
     let mut indexer = world.db.connect();
-    indexer.batch_execute("BEGIN; LOCK events IN SHARE MODE").unwrap();
-    eventually("the beat waits", || world.db.connections("wait_event = 'relation' AND query LIKE '%heartbeat%'") == 1);
+    indexer
+        .batch_execute("BEGIN; LOCK events IN SHARE MODE")
+        .unwrap();
+    eventually("the beat waits", || {
+        world
+            .db
+            .connections("wait_event = 'relation' AND query LIKE '%heartbeat%'")
+            == 1
+    });
     world.jump(6);
     indexer.batch_execute("COMMIT").unwrap();
     assert_eq!(game.view(0)["turn"]["deadline"].time(), world.in_seconds(5));
@@ -176,8 +235,15 @@ fn a_full_disk_that_one_node_met_is_an_outage_for_all_until_there_is_room() {
     other.get("/readyz").refused("unavailable");
 
     world.db.run("DROP FUNCTION no_row, no_table CASCADE");
-    eventually("there is room", || [&node, &other].iter().all(|node| node.get("/readyz").status == 200));
-    assert_eq!(game.at(&other).view(0)["turn"]["deadline"].time(), world.in_seconds(5));
+    eventually("there is room", || {
+        [&node, &other]
+            .iter()
+            .all(|node| node.get("/readyz").status == 200)
+    });
+    assert_eq!(
+        game.at(&other).view(0)["turn"]["deadline"].time(),
+        world.in_seconds(5)
+    );
     game.send(seat, &body).ok();
 }
 
@@ -192,16 +258,25 @@ fn the_docs_mend_the_outage_that_a_clock_far_ahead_has_left() {
 
     drop(node);
     world.db.run(
-        include_str!("../../docs/operations.md").split("```").find_map(|block| block.strip_prefix("sql\n")).unwrap(),
+        include_str!("../../docs/operations.md")
+            .split("```")
+            .find_map(|block| block.strip_prefix("sql\n"))
+            .unwrap(),
     );
     let node = world.node(&[]);
-    assert_eq!(game.at(&node).view(0)["turn"]["deadline"].time(), world.in_seconds(60));
+    assert_eq!(
+        game.at(&node).view(0)["turn"]["deadline"].time(),
+        world.in_seconds(60)
+    );
 }
 
 #[test]
 fn a_node_that_is_stopping_no_longer_beats() {
     let (world, node) = World::with_node();
-    let (game, address) = (Game::new(&node, json!({"turn_seconds": 5})), node.server.app.config.listen);
+    let (game, address) = (
+        Game::new(&node, json!({"turn_seconds": 5})),
+        node.server.app.config.listen,
+    );
     let mut unfinished = TcpStream::connect(address).unwrap();
     unfinished
         .write_all(b"POST /v1/auth/guest HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n")
@@ -209,7 +284,9 @@ fn a_node_that_is_stopping_no_longer_beats() {
     unfinished.read_exact(&mut [0; 12]).unwrap();
     thread::scope(|scope| {
         scope.spawn(|| drop(node));
-        eventually("its port is closed", || TcpStream::connect(address).is_err());
+        eventually("its port is closed", || {
+            TcpStream::connect(address).is_err()
+        });
         for _ in 0..3 {
             world.jump(2);
             thread::sleep(Duration::from_millis(1100));

@@ -9,18 +9,28 @@ use crate::support::*;
 #[track_caller]
 pub fn fails_with(command: &mut std::process::Command, advice: &str) -> String {
     let message = run(command, b"").unwrap_err();
-    assert!(message.contains(advice) && message.lines().count() == 1, "{message}");
+    assert!(
+        message.contains(advice) && message.lines().count() == 1,
+        "{message}"
+    );
     message
 }
 
 #[test]
 fn help_lists_every_setting_and_no_secrets_value() {
-    let help = run(preference(&["--help"]).env("DATABASE_URL", "postgres://u:hunter2@h/d"), b"").unwrap();
+    let help = run(
+        preference(&["--help"]).env("DATABASE_URL", "postgres://u:hunter2@h/d"),
+        b"",
+    )
+    .unwrap();
     let settings = "POOL_SIZE DIRECT_DATABASE_URL DATA_DIR LISTEN PUBLIC_URL REGISTRATION CORS_ORIGINS JWT_SECRET RATE_LIMITS \
                     TRUSTED_PROXIES WEBHOOK_ALLOW METRICS_LISTEN";
     for setting in settings.split(' ') {
         let flag = format!("--{}", setting.to_lowercase().replace('_', "-"));
-        assert!(help.contains(&format!("PREFERENCE_{setting}")) && help.contains(&flag), "{setting}");
+        assert!(
+            help.contains(&format!("PREFERENCE_{setting}")) && help.contains(&flag),
+            "{setting}"
+        );
     }
     assert!(help.contains("--database-url") && !help.contains("hunter2"));
 }
@@ -29,22 +39,48 @@ fn help_lists_every_setting_and_no_secrets_value() {
 fn a_server_says_where_it_is_logs_each_request_and_stops_cleanly() {
     let world = World::new();
     let mut command = world.command(&["--log-format=json"]);
-    let mut server = Process::serve(command.env("PREFERENCE_PUBLIC_URL", "").env("PREFERENCE_POOL_SIZE", ""));
-    assert!(server.first_line.contains("with its data in postgres://"), "{}", server.first_line);
+    let mut server = Process::serve(
+        command
+            .env("PREFERENCE_PUBLIC_URL", "")
+            .env("PREFERENCE_POOL_SIZE", ""),
+    );
+    assert!(
+        server.first_line.contains("with its data in postgres://"),
+        "{}",
+        server.first_line
+    );
     let caller = server.guest();
-    assert!(caller.act("/v1/matches").is(201)["invite_url"].text().starts_with(&server.url));
+    assert!(
+        caller.act("/v1/matches").is(201)["invite_url"]
+            .text()
+            .starts_with(&server.url)
+    );
     assert_eq!(
-        caller.with("X-Request-Id", "from-proxy").get("/v1/players/nobody").header("x-request-id"),
+        caller
+            .with("X-Request-Id", "from-proxy")
+            .get("/v1/players/nobody")
+            .header("x-request-id"),
         "from-proxy"
     );
     let stream = caller.stream("/v1/me/stream");
 
     assert!(server.stop(Signal::SIGTERM).success());
     assert_eq!((stream.count(), world.db.count("nodes")), (1, 0));
-    let lines = Vec::from_iter(server.log().lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
-    let line = lines.iter().find(|line| line["request_id"] == "from-proxy").unwrap();
+    let lines = Vec::from_iter(
+        server
+            .log()
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap()),
+    );
+    let line = lines
+        .iter()
+        .find(|line| line["request_id"] == "from-proxy")
+        .unwrap();
     let fields = ["route", "status", "code", "account"].map(|field| line[field].clone());
-    assert_eq!(json!(fields), json!(["/v1/players/{player}", 404, "not_found", caller.id]));
+    assert_eq!(
+        json!(fields),
+        json!(["/v1/players/{player}", 404, "not_found", caller.id])
+    );
 }
 
 #[test]
@@ -67,28 +103,55 @@ fn a_wrong_database_url_is_explained_without_its_password() {
             format!("postgres://me:hunter2@/preference?host={nowhere}"),
             "Check DATABASE_URL, and that Postgres is running",
         ),
-        (format!("postgres://me:hunter2%zz@/preference?host={nowhere}"), "percent-encoded"),
-        ("mysql://me:hunter2@localhost/preference".to_owned(), "write it as postgres://"),
-        (database.url.replace("/test_", "/missing_"), "does not exist"),
+        (
+            format!("postgres://me:hunter2%zz@/preference?host={nowhere}"),
+            "percent-encoded",
+        ),
+        (
+            "mysql://me:hunter2@localhost/preference".to_owned(),
+            "write it as postgres://",
+        ),
+        (
+            database.url.replace("/test_", "/missing_"),
+            "does not exist",
+        ),
     ] {
-        assert!(!fails_with(preference(&[]).env("DATABASE_URL", &url), advice).contains("hunter2"), "{url}");
+        assert!(
+            !fails_with(preference(&[]).env("DATABASE_URL", &url), advice).contains("hunter2"),
+            "{url}"
+        );
     }
     let ascii = Database::with("ENCODING 'SQL_ASCII' LOCALE 'C'");
-    fails_with(preference(&[]).env("DATABASE_URL", &ascii.url), "ENCODING 'UTF8'");
-    fails_with(preference(&["--jwt-secret=short"]).env("DATABASE_URL", &database.url), "at least 32");
+    fails_with(
+        preference(&[]).env("DATABASE_URL", &ascii.url),
+        "ENCODING 'UTF8'",
+    );
+    fails_with(
+        preference(&["--jwt-secret=short"]).env("DATABASE_URL", &database.url),
+        "at least 32",
+    );
 }
 
 #[test]
 fn a_default_that_would_lose_moves_is_overridden_or_behind_a_pooler_refused() {
     for (setting, advice) in [
         ("synchronous_commit = off", "SET synchronous_commit = on"),
-        ("default_transaction_isolation = serializable", "SET default_transaction_isolation = 'read committed'"),
+        (
+            "default_transaction_isolation = serializable",
+            "SET default_transaction_isolation = 'read committed'",
+        ),
     ] {
         let database = Database::empty();
-        database.run(&format!("ALTER DATABASE {} SET {setting}", database.one::<String>("SELECT current_database()")));
+        database.run(&format!(
+            "ALTER DATABASE {} SET {setting}",
+            database.one::<String>("SELECT current_database()")
+        ));
         let mut command = preference(&["--database-url", &database.url]);
         Process::serve(&mut command).get("/readyz").ok();
-        fails_with(command.args(["--direct-database-url", &database.url]), advice);
+        fails_with(
+            command.args(["--direct-database-url", &database.url]),
+            advice,
+        );
     }
 }
 
@@ -96,8 +159,17 @@ fn a_default_that_would_lose_moves_is_overridden_or_behind_a_pooler_refused() {
 fn a_command_that_needs_data_makes_no_database_in_a_mistyped_folder() {
     let folder = scratch();
     let typo = folder.path().join("typo");
-    for command in [&["verify"][..], &["rebuild"], &["backup", "x"], &["after-restore"], &["account", "ban", "linh"]] {
-        fails_with(preference(command).env("PREFERENCE_DATA_DIR", &typo), "there is no database in");
+    for command in [
+        &["verify"][..],
+        &["rebuild"],
+        &["backup", "x"],
+        &["after-restore"],
+        &["account", "ban", "linh"],
+    ] {
+        fails_with(
+            preference(command).env("PREFERENCE_DATA_DIR", &typo),
+            "there is no database in",
+        );
     }
     assert!(!typo.exists());
 }
@@ -105,13 +177,31 @@ fn a_command_that_needs_data_makes_no_database_in_a_mistyped_folder() {
 #[test]
 fn migrate_runs_what_is_pending_and_a_build_older_than_its_database_changes_nothing() {
     let world = World::new();
-    fails_with(&mut world.command(&["verify"]), "run `preference migrate` first");
-    assert!(!run(&mut world.command(&["migrate"]), b"").unwrap().ends_with("run: 0\n"));
-    assert!(run(&mut world.command(&["migrate"]), b"").unwrap().ends_with("run: 0\n"));
+    fails_with(
+        &mut world.command(&["verify"]),
+        "run `preference migrate` first",
+    );
+    assert!(
+        !run(&mut world.command(&["migrate"]), b"")
+            .unwrap()
+            .ends_with("run: 0\n")
+    );
+    assert!(
+        run(&mut world.command(&["migrate"]), b"")
+            .unwrap()
+            .ends_with("run: 0\n")
+    );
 
-    world.db.run("INSERT INTO __diesel_schema_migrations VALUES ('9999')");
+    world
+        .db
+        .run("INSERT INTO __diesel_schema_migrations VALUES ('9999')");
     let before = world.db.contents();
-    for arguments in [&[][..], &["migrate"], &["rebuild"], &["account", "create", "linh"]] {
+    for arguments in [
+        &[][..],
+        &["migrate"],
+        &["rebuild"],
+        &["account", "create", "linh"],
+    ] {
         fails_with(&mut world.command(arguments), "newer Preference");
     }
     assert_eq!(world.db.contents(), before);

@@ -19,7 +19,9 @@ use uuid::Uuid;
 
 use crate::support::mocks::{Answer, Receiver, Request};
 
-const DELIVERED: Attempt = Attempt::Delivered { pause: Duration::ZERO };
+const DELIVERED: Attempt = Attempt::Delivered {
+    pause: Duration::ZERO,
+};
 const MATCH: &str = "0193f6c2-7d1e-7b6a-9c55-2f1a8e0b4d77";
 const LINK: &str = "https://cards.example/matches/1";
 
@@ -30,7 +32,9 @@ fn settings(flags: &[impl AsRef<str>]) -> Settings {
         #[command(flatten)]
         settings: Settings,
     }
-    Flags::try_parse_from(flags.iter().map(AsRef::as_ref)).unwrap().settings
+    Flags::try_parse_from(flags.iter().map(AsRef::as_ref))
+        .unwrap()
+        .settings
 }
 
 /// A courier with the one runtime that it runs on.
@@ -45,7 +49,13 @@ impl Sender {
     }
 
     fn of(courier: Courier) -> Self {
-        Self { courier, runtime: tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap() }
+        Self {
+            courier,
+            runtime: tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()
+                .unwrap(),
+        }
     }
 
     fn send(&self, to: &Destination, notice: &Notice) -> Attempt {
@@ -72,22 +82,39 @@ fn your_turn(opponent: &str) -> Notice {
         result: None,
     };
     let timestamp = time("2026-12-25T09:30:00.25Z");
-    Notice { id: Uuid::new_v4(), kind: NoticeKind::YourTurn, timestamp, about: Some(about), badge: 3 }
+    Notice {
+        id: Uuid::new_v4(),
+        kind: NoticeKind::YourTurn,
+        timestamp,
+        about: Some(about),
+        badge: 3,
+    }
 }
 
 fn ping() -> Notice {
-    Notice { kind: NoticeKind::Ping, about: None, ..your_turn("") }
+    Notice {
+        kind: NoticeKind::Ping,
+        about: None,
+        ..your_turn("")
+    }
 }
 
 fn webhook(url: String, format: WebhookFormat) -> Destination {
-    Destination::Webhook { url, format, secret: webhook_secret() }
+    Destination::Webhook {
+        url,
+        format,
+        secret: webhook_secret(),
+    }
 }
 
 /// The request that each notice becomes.
 fn posted<const N: usize>(format: WebhookFormat, notices: [Notice; N]) -> [Request; N] {
     let (receiver, sender) = (Receiver::start(), Sender::new(&[Receiver::ALLOW]));
     for notice in notices {
-        assert!(matches!(sender.send(&webhook(receiver.url(), format), &notice), Attempt::Delivered { .. }));
+        assert!(matches!(
+            sender.send(&webhook(receiver.url(), format), &notice),
+            Attempt::Delivered { .. }
+        ));
     }
     receiver.wait_for(N).try_into().unwrap()
 }
@@ -97,18 +124,32 @@ fn assert_outcomes<const N: usize>(format: WebhookFormat, cases: [(Answer, Attem
     let (receiver, sender) = (Receiver::start(), Sender::new(&[Receiver::ALLOW]));
     for (answer, outcome) in cases {
         receiver.answer_with(answer);
-        assert_eq!(sender.send_at(&webhook(receiver.url(), format), &ping(), time("2026-12-25T12:00:00Z")), outcome);
+        assert_eq!(
+            sender.send_at(
+                &webhook(receiver.url(), format),
+                &ping(),
+                time("2026-12-25T12:00:00Z")
+            ),
+            outcome
+        );
     }
 }
 
 fn failed(error: &str, retry_after: Option<f64>) -> Attempt {
-    Attempt::Failed { error: error.to_owned(), retry_after: retry_after.map(Duration::from_secs_f64) }
+    Attempt::Failed {
+        error: error.to_owned(),
+        retry_after: retry_after.map(Duration::from_secs_f64),
+    }
 }
 
 fn rejected(error: &str) -> Attempt {
-    Attempt::Rejected { error: error.to_owned() }
+    Attempt::Rejected {
+        error: error.to_owned(),
+    }
 }
 
 fn gone(error: &str) -> Attempt {
-    Attempt::Gone { error: error.to_owned() }
+    Attempt::Gone {
+        error: error.to_owned(),
+    }
 }

@@ -8,7 +8,10 @@ use crate::support::{contract::*, *};
 fn the_committed_document_is_the_one_that_the_code_generates() {
     let (_world, node) = World::with_node();
     let generated = run(&mut preference(&["openapi"]), b"").unwrap();
-    assert!(generated == TEXT, "it is stale: run `cargo run -- openapi > openapi/openapi.json`");
+    assert!(
+        generated == TEXT,
+        "it is stale: run `cargo run -- openapi > openapi/openapi.json`"
+    );
     assert!(node.get("/openapi.json").text == TEXT);
 }
 
@@ -18,14 +21,26 @@ fn every_operation_has_an_id_a_summary_examples_errors_and_security() {
     for (method, path, operation) in operations() {
         let name = format!("{method} {path}");
         assert!(ids.insert(operation["operationId"].text()), "{name}");
-        assert!(operation["summary"].is_string() && operation["security"].is_array(), "{name}");
-        assert!(operation["responses"]["503"].is_object() || path == "/healthz", "{name}");
+        assert!(
+            operation["summary"].is_string() && operation["security"].is_array(),
+            "{name}"
+        );
+        assert!(
+            operation["responses"]["503"].is_object() || path == "/healthz",
+            "{name}"
+        );
 
-        let successes =
-            operation["responses"].as_object().unwrap().iter().filter(|(status, _)| status.starts_with('2'));
-        let messages = successes.map(|(_, response)| response).chain(operation.get("requestBody"));
-        for content in
-            messages.filter_map(|message| message["content"].as_object()).flat_map(|content| content.values())
+        let successes = operation["responses"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .filter(|(status, _)| status.starts_with('2'));
+        let messages = successes
+            .map(|(_, response)| response)
+            .chain(operation.get("requestBody"));
+        for content in messages
+            .filter_map(|message| message["content"].as_object())
+            .flat_map(|content| content.values())
         {
             assert!(!content["example"].is_null(), "{name} has no example");
             if let Some(schema) = content["schema"]["$ref"].as_str() {
@@ -38,12 +53,22 @@ fn every_operation_has_an_id_a_summary_examples_errors_and_security() {
 
 #[test]
 fn the_document_has_nothing_that_breaks_client_generators() {
-    for word in ["\"oneOf\"", "\"anyOf\"", "\"allOf\"", "\"null\"", ": null", "nullable"] {
+    for word in [
+        "\"oneOf\"",
+        "\"anyOf\"",
+        "\"allOf\"",
+        "\"null\"",
+        ": null",
+        "nullable",
+    ] {
         assert!(!TEXT.contains(word), "{word}");
     }
     for (name, schema) in DOCUMENT["components"]["schemas"].as_object().unwrap() {
         let is_request = schema["additionalProperties"] == false;
-        assert!(is_request || !schema.to_string().contains("\"enum\""), "{name} has a closed enum");
+        assert!(
+            is_request || !schema.to_string().contains("\"enum\""),
+            "{name} has a closed enum"
+        );
     }
 }
 
@@ -52,12 +77,19 @@ fn the_explorer_is_served_whole_from_this_host() {
     let (_world, node) = World::with_node();
     assert_eq!(node.get("/docs").header("location"), "docs/");
     let page = node.get("/docs/").text;
-    let linked = ["src=\"", "href=\""].iter().flat_map(|attribute| page.split(attribute).skip(1));
-    let linked: Vec<_> = linked.map(|rest| rest.split('"').next().unwrap().trim_start_matches("./")).collect();
+    let linked = ["src=\"", "href=\""]
+        .iter()
+        .flat_map(|attribute| page.split(attribute).skip(1));
+    let linked: Vec<_> = linked
+        .map(|rest| rest.split('"').next().unwrap().trim_start_matches("./"))
+        .collect();
     assert!(linked.contains(&"swagger-ui-bundle.js"));
     for file in linked {
         node.get(&format!("/docs/{file}")).ok();
     }
     let settings = node.get("/docs/swagger-initializer.js").text;
-    assert!(settings.contains(r#""validatorUrl": "none""#) && settings.contains("../openapi.json"), "{settings}");
+    assert!(
+        settings.contains(r#""validatorUrl": "none""#) && settings.contains("../openapi.json"),
+        "{settings}"
+    );
 }

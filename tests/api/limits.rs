@@ -4,7 +4,11 @@ use crate::support::*;
 
 /// Repeats a request until it is refused for its rate, and returns how many got through and the refusal.
 fn exhaust(mut request: impl FnMut() -> Answer) -> (usize, Answer) {
-    (0..5000).map(|_| request()).enumerate().find(|(_, answer)| answer.status == 429).expect("there is no limit")
+    (0..5000)
+        .map(|_| request())
+        .enumerate()
+        .find(|(_, answer)| answer.status == 429)
+        .expect("there is no limit")
 }
 
 fn from(node: &Client, address: &str) -> Client {
@@ -15,12 +19,19 @@ fn from(node: &Client, address: &str) -> Client {
 fn an_account_has_50_waiting_matches_and_5_challenges_to_one_player_even_in_a_race() {
     let (world, nodes) = World::with_two_nodes();
     let (linh, minh) = (nodes[0].guest(), nodes[0].guest());
-    let create = |index: usize, body: &Value| linh.at(&nodes[index % 2]).post("/v1/matches", body.clone());
+    let create =
+        |index: usize, body: &Value| linh.at(&nodes[index % 2]).post("/v1/matches", body.clone());
     let challenges = at_once(7, |index| create(index, &json!({"opponent": minh.id})));
-    assert_eq!(outcomes(&challenges), [&["limit_reached"; 2][..], &["ok"; 5]].concat());
-    at_once(6, |index| (0..10).for_each(|_| drop(create(index, &json!({})))));
+    assert_eq!(
+        outcomes(&challenges),
+        [&["limit_reached"; 2][..], &["ok"; 5]].concat()
+    );
+    at_once(6, |index| {
+        (0..10).for_each(|_| drop(create(index, &json!({}))))
+    });
     assert_eq!(world.db.count("matches"), 50);
-    linh.post("/v1/matches/quick", json!({"hands": 2})).refused("limit_reached");
+    linh.post("/v1/matches/quick", json!({"hands": 2}))
+        .refused("limit_reached");
 
     create(0, &json!({"opponent": "bot-easy"})).is(201);
     minh.act("/v1/matches").is(201);
@@ -31,10 +42,17 @@ fn an_account_has_50_waiting_matches_and_5_challenges_to_one_player_even_in_a_ra
 fn an_account_has_500_active_matches_and_a_bot_any_number() {
     let (world, node) = World::with_node();
     let (linh, minh) = (node.guest(), node.guest());
-    let (own, theirs) = (Game::offer(&linh, &minh, json!({})), Game::offer(&minh, &linh, json!({"hands": 2})));
+    let (own, theirs) = (
+        Game::offer(&linh, &minh, json!({})),
+        Game::offer(&minh, &linh, json!({"hands": 2})),
+    );
     let unlimited = world.node(UNLIMITED);
-    let against_bot =
-        |caller: &Client| caller.post("/v1/matches", json!({"opponent": "bot-easy", "first_dealer": "opponent"}));
+    let against_bot = |caller: &Client| {
+        caller.post(
+            "/v1/matches",
+            json!({"opponent": "bot-easy", "first_dealer": "opponent"}),
+        )
+    };
     (0..499).for_each(|_| drop(against_bot(&linh.at(&unlimited)).is(201)));
     against_bot(&linh).is(201);
 
@@ -43,17 +61,33 @@ fn an_account_has_500_active_matches_and_a_bot_any_number() {
     own.act(1, "/join").refused("limit_reached");
     assert_eq!(minh.act("/v1/matches/quick").ok()["status"], "waiting");
     against_bot(&minh).is(201);
-    assert_eq!(linh.walk("/v1/me/matches?turn=mine", 100, || ()).list().len(), 500);
+    assert_eq!(
+        linh.walk("/v1/me/matches?turn=mine", 100, || ())
+            .list()
+            .len(),
+        500
+    );
 }
 
 #[test]
 fn a_pair_starts_10_rated_matches_a_day() {
     let (world, node) = World::with_node();
-    let (linh, minh, rated) = (node.register("linh"), node.register("minh"), json!({"rated": true}));
+    let (linh, minh, rated) = (
+        node.register("linh"),
+        node.register("minh"),
+        json!({"rated": true}),
+    );
     let open = Game::offer(&minh, &linh, rated.clone());
-    (0..9).for_each(|_| drop(Game::start(&linh, &minh, rated.clone()).act(0, "/resign").ok()));
+    (0..9).for_each(|_| {
+        drop(
+            Game::start(&linh, &minh, rated.clone())
+                .act(0, "/resign")
+                .ok(),
+        )
+    });
     Game::start(&minh, &linh, rated);
-    linh.post("/v1/matches", json!({"rated": true, "opponent": "minh"})).refused("limit_reached");
+    linh.post("/v1/matches", json!({"rated": true, "opponent": "minh"}))
+        .refused("limit_reached");
     open.act(1, "/join").refused("limit_reached");
     Game::start(&linh, &minh, json!({}));
     world.advance(DAY);
@@ -66,13 +100,19 @@ fn an_account_holds_20_streams_or_waits_and_a_reader_that_has_gone_frees_its_pla
     let game = Game::new(&node, json!({}));
     let [linh, minh] = &game.players;
     let mut streams = Vec::from_iter((0..20).map(|_| linh.stream("/v1/me/stream")));
-    for path in ["/v1/me/stream".to_owned(), game.path("/stream"), game.path("?wait=1")] {
+    for path in [
+        "/v1/me/stream".to_owned(),
+        game.path("/stream"),
+        game.path("?wait=1"),
+    ] {
         linh.get(&path).refused("limit_reached");
     }
     minh.stream(&game.path("/stream"));
     game.steps(2);
     streams.pop();
-    eventually("a place is free", || linh.get(&game.path("?wait=1")).status == 200);
+    eventually("a place is free", || {
+        linh.get(&game.path("?wait=1")).status == 200
+    });
 }
 
 #[test]
@@ -86,7 +126,10 @@ fn one_caller_cannot_hold_every_export() {
         conn.lock().batch_execute("ROLLBACK").unwrap();
         answer
     });
-    assert_eq!(outcomes(&answers), ["limit_reached", "ok", "ok", "ok", "ok"]);
+    assert_eq!(
+        outcomes(&answers),
+        ["limit_reached", "ok", "ok", "ok", "ok"]
+    );
     linh.get("/v1/records").ok();
 }
 
@@ -105,7 +148,11 @@ fn a_spent_limit_has_a_true_retry_after_and_never_costs_a_match() {
     let (linh, lead) = (&game.players[0], game.next_move().1);
     exhaust(|| linh.get("/v1/me"));
     game.send(0, &lead).ok();
-    linh.post("/v1/auth/refresh", json!({"refresh_token": linh.token("refresh_token")})).ok();
+    linh.post(
+        "/v1/auth/refresh",
+        json!({"refresh_token": linh.token("refresh_token")}),
+    )
+    .ok();
     game.players[1].get("/v1/me").ok();
 
     let (allowed, refusal) = exhaust(|| game.players[1].get("/v1/records"));
@@ -123,32 +170,65 @@ fn wrong_guesses_are_limited_and_lock_out_nobody_elsewhere() {
     let node = world.node(&["--trusted-proxies=127.0.0.1"]);
     let (guesser, home) = (from(&node, "198.51.100.7"), from(&node, "203.0.113.9"));
     let linh = home.register("linh");
-    let code = linh.post("/v1/me/recovery-code", json!({"password": PASSWORD})).is(201)["recovery_code"].clone();
+    let code = linh
+        .post("/v1/me/recovery-code", json!({"password": PASSWORD}))
+        .is(201)["recovery_code"]
+        .clone();
     let recover = |caller: &Client, code: &Value| {
-        caller.post("/v1/auth/recover", json!({"username": "linh", "recovery_code": code, "password": PASSWORD}))
+        caller.post(
+            "/v1/auth/recover",
+            json!({"username": "linh", "recovery_code": code, "password": PASSWORD}),
+        )
     };
 
     assert_eq!(exhaust(|| guesser.login("LINH", "wrong")).0, 10);
     guesser.login("linh", PASSWORD).refused("rate_limited");
-    from(&node, "192.0.2.1, 198.51.100.7").login("linh", PASSWORD).refused("rate_limited");
-    guesser.login("minh", "wrong").refused("invalid_credentials");
+    from(&node, "192.0.2.1, 198.51.100.7")
+        .login("linh", PASSWORD)
+        .refused("rate_limited");
+    guesser
+        .login("minh", "wrong")
+        .refused("invalid_credentials");
     (0..12).for_each(|_| drop(home.login("linh", PASSWORD).ok()));
-    assert_eq!(exhaust(|| linh.post("/v1/me/recovery-code", json!({"password": "wrong"}))).0, 10);
+    assert_eq!(
+        exhaust(|| linh.post("/v1/me/recovery-code", json!({"password": "wrong"}))).0,
+        10
+    );
 
-    let invite = format!("/v1/invites/{}", linh.act("/v1/matches").is(201)["invite_code"].text());
+    let invite = format!(
+        "/v1/invites/{}",
+        linh.act("/v1/matches").is(201)["invite_code"].text()
+    );
     assert_eq!(exhaust(|| guesser.get("/v1/invites/WRONGGUESS")).0, 100);
     guesser.get(&invite).refused("rate_limited");
     let signed_in = guesser.guest();
     home.get(&invite).ok();
-    let join = || signed_in.with("Idempotency-Key", "once").act(&format!("{invite}/join")).ok();
+    let join = || {
+        signed_in
+            .with("Idempotency-Key", "once")
+            .act(&format!("{invite}/join"))
+            .ok()
+    };
     join();
-    assert_eq!(exhaust(|| signed_in.act("/v1/invites/WRONGGUESS/join")).0, 20);
+    assert_eq!(
+        exhaust(|| signed_in.act("/v1/invites/WRONGGUESS/join")).0,
+        20
+    );
     join();
 
-    assert_eq!(exhaust(|| guesser.bearing("ppt_wrong").get("/v1/me")).0, 200);
+    assert_eq!(
+        exhaust(|| guesser.bearing("ppt_wrong").get("/v1/me")).0,
+        200
+    );
     let token = linh.post("/v1/me/tokens", json!({"name": "bot"})).is(201);
     guesser.bearing(token["token"].text()).get("/v1/me").ok();
-    assert_eq!(exhaust(|| guesser.bearing(&format!("ppt_{}", rand::random::<u64>())).get("/v1/me")).0, 800);
+    assert_eq!(
+        exhaust(|| guesser
+            .bearing(&format!("ppt_{}", rand::random::<u64>()))
+            .get("/v1/me"))
+        .0,
+        800
+    );
     assert_eq!(exhaust(|| recover(&guesser, &json!("wrong"))).0, 10);
     recover(&home, &code).ok();
 }
@@ -157,7 +237,10 @@ fn wrong_guesses_are_limited_and_lock_out_nobody_elsewhere() {
 fn a_class_of_40_fits_behind_one_address_and_a_forwarding_header_is_ignored_by_default() {
     let (world, node) = World::with_node();
     let mut addresses = (1..).map(|last| format!("198.51.100.{last}"));
-    assert_eq!(exhaust(|| from(&node, &addresses.next().unwrap()).act("/v1/auth/guest")).0, 120);
+    assert_eq!(
+        exhaust(|| from(&node, &addresses.next().unwrap()).act("/v1/auth/guest")).0,
+        120
+    );
     let unlimited = world.node(UNLIMITED);
     (0..121).for_each(|_| drop(unlimited.guest()));
 }

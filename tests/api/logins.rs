@@ -11,21 +11,43 @@ fn refresh(node: &Client, token: &str) -> Answer {
 #[test]
 fn a_name_is_one_account_in_every_spelling_and_is_shown_as_registered() {
     let (_world, node) = World::with_node();
-    let register =
-        |name: &str, password: &str| node.post("/v1/auth/register", json!({"username": name, "password": password}));
+    let register = |name: &str, password: &str| {
+        node.post(
+            "/v1/auth/register",
+            json!({"username": name, "password": password}),
+        )
+    };
     let tokens = register(" Nguyễn_Linh ", " mật khẩu ").is(201);
-    assert_eq!([&tokens["token_type"], &tokens["expires_in"]], [&json!("Bearer"), &json!(900)]);
-    assert_eq!(node.signed_in(tokens.clone()).get("/v1/me").ok(), tokens["account"]);
+    assert_eq!(
+        [&tokens["token_type"], &tokens["expires_in"]],
+        [&json!("Bearer"), &json!(900)]
+    );
+    assert_eq!(
+        node.signed_in(tokens.clone()).get("/v1/me").ok(),
+        tokens["account"]
+    );
 
     for name in ["nguyễn_linh", "NGUYE\u{302}\u{303}N_LINH", "\tNguyễn_Linh "] {
         assert_eq!(
-            node.login(name, " ma\u{323}\u{302}t kha\u{302}\u{309}u ").ok()["account"]["username"],
+            node.login(name, " ma\u{323}\u{302}t kha\u{302}\u{309}u ")
+                .ok()["account"]["username"],
             "Nguyễn_Linh"
         );
         register(name, PASSWORD).refused("username_taken");
     }
-    node.login("Nguyễn_Linh", "mật khẩu").refused("invalid_credentials");
-    for name in ["x", "me", "bot-easy", "li\u{200b}nh", "pаypal", "=1+1", "+84", "-x", "@all"] {
+    node.login("Nguyễn_Linh", "mật khẩu")
+        .refused("invalid_credentials");
+    for name in [
+        "x",
+        "me",
+        "bot-easy",
+        "li\u{200b}nh",
+        "pаypal",
+        "=1+1",
+        "+84",
+        "-x",
+        "@all",
+    ] {
         register(name, PASSWORD).invalid("username");
     }
     for password in ["1234567".to_owned(), "é".repeat(257)] {
@@ -49,17 +71,32 @@ fn the_database_holds_only_hashes() {
     let (world, node) = World::with_node();
     let linh = node.register("linh");
     let first = linh.token("refresh_token");
-    let second = refresh(&node, &first).ok()["refresh_token"].text().to_owned();
-    let code =
-        linh.post("/v1/me/recovery-code", json!({"password": PASSWORD})).is(201)["recovery_code"].text().to_owned();
+    let second = refresh(&node, &first).ok()["refresh_token"]
+        .text()
+        .to_owned();
+    let code = linh
+        .post("/v1/me/recovery-code", json!({"password": PASSWORD}))
+        .is(201)["recovery_code"]
+        .text()
+        .to_owned();
 
     let stored = world.db.contents().to_lowercase();
     assert!(stored.contains("$argon2id$v=19$m=19456,t=2,p=1$"));
-    for secret in [PASSWORD, &first, &second, &code, &linh.with_personal_token().token("access_token")] {
-        let bytes =
-            base64::Engine::decode(&base64::prelude::BASE64_URL_SAFE_NO_PAD, &secret[4..]).unwrap_or(secret.into());
+    for secret in [
+        PASSWORD,
+        &first,
+        &second,
+        &code,
+        &linh.with_personal_token().token("access_token"),
+    ] {
+        let bytes = base64::Engine::decode(&base64::prelude::BASE64_URL_SAFE_NO_PAD, &secret[4..])
+            .unwrap_or(secret.into());
         assert!(!stored.contains(&secret.to_lowercase()));
-        assert!(bytes.chunks_exact(16).all(|part| !stored.contains(&hex::encode(part))));
+        assert!(
+            bytes
+                .chunks_exact(16)
+                .all(|part| !stored.contains(&hex::encode(part)))
+        );
     }
 }
 
@@ -82,7 +119,9 @@ fn an_access_token_lasts_fifteen_minutes_and_a_bad_one_is_never_a_spectator() {
         "Bearer ppt_unknown",
         &format!("Bearer {}", guest.token("refresh_token")),
     ] {
-        node.with("Authorization", header).get("/v1/lobby").refused("unauthenticated");
+        node.with("Authorization", header)
+            .get("/v1/lobby")
+            .refused("unauthenticated");
     }
 }
 
@@ -92,17 +131,32 @@ fn only_hs256_with_the_servers_secret_is_taken() {
     let node = world.node(&["--jwt-secret", secret]);
     let guest = node.guest();
     let login = guest.get("/v1/me/logins").ok()["items"][0]["id"].clone();
-    let claims = json!({"sub": guest.id, "sid": login, "iat": 0, "exp": world.in_seconds(60).timestamp()});
+    let claims =
+        json!({"sub": guest.id, "sid": login, "iat": 0, "exp": world.in_seconds(60).timestamp()});
     let sign = |algorithm, secret: &str| {
-        jsonwebtoken::encode(&Header::new(algorithm), &claims, &EncodingKey::from_secret(secret.as_bytes()).unwrap())
-            .unwrap()
+        jsonwebtoken::encode(
+            &Header::new(algorithm),
+            &claims,
+            &EncodingKey::from_secret(secret.as_bytes()).unwrap(),
+        )
+        .unwrap()
     };
     let genuine = sign(Algorithm::HS256, secret);
     guest.bearing(&genuine).get("/v1/me").ok();
 
-    let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", genuine.split('.').nth(1).unwrap());
-    for token in [unsigned, sign(Algorithm::HS512, secret), sign(Algorithm::HS256, &secret.to_uppercase())] {
-        guest.bearing(&token).get("/v1/me").refused("unauthenticated");
+    let unsigned = format!(
+        "eyJhbGciOiJub25lIn0.{}.",
+        genuine.split('.').nth(1).unwrap()
+    );
+    for token in [
+        unsigned,
+        sign(Algorithm::HS512, secret),
+        sign(Algorithm::HS256, &secret.to_uppercase()),
+    ] {
+        guest
+            .bearing(&token)
+            .get("/v1/me")
+            .refused("unauthenticated");
     }
 }
 
@@ -131,7 +185,9 @@ fn a_refresh_token_used_after_its_successor_ends_that_login_alone() {
     refresh(&node, "prt_nonsense").refused("invalid_credentials");
     refresh(&node, &linh.token("refresh_token")).refused("invalid_credentials");
     refresh(&node, tokens["refresh_token"].text()).refused("invalid_credentials");
-    node.signed_in(tokens).get("/v1/me").refused("unauthenticated");
+    node.signed_in(tokens)
+        .get("/v1/me")
+        .refused("unauthenticated");
     elsewhere.get("/v1/me").ok();
 }
 
@@ -152,7 +208,10 @@ fn a_login_that_ends_stops_here_at_once_and_then_everywhere_with_its_streams() {
     let (world, [one, two]) = World::with_two_nodes();
     let linh = one.register("linh");
     let (phone, game) = (linh.again(), Game::start(&linh, &one.guest(), json!({})));
-    let mut streams = [phone.stream("/v1/me/stream"), phone.at(&two).stream(&game.path("/stream"))];
+    let mut streams = [
+        phone.stream("/v1/me/stream"),
+        phone.at(&two).stream(&game.path("/stream")),
+    ];
 
     world.advance(3600);
     game.step();
@@ -163,7 +222,11 @@ fn a_login_that_ends_stops_here_at_once_and_then_everywhere_with_its_streams() {
     phone.get("/v1/me").refused("unauthenticated");
     assert_eq!(streams.map(Iterator::count), [0, 0]);
     phone.at(&two).get("/v1/me").refused("unauthenticated");
-    world.node(&[]).bearing(&phone.token("access_token")).get("/v1/me").refused("unauthenticated");
+    world
+        .node(&[])
+        .bearing(&phone.token("access_token"))
+        .get("/v1/me")
+        .refused("unauthenticated");
     refresh(&two, &phone.token("refresh_token")).refused("invalid_credentials");
     linh.get("/v1/me").ok();
 }
@@ -181,7 +244,11 @@ fn trouble_with_the_database_is_503_and_signs_nobody_out() {
         _ => refresh(&node, &guest.token("refresh_token")),
     });
     assert_eq!(outcomes(&answers), ["unavailable"; 4]);
-    assert!(answers.iter().all(|answer| !answer.text.to_lowercase().contains("connection")));
+    assert!(
+        answers
+            .iter()
+            .all(|answer| !answer.text.to_lowercase().contains("connection"))
+    );
     node.get("/healthz").ok();
 
     world.db.set_reachable(true);
@@ -192,12 +259,20 @@ fn trouble_with_the_database_is_503_and_signs_nobody_out() {
 #[test]
 fn the_operator_chooses_who_may_sign_up() {
     let (world, open) = World::with_node();
-    let [no_guests, closed] = ["no-guests", "closed"].map(|mode| world.node(&["--registration", mode]));
+    let [no_guests, closed] =
+        ["no-guests", "closed"].map(|mode| world.node(&["--registration", mode]));
     let form = json!({"username": "minh", "password": PASSWORD});
-    no_guests.act("/v1/auth/guest").refused("registration_closed");
+    no_guests
+        .act("/v1/auth/guest")
+        .refused("registration_closed");
     no_guests.register("linh");
     closed.act("/v1/auth/guest").refused("registration_closed");
-    closed.post("/v1/auth/register", form.clone()).refused("registration_closed");
-    open.guest().at(&closed).post("/v1/me/upgrade", form).refused("registration_closed");
+    closed
+        .post("/v1/auth/register", form.clone())
+        .refused("registration_closed");
+    open.guest()
+        .at(&closed)
+        .post("/v1/me/upgrade", form)
+        .refused("registration_closed");
     closed.login("linh", PASSWORD).ok();
 }

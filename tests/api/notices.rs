@@ -20,18 +20,29 @@ impl Hook {
     fn of(owner: &Client) -> Self {
         let receiver = Receiver::start();
         Self {
-            created: owner.post("/v1/me/webhooks", json!({"url": receiver.url()})).is(201),
+            created: owner
+                .post("/v1/me/webhooks", json!({"url": receiver.url()}))
+                .is(201),
             receiver,
             owner: owner.clone(),
         }
     }
 
     fn ping(&self) {
-        self.owner.act(&format!("/v1/me/webhooks/{}/test", self.created["id"].text())).is(202);
+        self.owner
+            .act(&format!(
+                "/v1/me/webhooks/{}/test",
+                self.created["id"].text()
+            ))
+            .is(202);
     }
 
     fn notices(&self) -> Value {
-        self.receiver.received().iter().map(mocks::Request::json).collect()
+        self.receiver
+            .received()
+            .iter()
+            .map(mocks::Request::json)
+            .collect()
     }
 
     fn listed(&self) -> Value {
@@ -59,7 +70,10 @@ fn settle(world: &World) {
 #[test]
 fn each_player_hears_what_their_own_request_did_not_tell_them() {
     let (world, node) = open_world();
-    let (linh, minh) = (Hook::of(&node.register("linh")), Hook::of(&node.register("minh").with_personal_token()));
+    let (linh, minh) = (
+        Hook::of(&node.register("linh")),
+        Hook::of(&node.register("minh").with_personal_token()),
+    );
     let mut heard = [0, 0];
     let mut news = || {
         settle(&world);
@@ -69,7 +83,11 @@ fn each_player_hears_what_their_own_request_did_not_tell_them() {
         }))
     };
 
-    let game = Game::challenge(&linh.owner, &minh.owner, json!({"first_dealer": "creator", "turn_seconds": 60}));
+    let game = Game::challenge(
+        &linh.owner,
+        &minh.owner,
+        json!({"first_dealer": "creator", "turn_seconds": 60}),
+    );
     assert_eq!(news(), json!([[], ["match.challenged"]]));
     game.act(1, "/join").ok();
     assert_eq!(news(), json!([["match.started"], []]));
@@ -79,26 +97,53 @@ fn each_player_hears_what_their_own_request_did_not_tell_them() {
         "match_id": game.id, "version": 4, "seat": 0, "opponent": {"id": minh.owner.id, "username": "minh"},
         "deadline": led["turn"]["deadline"], "url": format!("{}/match/{}", node.url, game.id)
     });
-    assert_eq!(linh.notices()[1], json!({"type": "match.your_turn", "timestamp": led["updated_at"], "data": data}));
+    assert_eq!(
+        linh.notices()[1],
+        json!({"type": "match.your_turn", "timestamp": led["updated_at"], "data": data})
+    );
     assert!(linh.receiver.received()[1].is_signed_with(linh.created["secret"].text()));
-    linh.owner.patch(&game.path("/you"), json!({"auto_play": true})).ok();
-    minh.owner.patch(&game.path("/you"), json!({"auto_play": true})).ok();
+    linh.owner
+        .patch(&game.path("/you"), json!({"auto_play": true}))
+        .ok();
+    minh.owner
+        .patch(&game.path("/you"), json!({"auto_play": true}))
+        .ok();
     assert_eq!(news(), json!([[], []]));
     game.act(0, "/resign").ok();
     assert_eq!(news(), json!([[], ["match.ended"]]));
-    assert_eq!(minh.notices()[1]["data"]["result"], json!({"reason": "resignation", "winner": 1}));
+    assert_eq!(
+        minh.notices()[1]["data"]["result"],
+        json!({"reason": "resignation", "winner": 1})
+    );
 
-    Game::start(&linh.owner, &minh.owner, json!({"first_dealer": "opponent", "turn_seconds": 60}));
+    Game::start(
+        &linh.owner,
+        &minh.owner,
+        json!({"first_dealer": "opponent", "turn_seconds": 60}),
+    );
     Game::against("bot-easy", &linh.owner, json!({})).steps(3);
     assert_eq!(news(), json!([["match.your_turn"], ["match.challenged"]]));
     Game::offer(&linh.owner, &minh.owner, json!({"expires_in": 5}));
     world.advance(61);
-    eventually("both have ended", || world.db.count("events WHERE kind IN ('timed_out', 'cancelled')") == 2);
-    assert_eq!(news(), json!([["match.ended", "match.ended"], ["match.ended"]]));
+    eventually("both have ended", || {
+        world
+            .db
+            .count("events WHERE kind IN ('timed_out', 'cancelled')")
+            == 2
+    });
+    assert_eq!(
+        news(),
+        json!([["match.ended", "match.ended"], ["match.ended"]])
+    );
     for seat in [0, 1] {
-        Game::challenge(&linh.owner, &minh.owner, json!({})).act(seat, "/cancel").ok();
+        Game::challenge(&linh.owner, &minh.owner, json!({}))
+            .act(seat, "/cancel")
+            .ok();
     }
-    assert_eq!(news(), json!([["match.ended"], ["match.challenged", "match.challenged"]]));
+    assert_eq!(
+        news(),
+        json!([["match.ended"], ["match.challenged", "match.challenged"]])
+    );
 }
 
 #[test]
@@ -113,16 +158,30 @@ fn a_long_turn_gets_one_reminder_when_four_fifths_are_gone() {
         )
     });
     let reminders = || {
-        let looked_at = format!("matches WHERE check_at < '{}' OR check_at = '{}'", world.now(), world.in_seconds(5));
-        eventually("the clocks are looked at", || world.db.count(&looked_at) == 0);
+        let looked_at = format!(
+            "matches WHERE check_at < '{}' OR check_at = '{}'",
+            world.now(),
+            world.in_seconds(5)
+        );
+        eventually("the clocks are looked at", || {
+            world.db.count(&looked_at) == 0
+        });
         settle(&world);
-        Value::from_iter(hook.notices().list().iter().filter(|notice| notice["type"] == "match.reminder").cloned())
+        Value::from_iter(
+            hook.notices()
+                .list()
+                .iter()
+                .filter(|notice| notice["type"] == "match.reminder")
+                .cloned(),
+        )
     };
     world.advance(2879);
     assert_eq!(reminders(), json!([]));
     world.advance(2);
     assert_eq!(reminders().each("data").each("match_id"), json!([game.id]));
-    hook.owner.patch(&game.path("/you"), json!({"auto_play": true})).ok();
+    hook.owner
+        .patch(&game.path("/you"), json!({"auto_play": true}))
+        .ok();
     world.advance(700);
     assert_eq!(reminders().list().len(), 1);
 }
@@ -135,31 +194,57 @@ fn a_failure_is_retried_within_10_seconds_then_less_often_and_for_a_day() {
     hook.ping();
     let mut pauses = Vec::new();
     let started = world.now();
-    while let (1, now) = ((settle(&world), world.db.count("outbox")).1, world.now().timestamp()) {
-        pauses.push(world.db.one::<i64>("SELECT ceil(extract(epoch FROM due_at))::bigint FROM outbox") - now);
+    while let (1, now) = (
+        (settle(&world), world.db.count("outbox")).1,
+        world.now().timestamp(),
+    ) {
+        pauses.push(
+            world
+                .db
+                .one::<i64>("SELECT ceil(extract(epoch FROM due_at))::bigint FROM outbox")
+                - now,
+        );
         // Two hours at a time once the pauses are long, which no pause exceeds.
-        world.advance(if pauses.len() < 6 { pauses[pauses.len() - 1] } else { 7200 });
+        world.advance(if pauses.len() < 6 {
+            pauses[pauses.len() - 1]
+        } else {
+            7200
+        });
     }
-    assert!(pauses[0] <= 10 && pauses[..10].is_sorted() && (world.now() - started).num_days() == 1, "{pauses:?}");
+    assert!(
+        pauses[0] <= 10 && pauses[..10].is_sorted() && (world.now() - started).num_days() == 1,
+        "{pauses:?}"
+    );
     let attempts = hook.receiver.received();
     assert!(
         attempts.len() == pauses.len() + 1
-            && attempts.iter().all(|sent| sent.header("webhook-id") == attempts[0].header("webhook-id"))
+            && attempts
+                .iter()
+                .all(|sent| sent.header("webhook-id") == attempts[0].header("webhook-id"))
     );
     assert!(hook.listed()["last_error"].text().contains("500") && hook.listed()["enabled"] == true);
 
     world.advance(2 * DAY);
     hook.ping();
     settle(&world);
-    assert_eq!(hook.listed()["enabled"], false, "after three days of nothing but failures");
+    assert_eq!(
+        hook.listed()["enabled"],
+        false,
+        "after three days of nothing but failures"
+    );
 }
 
 #[test]
 fn retry_after_is_honoured_and_a_turn_that_has_passed_meanwhile_is_not_announced() {
     let (world, node) = open_world();
     let hook = Hook::of(&node.guest());
-    hook.receiver.answer_with(mocks::Answer::status(429).header("retry-after", 100));
-    let game = Game::start(&hook.owner, &node.guest(), json!({"first_dealer": "opponent"}));
+    hook.receiver
+        .answer_with(mocks::Answer::status(429).header("retry-after", 100));
+    let game = Game::start(
+        &hook.owner,
+        &node.guest(),
+        json!({"first_dealer": "opponent"}),
+    );
     settle(&world);
     hook.receiver.answer_with(mocks::Answer::status(200));
     game.step();
@@ -169,7 +254,10 @@ fn retry_after_is_honoured_and_a_turn_that_has_passed_meanwhile_is_not_announced
     assert_eq!(hook.notices().each("type"), json!(["match.your_turn"]));
     world.advance(1);
     settle(&world);
-    assert_eq!((hook.notices().each("type"), world.db.count("outbox")), (json!(["match.your_turn", "match.ended"]), 0));
+    assert_eq!(
+        (hook.notices().each("type"), world.db.count("outbox")),
+        (json!(["match.your_turn", "match.ended"]), 0)
+    );
 }
 
 #[test]
@@ -181,13 +269,18 @@ fn a_webhook_that_is_gone_is_disabled_until_a_test_succeeds() {
         Game::challenge(&other, &hook.owner, json!({}));
         settle(&world);
     }
-    assert_eq!((hook.notices().list().len(), &hook.listed()["enabled"]), (1, &json!(false)));
+    assert_eq!(
+        (hook.notices().list().len(), &hook.listed()["enabled"]),
+        (1, &json!(false))
+    );
 
     hook.receiver.answer_with(mocks::Answer::status(204));
     hook.ping();
     settle(&world);
     let listed = hook.listed();
-    assert!(listed["enabled"] == true && listed["last_error"].is_null() && listed["secret"].is_null());
+    assert!(
+        listed["enabled"] == true && listed["last_error"].is_null() && listed["secret"].is_null()
+    );
     assert_eq!(listed["last_attempt_at"].time(), world.now());
 }
 
@@ -195,15 +288,24 @@ fn a_webhook_that_is_gone_is_disabled_until_a_test_succeeds() {
 fn two_nodes_send_each_notice_once_and_a_receiver_that_hangs_delays_no_other() {
     let world = World::new();
     let nodes = [(); 2].map(|()| world.node(&[Receiver::ALLOW, UNLIMITED[0]]));
-    let (stuck, hooks) = (Hook::of(&nodes[0].guest()), at_once(4, |index| Hook::of(&nodes[index % 2].guest())));
+    let (stuck, hooks) = (
+        Hook::of(&nodes[0].guest()),
+        at_once(4, |index| Hook::of(&nodes[index % 2].guest())),
+    );
     stuck.receiver.answer_with(mocks::Answer::Hang);
     stuck.ping();
     stuck.ping();
     stuck.receiver.wait_for(1);
 
     at_once(4, |index| (0..25).for_each(|_| hooks[index].ping()));
-    eventually("only the stuck ones are left", || world.db.count("outbox") == 2);
-    assert!(hooks.iter().all(|hook| hook.receiver.received().len() == 25));
+    eventually("only the stuck ones are left", || {
+        world.db.count("outbox") == 2
+    });
+    assert!(
+        hooks
+            .iter()
+            .all(|hook| hook.receiver.received().len() == 25)
+    );
 }
 
 #[test]
@@ -227,12 +329,27 @@ fn a_notice_survives_kill_9_in_the_middle_of_its_delivery() {
 fn webhooks_are_five_at_most_their_owners_alone_and_gone_after_a_reset_or_an_erasure() {
     let (world, node) = open_world();
     let (linh, stranger) = (node.register("linh"), node.guest());
-    for url in ["ftp://example.com/", "nonsense", "http://10.0.0.1/", "http://[::1]/", "http://0x7f000002/"] {
-        linh.post("/v1/me/webhooks", json!({"url": url})).invalid("url");
+    for url in [
+        "ftp://example.com/",
+        "nonsense",
+        "http://10.0.0.1/",
+        "http://[::1]/",
+        "http://0x7f000002/",
+    ] {
+        linh.post("/v1/me/webhooks", json!({"url": url}))
+            .invalid("url");
     }
     let hook = Hook::of(&linh);
-    let add = || linh.post("/v1/me/webhooks", json!({"url": hook.receiver.url() + "?key=hunter2", "format": "Slack"}));
-    assert_eq!(outcomes(&at_once(5, |_| add()))[..2], ["limit_reached", "ok"]);
+    let add = || {
+        linh.post(
+            "/v1/me/webhooks",
+            json!({"url": hook.receiver.url() + "?key=hunter2", "format": "Slack"}),
+        )
+    };
+    assert_eq!(
+        outcomes(&at_once(5, |_| add()))[..2],
+        ["limit_reached", "ok"]
+    );
     let export = linh.get("/v1/me/export");
     assert!(
         export.body["webhooks"].list().len() == 5
@@ -244,7 +361,11 @@ fn webhooks_are_five_at_most_their_owners_alone_and_gone_after_a_reset_or_an_era
     stranger.act(&format!("{path}/test")).refused("not_found");
     stranger.delete(&path).refused("not_found");
     linh.delete(&path).is(204);
-    run(&mut world.command(&["account", "reset-password", "linh"]), b"").unwrap();
+    run(
+        &mut world.command(&["account", "reset-password", "linh"]),
+        b"",
+    )
+    .unwrap();
     assert_eq!(world.db.count("endpoints"), 0);
 
     let (leaving, staying) = (Hook::of(&node.register("Zebulon")), Hook::of(&stranger));
@@ -255,12 +376,18 @@ fn webhooks_are_five_at_most_their_owners_alone_and_gone_after_a_reset_or_an_era
     assert!(!world.db.contents().to_lowercase().contains("zebulon"));
     world.advance(10);
     settle(&world);
-    assert!(staying.notices()[1]["data"]["opponent"]["username"].text().starts_with("deleted-"));
+    assert!(
+        staying.notices()[1]["data"]["opponent"]["username"]
+            .text()
+            .starts_with("deleted-")
+    );
     assert_eq!(world.db.count("endpoints"), 1);
 }
 
 fn with_push(world: &World, providers: &Providers) -> Node {
-    world.node(&Vec::from_iter(providers.flags().iter().map(String::as_str)))
+    world.node(&Vec::from_iter(
+        providers.flags().iter().map(String::as_str),
+    ))
 }
 
 #[test]
@@ -268,18 +395,48 @@ fn a_push_has_the_devices_language_and_a_badge_and_replaces_the_last_of_its_matc
     let (world, providers) = (World::new(), Providers::start());
     let node = with_push(&world, &providers);
     let (linh, minh) = (node.register("linh"), node.register("minh"));
-    linh.put("/v1/me/device", json!({"provider": "fcm", "fid": "cW8xZ2hKTk1qR2u5bXo3Ag", "language": "VI"})).is(204);
-    linh.again().put("/v1/me/device", json!({"provider": "apns", "token": "ab".repeat(32)})).is(204);
-    let games = [(); 2].map(|()| (Game::start(&linh, &minh, json!({"first_dealer": "opponent"})), settle(&world)).0);
+    linh.put(
+        "/v1/me/device",
+        json!({"provider": "fcm", "fid": "cW8xZ2hKTk1qR2u5bXo3Ag", "language": "VI"}),
+    )
+    .is(204);
+    linh.again()
+        .put(
+            "/v1/me/device",
+            json!({"provider": "apns", "token": "ab".repeat(32)}),
+        )
+        .is(204);
+    let games = [(); 2].map(|()| {
+        (
+            Game::start(&linh, &minh, json!({"first_dealer": "opponent"})),
+            settle(&world),
+        )
+            .0
+    });
     games[0].act(1, "/resign").ok();
     settle(&world);
 
-    let [android, apple] =
-        ["fcm", "apns"].map(|name| Vec::from_iter(providers.pushes().into_iter().filter(|push| push.provider == name)));
+    let [android, apple] = ["fcm", "apns"].map(|name| {
+        Vec::from_iter(
+            providers
+                .pushes()
+                .into_iter()
+                .filter(|push| push.provider == name),
+        )
+    });
     for pushes in [&android, &apple] {
-        assert_eq!(Vec::from_iter(pushes.iter().map(|push| push.badge)), [1, 2, 1]);
-        assert_eq!(pushes[0].data, json!({"type": "match.your_turn", "match_id": games[0].id, "version": "3"}));
-        assert!(pushes[0].collapse_key == pushes[2].collapse_key && pushes[0].collapse_key != pushes[1].collapse_key);
+        assert_eq!(
+            Vec::from_iter(pushes.iter().map(|push| push.badge)),
+            [1, 2, 1]
+        );
+        assert_eq!(
+            pushes[0].data,
+            json!({"type": "match.your_turn", "match_id": games[0].id, "version": "3"})
+        );
+        assert!(
+            pushes[0].collapse_key == pushes[2].collapse_key
+                && pushes[0].collapse_key != pushes[1].collapse_key
+        );
     }
     assert!(android[0].is_fid && !android[0].title.is_ascii() && apple[0].title.is_ascii());
 }
@@ -288,12 +445,24 @@ fn a_push_has_the_devices_language_and_a_badge_and_replaces_the_last_of_its_matc
 fn a_device_gets_nothing_once_its_login_has_ended_or_its_token_has_moved_or_died() {
     let (world, providers) = (World::new(), Providers::start());
     let node = with_push(&world, &providers);
-    let register =
-        |caller: &Client, token: &str| caller.put("/v1/me/device", json!({"provider": "fcm", "token": token}));
-    let [signed_out, former_owner, new_owner, uninstalled, opted_out, caller] = [(); 6].map(|()| node.guest());
-    for (owner, token) in
-        [(&signed_out, "a"), (&former_owner, "b"), (&new_owner, "b"), (&uninstalled, "c"), (&opted_out, "d")]
-    {
+    let register = |caller: &Client, token: &str| {
+        caller.put("/v1/me/device", json!({"provider": "fcm", "token": token}))
+    };
+    let [
+        signed_out,
+        former_owner,
+        new_owner,
+        uninstalled,
+        opted_out,
+        caller,
+    ] = [(); 6].map(|()| node.guest());
+    for (owner, token) in [
+        (&signed_out, "a"),
+        (&former_owner, "b"),
+        (&new_owner, "b"),
+        (&uninstalled, "c"),
+        (&opted_out, "d"),
+    ] {
         register(owner, &token.repeat(100)).is(204);
     }
     providers.answer_with("fcm", mocks::Answer::status(503));
@@ -305,18 +474,38 @@ fn a_device_gets_nothing_once_its_login_has_ended_or_its_token_has_moved_or_died
     providers.unregister(&"c".repeat(100));
     world.advance(60);
 
-    let games = [&signed_out, &former_owner, &new_owner, &uninstalled, &opted_out]
-        .map(|owner| Game::challenge(&caller, owner, json!({})));
+    let games = [
+        &signed_out,
+        &former_owner,
+        &new_owner,
+        &uninstalled,
+        &opted_out,
+    ]
+    .map(|owner| Game::challenge(&caller, owner, json!({})));
     settle(&world);
     assert_eq!(
-        Vec::from_iter(providers.pushes().iter().map(|push| push.data["match_id"].clone())),
+        Vec::from_iter(
+            providers
+                .pushes()
+                .iter()
+                .map(|push| push.data["match_id"].clone())
+        ),
         [games[2].id.clone()]
     );
     assert_eq!(world.db.count("endpoints"), 1);
 
-    caller.put("/v1/me/device", json!({"provider": "fcm"})).invalid("token");
-    caller.put("/v1/me/device", json!({"provider": "apns", "fid": "x"})).invalid("fid");
-    caller.put("/v1/me/device", json!({"provider": "apns", "token": "../x"})).invalid("token");
+    caller
+        .put("/v1/me/device", json!({"provider": "fcm"}))
+        .invalid("token");
+    caller
+        .put("/v1/me/device", json!({"provider": "apns", "fid": "x"}))
+        .invalid("fid");
+    caller
+        .put(
+            "/v1/me/device",
+            json!({"provider": "apns", "token": "../x"}),
+        )
+        .invalid("token");
     register(&caller.at(&world.node(&[])), "e").invalid("provider");
 }
 
@@ -332,7 +521,11 @@ fn a_push_that_apple_failed_on_waits_without_holding_up_the_next() {
     let (world, providers) = (World::new(), Providers::start());
     let node = with_push(&world, &providers);
     let (linh, minh) = (node.guest(), node.guest());
-    linh.put("/v1/me/device", json!({"provider": "apns", "token": "ab".repeat(32)})).is(204);
+    linh.put(
+        "/v1/me/device",
+        json!({"provider": "apns", "token": "ab".repeat(32)}),
+    )
+    .is(204);
     providers.answer_with("apns", mocks::Answer::status(503));
     Game::challenge(&minh, &linh, json!({}));
     settle(&world);

@@ -7,7 +7,10 @@ fn a_challenge_is_for_the_invited_player_alone() {
     let (_world, node) = World::with_node();
     let (linh, minh, stranger) = (node.guest(), node.register("Minh"), node.guest());
     let game = Game::offer(&linh, &minh, json!({"opponent": " minh"}));
-    assert_eq!(game.view(0)["invited"], json!({"id": minh.id, "username": "Minh"}));
+    assert_eq!(
+        game.view(0)["invited"],
+        json!({"id": minh.id, "username": "Minh"})
+    );
     assert!(game.view(0)["invite_code"].is_null() && game.view(1)["you"].is_null());
     assert_eq!(minh.get("/v1/me/matches").ok().each("id"), json!([game.id]));
     assert_eq!(node.get("/v1/lobby").ok().list().len(), 0);
@@ -15,7 +18,8 @@ fn a_challenge_is_for_the_invited_player_alone() {
     stranger.act(&game.path("/join")).refused("forbidden");
     stranger.act(&game.path("/cancel")).refused("not_a_player");
     game.act(0, "/join").refused("own_match");
-    linh.post("/v1/matches", json!({"opponent": "me"})).refused("own_match");
+    linh.post("/v1/matches", json!({"opponent": "me"}))
+        .refused("own_match");
     assert_eq!(game.act(1, "/join").ok(), game.act(1, "/join").ok());
     assert!(game.view(0)["invited"].is_null() && game.view(0)["expires_at"].is_null());
     game.act(0, "/cancel").refused("match_not_waiting");
@@ -25,11 +29,24 @@ fn a_challenge_is_for_the_invited_player_alone() {
 fn a_private_match_exists_only_for_its_players_and_is_joined_by_its_code() {
     let world = World::new();
     let node = world.node(&["--public-url=https://cards.example/"]);
-    let (game, stranger) = (Game::offer(&node.guest(), &node.guest(), json!({"private": true})), node.guest());
+    let (game, stranger) = (
+        Game::offer(&node.guest(), &node.guest(), json!({"private": true})),
+        node.guest(),
+    );
     let code = game.view(0)["invite_code"].text().to_owned();
-    assert_eq!(game.view(0)["invite_url"], format!("https://cards.example/join/{code}"));
+    assert_eq!(
+        game.view(0)["invite_url"],
+        format!("https://cards.example/join/{code}")
+    );
     let is_hidden = || {
-        for path in ["", "?version=1", "/events", "/stream", "/record", "/analysis"] {
+        for path in [
+            "",
+            "?version=1",
+            "/events",
+            "/stream",
+            "/record",
+            "/analysis",
+        ] {
             node.get(&game.path(path)).refused("not_found");
             stranger.get(&game.path(path)).refused("not_found");
         }
@@ -39,14 +56,32 @@ fn a_private_match_exists_only_for_its_players_and_is_joined_by_its_code() {
     };
     is_hidden();
 
-    let invite = format!("/v1/invites/{}-{}", &code[..5].replace('0', "o"), &code[5..].replace('1', "l"));
+    let invite = format!(
+        "/v1/invites/{}-{}",
+        &code[..5].replace('0', "o"),
+        &code[5..].replace('1', "l")
+    );
     let preview = node.get(&invite).ok();
-    assert_eq!((preview["id"].text(), preview.get("invite_code")), (game.id.as_str(), None));
-    game.players[0].act(&format!("{invite}/join")).refused("own_match");
-    assert_eq!(game.players[1].act(&format!("{invite}/join")).ok()["status"], "active");
+    assert_eq!(
+        (preview["id"].text(), preview.get("invite_code")),
+        (game.id.as_str(), None)
+    );
+    game.players[0]
+        .act(&format!("{invite}/join"))
+        .refused("own_match");
+    assert_eq!(
+        game.players[1].act(&format!("{invite}/join")).ok()["status"],
+        "active"
+    );
 
     for (caller, outcome) in [(&game.players[1], "ok"), (&stranger, "match_not_waiting")] {
-        assert_eq!([caller.get(&invite).outcome(), caller.act(&format!("{invite}/join")).outcome()], [outcome; 2]);
+        assert_eq!(
+            [
+                caller.get(&invite).outcome(),
+                caller.act(&format!("{invite}/join")).outcome()
+            ],
+            [outcome; 2]
+        );
     }
     node.get(&invite).refused("match_not_waiting");
     node.get("/v1/invites/NOSUCHCODE").refused("not_found");
@@ -62,10 +97,17 @@ fn the_lobby_lists_open_public_matches_newest_first() {
         world.advance(1);
         Game::offer(&linh, &minh, settings)
     };
-    let [older, taken, newer, _] = [json!({}), json!({}), json!({}), json!({"private": true})].map(offer);
+    let [older, taken, newer, _] =
+        [json!({}), json!({}), json!({}), json!({"private": true})].map(offer);
     taken.act(1, "/join").ok();
-    assert_eq!(node.walk("/v1/lobby", 1, || ()).each("id"), json!([newer.id, older.id]));
-    assert_eq!(minh.get("/v1/lobby").ok().each("invite_code"), json!([null, null]));
+    assert_eq!(
+        node.walk("/v1/lobby", 1, || ()).each("id"),
+        json!([newer.id, older.id])
+    );
+    assert_eq!(
+        minh.get("/v1/lobby").ok().each("invite_code"),
+        json!([null, null])
+    );
     assert!(linh.get("/v1/lobby").ok()["items"][0]["invite_code"].is_string());
 }
 
@@ -75,8 +117,14 @@ fn a_waiting_match_is_withdrawn_or_declined_and_keeps_its_secret() {
     for (seat, reason) in [(0, "withdrawn"), (1, "declined")] {
         let game = Game::challenge(&node.guest(), &node.guest(), json!({"private": true}));
         let cancelled = game.act(seat, "/cancel").ok();
-        assert_eq!((cancelled["status"].text(), &cancelled["result"]), ("cancelled", &json!({"reason": reason})));
-        assert!(cancelled["fairness"]["secret"].is_null() && cancelled["players"][0]["outcome"].is_null());
+        assert_eq!(
+            (cancelled["status"].text(), &cancelled["result"]),
+            ("cancelled", &json!({"reason": reason}))
+        );
+        assert!(
+            cancelled["fairness"]["secret"].is_null()
+                && cancelled["players"][0]["outcome"].is_null()
+        );
         game.act(1, "/join").refused("match_not_waiting");
     }
 }
@@ -90,9 +138,16 @@ fn quick_match_pairs_equal_settings_and_otherwise_waits_once() {
     assert_eq!(quick(&linh, json!({"hands": 2})), waiting);
     let other = quick(&minh, json!({"hands": 2, "turn_seconds": 60}));
     assert_eq!(other["status"], "waiting");
-    let paired = quick(&minh, json!({"hands": 2, "turn_seconds": 259_200, "auto_play": true}));
+    let paired = quick(
+        &minh,
+        json!({"hands": 2, "turn_seconds": 259_200, "auto_play": true}),
+    );
     assert_eq!(
-        [&paired["id"], &paired["status"], &paired["you"]["auto_play"]],
+        [
+            &paired["id"],
+            &paired["status"],
+            &paired["you"]["auto_play"]
+        ],
         [&waiting["id"], &json!("active"), &json!(true)]
     );
 
@@ -104,14 +159,20 @@ fn quick_match_pairs_equal_settings_and_otherwise_waits_once() {
 #[test]
 fn quick_match_takes_the_closest_rating() {
     let (_world, node) = World::with_node();
-    let [strong, weak, rising, falling] = ["strong", "weak", "rising", "falling"].map(|name| node.register(name));
+    let [strong, weak, rising, falling] =
+        ["strong", "weak", "rising", "falling"].map(|name| node.register(name));
     for (winner, loser) in [(&strong, &weak), (&rising, &falling)] {
-        Game::start(winner, loser, json!({"rated": true})).act(1, "/resign").ok();
+        Game::start(winner, loser, json!({"rated": true}))
+            .act(1, "/resign")
+            .ok();
     }
     for creator in [&strong, &weak] {
         creator.act("/v1/matches").is(201);
     }
-    assert_eq!(falling.act("/v1/matches/quick").ok()["players"].each("username"), json!(["weak", "falling"]));
+    assert_eq!(
+        falling.act("/v1/matches/quick").ok()["players"].each("username"),
+        json!(["weak", "falling"])
+    );
 }
 
 #[test]
@@ -125,23 +186,46 @@ fn a_rated_match_needs_fair_settings_and_two_registered_people() {
         ("first_dealer", json!("creator")),
         ("private", json!(true)),
     ] {
-        linh.post("/v1/matches", json!({"rated": true, field: value})).invalid("rated");
+        linh.post("/v1/matches", json!({"rated": true, field: value}))
+            .invalid("rated");
     }
-    guest.post("/v1/matches", json!({"rated": true})).refused("forbidden");
-    linh.post("/v1/matches", json!({"rated": true, "opponent": guest.name})).refused("forbidden");
-    Game::offer(&linh, &guest, json!({"rated": true, "target_score": 21})).act(1, "/join").refused("forbidden");
-    guest.post("/v1/matches/quick", json!({"rated": true, "target_score": 21})).refused("forbidden");
+    guest
+        .post("/v1/matches", json!({"rated": true}))
+        .refused("forbidden");
+    linh.post(
+        "/v1/matches",
+        json!({"rated": true, "opponent": guest.name}),
+    )
+    .refused("forbidden");
+    Game::offer(&linh, &guest, json!({"rated": true, "target_score": 21}))
+        .act(1, "/join")
+        .refused("forbidden");
+    guest
+        .post(
+            "/v1/matches/quick",
+            json!({"rated": true, "target_score": 21}),
+        )
+        .refused("forbidden");
 }
 
 #[test]
 fn a_rematch_is_offered_by_one_player_and_accepted_by_the_other() {
     let (_world, node) = World::with_node();
-    let game = Game::new(&node, json!({"hands": 2, "turn_seconds": 600, "first_dealer": "creator"}));
+    let game = Game::new(
+        &node,
+        json!({"hands": 2, "turn_seconds": 600, "first_dealer": "creator"}),
+    );
     game.act(1, "/rematch").refused("match_not_finished");
     let mut settings = game.act(0, "/resign").ok()["settings"].clone();
-    node.guest().act(&game.path("/rematch")).refused("not_a_player");
+    node.guest()
+        .act(&game.path("/rematch"))
+        .refused("not_a_player");
 
-    let declined = Game::of(&game.act(1, "/rematch").ok(), &game.players[1], &game.players[0]);
+    let declined = Game::of(
+        &game.act(1, "/rematch").ok(),
+        &game.players[1],
+        &game.players[0],
+    );
     declined.act(1, "/cancel").ok();
     let offer = game.act(1, "/rematch").ok();
     settings["first_dealer"] = json!("random");
@@ -154,7 +238,13 @@ fn a_rematch_is_offered_by_one_player_and_accepted_by_the_other() {
 
     assert_eq!(game.act(0, "/rematch").ok()["status"], "active");
     for seat in [0, 1] {
-        assert_eq!([&game.act(seat, "/rematch").ok()["id"], &game.view(seat)["rematch_id"]], [&offer["id"]; 2]);
+        assert_eq!(
+            [
+                &game.act(seat, "/rematch").ok()["id"],
+                &game.view(seat)["rematch_id"]
+            ],
+            [&offer["id"]; 2]
+        );
     }
     assert!(node.get(&game.path("?version=4")).ok()["rematch_id"].is_null());
 }

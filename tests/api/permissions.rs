@@ -23,19 +23,24 @@ const PLAYERS: Row = [NO_TOKEN, "not_a_player", "not_a_player", "not_a_player"];
 
 fn row(operation: &str) -> Row {
     match operation {
-        "register" | "login" | "start_as_guest" | "refresh_tokens" | "recover_account" => NO_PERSONAL_TOKEN,
-        "logout" | "update_account" | "export_account" | "erase_account" | "list_logins" | "create_token"
-        | "list_tokens" | "list_blocks" | "block_player" | "unblock_player" | "put_device" | "delete_device" => OWNER,
+        "register" | "login" | "start_as_guest" | "refresh_tokens" | "recover_account" => {
+            NO_PERSONAL_TOKEN
+        }
+        "logout" | "update_account" | "export_account" | "erase_account" | "list_logins"
+        | "create_token" | "list_tokens" | "list_blocks" | "block_player" | "unblock_player"
+        | "put_device" | "delete_device" => OWNER,
         "change_password" | "create_recovery_code" => OWNER_WITH_PASSWORD,
         "upgrade_account" => [NO_TOKEN, FORBIDDEN, OK, FORBIDDEN],
         "end_login" | "delete_token" => [NO_TOKEN, NOT_FOUND, NOT_FOUND, FORBIDDEN],
         "delete_webhook" | "test_webhook" => [NO_TOKEN, NOT_FOUND, NOT_FOUND, NOT_FOUND],
-        "get_account" | "create_match" | "quick_match" | "join_match" | "join_by_invite" | "list_my_matches"
-        | "stream_my_matches" | "solve" | "create_webhook" | "list_webhooks" => SIGNED_IN,
+        "get_account" | "create_match" | "quick_match" | "join_match" | "join_by_invite"
+        | "list_my_matches" | "stream_my_matches" | "solve" | "create_webhook"
+        | "list_webhooks" => SIGNED_IN,
         "play_card" | "resign" | "change_preferences" | "cancel_match" | "rematch" => PLAYERS,
-        "list_lobby" | "get_invite" | "get_match" | "list_events" | "stream_match" | "list_matches" | "get_record"
-        | "export_records" | "get_analysis" | "search_players" | "get_player" | "get_player_stats" | "list_ratings"
-        | "get_head_to_head" | "list_leaderboard" | "get_server_stats" | "is_alive" | "is_ready" => ANYBODY,
+        "list_lobby" | "get_invite" | "get_match" | "list_events" | "stream_match"
+        | "list_matches" | "get_record" | "export_records" | "get_analysis" | "search_players"
+        | "get_player" | "get_player_stats" | "list_ratings" | "get_head_to_head"
+        | "list_leaderboard" | "get_server_stats" | "is_alive" | "is_ready" => ANYBODY,
         new => panic!("{new} has no row"),
     }
 }
@@ -53,11 +58,18 @@ fn request(
     let mut body = operation["requestBody"]["content"]["application/json"]["example"].clone();
     match id {
         "register" | "upgrade_account" | "update_account" => body["username"] = fresh_name,
-        "refresh_tokens" => body["refresh_token"] = Client::nobody(&owner.url).guest().token("refresh_token").into(),
+        "refresh_tokens" => {
+            body["refresh_token"] = Client::nobody(&owner.url)
+                .guest()
+                .token("refresh_token")
+                .into()
+        }
         "recover_account" => {
             let lost = Client::nobody(&owner.url).register(fresh_name.text());
-            body["recovery_code"] =
-                lost.post("/v1/me/recovery-code", json!({"password": PASSWORD})).is(201)["recovery_code"].take();
+            body["recovery_code"] = lost
+                .post("/v1/me/recovery-code", json!({"password": PASSWORD}))
+                .is(201)["recovery_code"]
+                .take();
             body["username"] = fresh_name;
         }
         "create_webhook" => body["url"] = receiver.url().into(),
@@ -81,17 +93,28 @@ fn request(
         _ => Default::default(),
     };
     let path = path.replace("{id}", &target).replace("{code}", &code);
-    (path.replace("{player}", &opponent.id).replace("{opponent}", &owner.id), body)
+    (
+        path.replace("{player}", &opponent.id)
+            .replace("{opponent}", &owner.id),
+        body,
+    )
 }
 
 #[test]
 fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
     let (world, providers, receiver) = (World::new(), Providers::start(), Receiver::start());
     let flags = providers.flags();
-    let node = world.node(&Vec::from_iter(flags.iter().map(String::as_str).chain([Receiver::ALLOW, UNLIMITED[0]])));
+    let node = world.node(&Vec::from_iter(
+        flags
+            .iter()
+            .map(String::as_str)
+            .chain([Receiver::ALLOW, UNLIMITED[0]]),
+    ));
     let (owner, opponent, banned) = (node.register("linh"), node.guest(), node.guest());
     owner.with_personal_token();
-    owner.post("/v1/me/webhooks", json!({"url": receiver.url()})).is(201);
+    owner
+        .post("/v1/me/webhooks", json!({"url": receiver.url()}))
+        .is(201);
     run(&mut world.command(&["account", "ban", &banned.id]), b"").unwrap();
     eventually("the ban has spread", || banned.get("/v1/me").status == 403);
 
@@ -105,9 +128,16 @@ fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
         ];
         let mut cases = Vec::from_iter(callers.into_iter().zip(row(id)));
         if template.starts_with("/v1/") {
-            cases.extend([(banned.clone(), "account_banned"), (banned.bearing("nonsense"), NO_TOKEN)]);
+            cases.extend([
+                (banned.clone(), "account_banned"),
+                (banned.bearing("nonsense"), NO_TOKEN),
+            ]);
         }
-        assert_eq!(operation["security"] != json!([{"bearer": []}]), row(id)[0] == OK, "{id}");
+        assert_eq!(
+            operation["security"] != json!([{"bearer": []}]),
+            row(id)[0] == OK,
+            "{id}"
+        );
 
         for (column, (caller, expected)) in cases.into_iter().enumerate() {
             let (path, body) = request(id, template, operation, &owner, &opponent, &receiver);
@@ -117,9 +147,18 @@ fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
                 let answer = caller.send(
                     &method.to_uppercase(),
                     &path,
-                    if body.is_null() { String::new() } else { body.to_string() },
+                    if body.is_null() {
+                        String::new()
+                    } else {
+                        body.to_string()
+                    },
                 );
-                assert_eq!(answer.outcome(), expected, "{id}, column {column}: {}", answer.text);
+                assert_eq!(
+                    answer.outcome(),
+                    expected,
+                    "{id}, column {column}: {}",
+                    answer.text
+                );
             }
         }
     }

@@ -27,7 +27,9 @@ fn each_filter_narrows_the_list_and_the_export_alike() {
     bot.act(0, "/resign").ok();
     let (bot, active) = (bot.id, Game::start(&linh, &an, json!({})));
 
-    let in_hanoi = middle.with_timezone(&chrono::FixedOffset::east_opt(7 * 3600).unwrap()).to_rfc3339();
+    let in_hanoi = middle
+        .with_timezone(&chrono::FixedOffset::east_opt(7 * 3600).unwrap())
+        .to_rfc3339();
     for (query, expected) in [
         ("", json!([rated, casual, bot])),
         ("player=LINH", json!([rated, casual])),
@@ -40,29 +42,61 @@ fn each_filter_narrows_the_list_and_the_export_alike() {
         ("rated=false&bots=false", json!([casual])),
         ("player=minh&bots=true", json!([bot])),
         (&format!("since={in_hanoi}"), json!([casual, bot])),
-        (&format!("player=linh&until={}", middle.format("%FT%T.000Z")), json!([rated])),
-        (&format!("since={}&until={}", middle.date_naive(), world.now().date_naive()), json!([casual])),
+        (
+            &format!("player=linh&until={}", middle.format("%FT%T.000Z")),
+            json!([rated]),
+        ),
+        (
+            &format!(
+                "since={}&until={}",
+                middle.date_naive(),
+                world.now().date_naive()
+            ),
+            json!([casual]),
+        ),
     ] {
-        assert_eq!(linh.get(&format!("/v1/matches?order=asc&{query}")).ok().each("id"), expected, "{query}");
+        assert_eq!(
+            linh.get(&format!("/v1/matches?order=asc&{query}"))
+                .ok()
+                .each("id"),
+            expected,
+            "{query}"
+        );
         assert_eq!(ids(&linh.export(query)), expected, "{query}");
     }
-    assert_eq!(node.get("/v1/matches").ok().each("id"), json!([bot, casual, rated]));
+    assert_eq!(
+        node.get("/v1/matches").ok().each("id"),
+        json!([bot, casual, rated])
+    );
     let listed = &linh.get("/v1/matches?status=active").ok()["items"][0];
     assert!(listed["id"] == active.id && listed["hand"].is_null() && listed["you"].is_null());
-    node.get(&active.path("/record")).refused("match_not_finished");
+    node.get(&active.path("/record"))
+        .refused("match_not_finished");
 }
 
 #[test]
 fn a_bad_filter_is_refused_before_the_first_row() {
     let (_world, node) = World::with_node();
     for path in ["/v1/matches", "/v1/records"] {
-        for filter in
-            ["player=nobody", "outcome=win", "rated=maybe", "until=1772582400", "format=xlsx", "after=-1", "order=up"]
-        {
-            node.get(&format!("{path}?{filter}")).invalid(filter.split('=').next().unwrap());
+        for filter in [
+            "player=nobody",
+            "outcome=win",
+            "rated=maybe",
+            "until=1772582400",
+            "format=xlsx",
+            "after=-1",
+            "order=up",
+        ] {
+            node.get(&format!("{path}?{filter}"))
+                .invalid(filter.split('=').next().unwrap());
         }
-        assert!(node.get(&format!("{path}?since=03/04/2026")).invalid("since").contains("2026-12-25"));
-        node.get(&format!("{path}?player=me")).refused("unauthenticated");
+        assert!(
+            node.get(&format!("{path}?since=03/04/2026"))
+                .invalid("since")
+                .contains("2026-12-25")
+        );
+        node.get(&format!("{path}?player=me"))
+            .refused("unauthenticated");
     }
     node.get("/v1/records?status=active").invalid("status");
 }
@@ -81,7 +115,8 @@ fn every_list_gives_each_row_once_over_tied_keys_while_matches_finish() {
         won(&linh, &rival, json!({"rated": true}));
         Game::start(&linh, &rival, json!({"first_dealer": "opponent"}));
         linh.act("/v1/matches").is(201);
-        linh.put(&format!("/v1/me/blocks/{}", player.name), json!({})).is(204);
+        linh.put(&format!("/v1/me/blocks/{}", player.name), json!({}))
+            .is(204);
     }
 
     for path in [
@@ -101,13 +136,27 @@ fn every_list_gives_each_row_once_over_tied_keys_while_matches_finish() {
         for limit in [1, 2, 20, 100] {
             let before = linh.walk(path, 100, || ());
             let mut finishes = 0..2;
-            let walked = linh.walk(path, limit, || drop(finishes.next().map(|_| won(&busy[0], &busy[1], json!({})))));
-            let old_rows = Vec::from_iter(walked.list().iter().filter(|row| before.list().contains(row)).cloned());
-            assert!(before.list().len() > 20 && old_rows == before.list(), "{path} by {limit}");
+            let walked = linh.walk(path, limit, || {
+                drop(finishes.next().map(|_| won(&busy[0], &busy[1], json!({}))))
+            });
+            let old_rows = Vec::from_iter(
+                walked
+                    .list()
+                    .iter()
+                    .filter(|row| before.list().contains(row))
+                    .cloned(),
+            );
+            assert!(
+                before.list().len() > 20 && old_rows == before.list(),
+                "{path} by {limit}"
+            );
         }
     }
-    let cursor = node.get("/v1/matches").ok()["next_cursor"].text().to_owned();
-    node.get(&format!("/v1/matches?order=asc&cursor={cursor}")).invalid("cursor");
+    let cursor = node.get("/v1/matches").ok()["next_cursor"]
+        .text()
+        .to_owned();
+    node.get(&format!("/v1/matches?order=asc&cursor={cursor}"))
+        .invalid("cursor");
 }
 
 #[test]
@@ -117,7 +166,9 @@ fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
     // Private matches share no row of totals, so only the counter keeps these in order.
     let reader = nodes[0].guest();
     let games =
-        Vec::from_iter((0..6).map(|index| Game::start(&reader, &nodes[index % 2].guest(), json!({"private": true}))));
+        Vec::from_iter((0..6).map(|index| {
+            Game::start(&reader, &nodes[index % 2].guest(), json!({"private": true}))
+        }));
     world.db.run(&format!(
         "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(2); RETURN NULL; END';
          CREATE CONSTRAINT TRIGGER late AFTER INSERT ON finishes INITIALLY DEFERRED
@@ -128,7 +179,9 @@ fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
     let (games, mut seen, mut after) = (&games, Vec::new(), 0);
     thread::scope(|scope| {
         scope.spawn(|| games[0].act(1, "/resign").ok());
-        eventually("the first finish stalls", || world.db.connections("wait_event = 'PgSleep'") == 1);
+        eventually("the first finish stalls", || {
+            world.db.connections("wait_event = 'PgSleep'") == 1
+        });
         // Those that wait behind it for 2 seconds are refused.
         let resign = |game: &Game| eventually("it ends", || game.act(1, "/resign").status != 503);
         let others = scope.spawn(move || at_once(5, |index| resign(&games[index + 1])));
@@ -136,32 +189,58 @@ fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
         while !is_last_poll {
             is_last_poll = others.is_finished();
             let records = reader.export(&format!("after={after}"));
-            after = records.list().last().map_or(after, |record| record["sequence"].number());
+            after = records
+                .list()
+                .last()
+                .map_or(after, |record| record["sequence"].number());
             seen.extend(ids(&records).list().iter().map(|id| id.text().to_owned()));
             thread::sleep(std::time::Duration::from_millis(200));
         }
     });
     seen.sort();
-    assert_eq!(seen, Vec::from_iter(games.iter().map(|game| game.id.clone())));
+    assert_eq!(
+        seen,
+        Vec::from_iter(games.iter().map(|game| game.id.clone()))
+    );
 }
 
 #[test]
 fn both_csv_forms_hold_what_the_record_does() {
     let (_world, node) = World::with_node();
-    let game = Game::start(&node.register("Nguyễn_Linh"), &node.register("minh"), json!({"rated": true}));
+    let game = Game::start(
+        &node.register("Nguyễn_Linh"),
+        &node.register("minh"),
+        json!({"rated": true}),
+    );
     game.steps(25);
     game.act(1, "/resign").ok();
     let record = node.get(&game.path("/record")).ok();
     assert_eq!(node.export(""), json!([record]));
-    let (end, [linh, minh]) = (&record["match"], game.players.each_ref().map(|player| &player.id));
+    let (end, [linh, minh]) = (
+        &record["match"],
+        game.players.each_ref().map(|player| &player.id),
+    );
     let (id, at, hand) = (&game.id, end["ended_at"].text(), &end["completed_hands"][0]);
-    let ([tricks, points], score) = (["tricks_won", "points"].map(|field| &hand[field]), end["players"].each("score"));
+    let ([tricks, points], score) = (
+        ["tricks_won", "points"].map(|field| &hand[field]),
+        end["players"].each("score"),
+    );
     let cards = [0, 1].map(|seat| {
-        Vec::from_iter(record["events"][2]["deals"][seat]["cards"].list().iter().map(Json::text)).join(" ")
+        Vec::from_iter(
+            record["events"][2]["deals"][seat]["cards"]
+                .list()
+                .iter()
+                .map(Json::text),
+        )
+        .join(" ")
     });
 
     let matches = node.get("/v1/records?format=CSV");
-    assert!(matches.header("content-disposition").contains("matches.csv"));
+    assert!(
+        matches
+            .header("content-disposition")
+            .contains("matches.csv")
+    );
     let expected = format!(
         "\u{feff}sequence,match_id,started_at,ended_at,rated,reason,winner_seat,hands,id_0,username_0,score_0,rating_before_0,\
          rating_after_0,id_1,username_1,score_1,rating_before_1,rating_after_1\r\n\
@@ -182,21 +261,40 @@ fn a_long_export_is_whole_compressed_on_request_and_broken_off_on_a_failure() {
     let world = World::new();
     let node = world.node(UNLIMITED);
     let (linh, minh) = (node.guest(), node.guest());
-    at_once(4, |_| (0..30).for_each(|_| drop(won(&linh, &minh, json!({})))));
+    at_once(4, |_| {
+        (0..30).for_each(|_| drop(won(&linh, &minh, json!({}))))
+    });
     // Pages with no completed hand come before the one that has a row.
     let last = Game::start(&linh, &minh, json!({"hands": 1}));
     last.play_out();
-    assert_eq!(node.export("").each("sequence"), json!(Vec::from_iter(1..=121)));
+    assert_eq!(
+        node.export("").each("sequence"),
+        json!(Vec::from_iter(1..=121))
+    );
     assert_eq!(node.export("after=119").each("sequence"), json!([120, 121]));
-    assert_eq!(node.get("/v1/records?format=hands_csv").text.lines().count(), 2);
+    assert_eq!(
+        node.get("/v1/records?format=hands_csv")
+            .text
+            .lines()
+            .count(),
+        2
+    );
     assert_eq!(linh.get("/v1/me/export").ok()["records"], node.export(""));
 
-    let zipped = node.with("Accept-Encoding", "gzip").open("GET", "/v1/records", Vec::new()).unwrap();
+    let zipped = node
+        .with("Accept-Encoding", "gzip")
+        .open("GET", "/v1/records", Vec::new())
+        .unwrap();
     let mut text = String::new();
-    flate2::read::GzDecoder::new(zipped).read_to_string(&mut text).unwrap();
+    flate2::read::GzDecoder::new(zipped)
+        .read_to_string(&mut text)
+        .unwrap();
     assert!(text == node.get("/v1/records").text);
 
-    world.db.tamper(&format!("DELETE FROM events WHERE match_id = '{}' AND version = 9", last.id));
+    world.db.tamper(&format!(
+        "DELETE FROM events WHERE match_id = '{}' AND version = 9",
+        last.id
+    ));
     assert!(node.try_send("GET", "/v1/records", "").is_err());
 }
 
@@ -207,21 +305,42 @@ fn a_private_match_is_in_no_list_count_or_export_but_its_players_own() {
     let over = Game::start(&linh, &minh, json!({"private": true, "hands": 1}));
     over.play_out();
     Game::start(&linh, &minh, json!({"private": true}));
-    Game::challenge(&linh, &minh, json!({"private": true})).act(0, "/cancel").ok();
+    Game::challenge(&linh, &minh, json!({"private": true}))
+        .act(0, "/cancel")
+        .ok();
     Game::offer(&linh, &minh, json!({"private": true}));
 
     for (viewer, expected) in [(&*node, 0), (&stranger, 0), (&linh, 1)] {
         for filter in [String::new(), format!("player={}", linh.id)] {
             for status in ["waiting", "active", "finished", "cancelled"] {
-                assert_eq!(viewer.get(&format!("/v1/matches?status={status}&{filter}")).ok().list().len(), expected);
+                assert_eq!(
+                    viewer
+                        .get(&format!("/v1/matches?status={status}&{filter}"))
+                        .ok()
+                        .list()
+                        .len(),
+                    expected
+                );
             }
             assert_eq!(viewer.export(&filter).list().len(), expected);
         }
         assert_eq!(viewer.get("/v1/lobby").ok().list().len(), 0);
-        assert_eq!(viewer.get(&format!("/v1/players/{}/stats", linh.id)).ok()["hands"], 0);
-        assert_eq!(viewer.get(&format!("/v1/players/{}/versus/{}", linh.id, minh.id)).ok()["matches"], 0);
+        assert_eq!(
+            viewer.get(&format!("/v1/players/{}/stats", linh.id)).ok()["hands"],
+            0
+        );
+        assert_eq!(
+            viewer
+                .get(&format!("/v1/players/{}/versus/{}", linh.id, minh.id))
+                .ok()["matches"],
+            0
+        );
     }
-    assert_eq!(ids(&minh.export(&format!("player={}", linh.id))), json!([over.id]));
-    let totals = json!({"players": 3, "active_matches": 0, "finished_matches": 0, "hands": 0, "sweeps": 0});
+    assert_eq!(
+        ids(&minh.export(&format!("player={}", linh.id))),
+        json!([over.id])
+    );
+    let totals =
+        json!({"players": 3, "active_matches": 0, "finished_matches": 0, "hands": 0, "sweeps": 0});
     assert_eq!(node.get("/v1/stats").ok(), totals);
 }

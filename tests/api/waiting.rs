@@ -28,12 +28,21 @@ fn the_inbox_holds_open_matches_newest_first_and_ended_ones_on_request() {
     long_over.act(0, "/resign").ok();
     world.advance(10);
     just_over.act(0, "/resign").ok();
-    let (incoming, own) = (Game::challenge(&minh, &linh, json!({})), Game::offer(&linh, &minh, json!({})));
+    let (incoming, own) = (
+        Game::challenge(&minh, &linh, json!({})),
+        Game::offer(&linh, &minh, json!({})),
+    );
     Game::offer(&minh, &linh, json!({}));
 
-    assert_eq!(linh.walk("/v1/me/matches", 2, || ()).each("id"), json!([own.id, incoming.id, active.id]));
+    assert_eq!(
+        linh.walk("/v1/me/matches", 2, || ()).each("id"),
+        json!([own.id, incoming.id, active.id])
+    );
     let since = format!("/v1/me/matches?ended_since={}", world.now().to_rfc3339());
-    assert_eq!(linh.walk(&since, 1, || ()).each("id"), json!([own.id, incoming.id, active.id, just_over.id]));
+    assert_eq!(
+        linh.walk(&since, 1, || ()).each("id"),
+        json!([own.id, incoming.id, active.id, just_over.id])
+    );
     linh.get("/v1/me/matches?wait=5").invalid("wait");
     linh.get("/v1/me/matches?turn=mine&wait=51").invalid("wait");
 }
@@ -42,30 +51,51 @@ fn the_inbox_holds_open_matches_newest_first_and_ended_ones_on_request() {
 fn my_turn_lists_the_most_urgent_first_and_those_with_no_clock_last() {
     let (_world, node) = World::with_node();
     let (linh, minh) = (node.guest(), node.guest());
-    let [unhurried, slow, fast] = [0, 9000, 60]
-        .map(|seconds| Game::start(&linh, &minh, json!({"turn_seconds": seconds, "first_dealer": "opponent"})));
+    let [unhurried, slow, fast] = [0, 9000, 60].map(|seconds| {
+        Game::start(
+            &linh,
+            &minh,
+            json!({"turn_seconds": seconds, "first_dealer": "opponent"}),
+        )
+    });
     let theirs = Game::start(&linh, &minh, json!({"first_dealer": "creator"}));
     for limit in [1, 20] {
         assert_eq!(
-            linh.walk("/v1/me/matches?turn=mine", limit, || ()).each("id"),
+            linh.walk("/v1/me/matches?turn=mine", limit, || ())
+                .each("id"),
             json!([fast.id, slow.id, unhurried.id])
         );
     }
-    assert_eq!(minh.get("/v1/me/matches?turn=MINE&wait=50").ok().each("id"), json!([theirs.id]));
+    assert_eq!(
+        minh.get("/v1/me/matches?turn=MINE&wait=50").ok().each("id"),
+        json!([theirs.id])
+    );
 }
 
 #[test]
 fn a_wait_is_answered_by_a_move_on_another_node_or_by_its_time_running_out() {
     let (_world, [one, two]) = World::with_two_nodes();
     let game = Game::new(&one, json!({"first_dealer": "creator"}));
-    assert_eq!(game.players[0].get("/v1/me/matches?turn=mine&wait=1").ok(), json!({"items": []}));
+    assert_eq!(
+        game.players[0].get("/v1/me/matches?turn=mine&wait=1").ok(),
+        json!({"items": []})
+    );
     assert_eq!(one.get(&game.path("?after=3&wait=1")).ok()["version"], 3);
 
-    let inbox = while_waiting(&two, &game.players[0], "/v1/me/matches?turn=mine&wait=50", || game.steps(1));
+    let inbox = while_waiting(
+        &two,
+        &game.players[0],
+        "/v1/me/matches?turn=mine&wait=50",
+        || game.steps(1),
+    );
     assert_eq!(inbox.ok().each("version"), json!([4]));
-    assert_eq!(while_waiting(&two, &one, &game.path("?after=4&wait=50"), || game.steps(1)).ok()["version"], 5);
+    assert_eq!(
+        while_waiting(&two, &one, &game.path("?after=4&wait=50"), || game.steps(1)).ok()["version"],
+        5
+    );
     assert_eq!(one.get(&game.path("?after=4&wait=50")).ok()["version"], 5);
-    one.get(&game.path("?after=6&wait=50")).refused("stale_version");
+    one.get(&game.path("?after=6&wait=50"))
+        .refused("stale_version");
     one.get(&game.path("?version=1&wait=5")).invalid("version");
 }
 
@@ -75,19 +105,37 @@ fn each_ending_reaches_both_streams_and_a_pending_wait() {
     for reason in ENDINGS {
         let game = Game::about_to_end(&one.guest(), &one.guest(), reason);
         let (watcher, version) = (game.players[1].at(&two), game.view(0)["version"].number());
-        let (events, mut matches) = (watcher.stream(&game.path("/stream")), watcher.stream("/v1/me/stream"));
+        let (events, mut matches) = (
+            watcher.stream(&game.path("/stream")),
+            watcher.stream("/v1/me/stream"),
+        );
         assert_eq!(matches.next().unwrap()["version"], version);
 
-        let waited = while_waiting(&two, &watcher, &game.path(&format!("?after={version}&wait=50")), || {
-            game.end(&world, reason)
-        });
+        let waited = while_waiting(
+            &two,
+            &watcher,
+            &game.path(&format!("?after={version}&wait=50")),
+            || game.end(&world, reason),
+        );
         for ending in [waited.ok(), events.last().unwrap(), matches.next().unwrap()] {
-            assert_eq!((ending["result"]["reason"].text(), ending["version"].number()), (reason, version + 1));
+            assert_eq!(
+                (
+                    ending["result"]["reason"].text(),
+                    ending["version"].number()
+                ),
+                (reason, version + 1)
+            );
         }
-        watcher.get(&game.path(&format!("?after={}&wait=50", version + 1))).ok();
-        watcher.get(&game.path(&format!("/stream?after={}", version + 1))).is(204);
+        watcher
+            .get(&game.path(&format!("?after={}&wait=50", version + 1)))
+            .ok();
+        watcher
+            .get(&game.path(&format!("/stream?after={}", version + 1)))
+            .is(204);
         drop(matches);
-        eventually("readers that have gone are dropped", || two.server.app.wakeups.waiters() == 0);
+        eventually("readers that have gone are dropped", || {
+            two.server.app.wakeups.waiters() == 0
+        });
     }
 }
 
@@ -101,18 +149,39 @@ fn a_stream_cut_anywhere_resumes_on_another_node_with_each_event_once() {
         // The header wins over the `after` of the URL that a browser reuses.
         let mut last_id = "0".to_owned();
         for node in nodes.iter().cycle().take(44) {
-            let mut stream = node.with("Last-Event-ID", &last_id).stream(&game.path("/stream?after=1"));
+            let mut stream = node
+                .with("Last-Event-ID", &last_id)
+                .stream(&game.path("/stream?after=1"));
             seen.push(stream.next().unwrap());
             last_id = stream.last_id;
         }
     });
     let (seen, log) = (Value::from(seen), game.events());
-    assert!(["version", "type", "card", "result"].iter().all(|field| seen.each(field) == log.each(field)));
-    assert_eq!(Value::from_iter(nodes[1].stream(&game.path("/stream"))), log);
-    let resumed = nodes[0].with("Last-Event-ID", "43").get(&game.path("/stream"));
-    assert!(resumed.text.starts_with(":\nid: 43\n\nid: 44\n"), "{}", resumed.text);
-    nodes[0].with("Last-Event-ID", "45").get(&game.path("/stream")).refused("stale_version");
-    nodes[0].with("Last-Event-ID", "x").get(&game.path("/stream")).invalid("Last-Event-ID");
+    assert!(
+        ["version", "type", "card", "result"]
+            .iter()
+            .all(|field| seen.each(field) == log.each(field))
+    );
+    assert_eq!(
+        Value::from_iter(nodes[1].stream(&game.path("/stream"))),
+        log
+    );
+    let resumed = nodes[0]
+        .with("Last-Event-ID", "43")
+        .get(&game.path("/stream"));
+    assert!(
+        resumed.text.starts_with(":\nid: 43\n\nid: 44\n"),
+        "{}",
+        resumed.text
+    );
+    nodes[0]
+        .with("Last-Event-ID", "45")
+        .get(&game.path("/stream"))
+        .refused("stale_version");
+    nodes[0]
+        .with("Last-Event-ID", "x")
+        .get(&game.path("/stream"))
+        .invalid("Last-Event-ID");
 }
 
 #[test]
@@ -133,8 +202,13 @@ fn my_stream_opens_with_the_open_matches_and_resumes_with_those_that_ended_meanw
     open.act(1, "/resign").ok();
     world.advance(100);
     let mut stream = resuming.stream("/v1/me/stream");
-    assert_eq!(Value::from_iter(stream.by_ref().take(2)).each("id"), json!([challenge.id, open.id]));
-    linh.with("Last-Event-ID", "18000000000000000000").get("/v1/me/stream").invalid("Last-Event-ID");
+    assert_eq!(
+        Value::from_iter(stream.by_ref().take(2)).each("id"),
+        json!([challenge.id, open.id])
+    );
+    linh.with("Last-Event-ID", "18000000000000000000")
+        .get("/v1/me/stream")
+        .invalid("Last-Event-ID");
     challenge.act(1, "/join").ok();
     assert_eq!(stream.next().unwrap()["status"], "active");
 }
@@ -143,7 +217,9 @@ fn my_stream_opens_with_the_open_matches_and_resumes_with_those_that_ended_meanw
 fn a_stream_is_not_held_back_for_a_client_that_asks_for_compression() {
     let (_world, node) = World::with_node();
     let game = Game::new(&node, json!({}));
-    let mut stream = node.with("Accept-Encoding", "gzip, br, zstd").stream(&game.path("/stream?after=3"));
+    let mut stream = node
+        .with("Accept-Encoding", "gzip, br, zstd")
+        .stream(&game.path("/stream?after=3"));
     game.step();
     assert_eq!(stream.next().unwrap()["version"], 4);
 }
@@ -155,7 +231,10 @@ fn with_notifications_cut_waiters_still_wake_and_the_connection_comes_back() {
     eventually("both listen", || world.db.connections(listening) == 2);
     let game = Game::new(&one, json!({}));
     let watcher = game.players[0].at(&two);
-    let mut streams = [watcher.stream(&game.path("/stream")), watcher.stream("/v1/me/stream")];
+    let mut streams = [
+        watcher.stream(&game.path("/stream")),
+        watcher.stream("/v1/me/stream"),
+    ];
 
     // While new connections are refused, the ones that are cut cannot come back.
     let mut admin = world.db.connect();
@@ -178,11 +257,16 @@ fn with_notifications_cut_waiters_still_wake_and_the_connection_comes_back() {
 fn a_change_is_sent_to_the_other_nodes_as_a_notification() {
     use postgres::fallible_iterator::FallibleIterator;
     let (world, [one, _two]) = World::with_two_nodes();
-    eventually("the first knows of the second", || one.server.app.heartbeat.has_other_nodes());
+    eventually("the first knows of the second", || {
+        one.server.app.heartbeat.has_other_nodes()
+    });
     let mut listener = world.db.connect();
     listener.batch_execute("LISTEN preference").unwrap();
     let id = Game::new(&one, json!({})).id.replace('-', "");
-    let heard = listener.notifications().timeout_iter(PATIENCE).any(|news| Ok(news.payload().contains(&id)));
+    let heard = listener
+        .notifications()
+        .timeout_iter(PATIENCE)
+        .any(|news| Ok(news.payload().contains(&id)));
     assert!(heard.unwrap());
 }
 
@@ -203,9 +287,23 @@ fn a_node_that_stops_ends_its_streams_and_answers_its_waits() {
 #[test]
 fn a_head_request_opens_no_stream() {
     let (_world, node) = World::with_node();
-    let (game, mut socket) = (Game::new(&node, json!({})), TcpStream::connect(node.server.app.config.listen).unwrap());
+    let (game, mut socket) = (
+        Game::new(&node, json!({})),
+        TcpStream::connect(node.server.app.config.listen).unwrap(),
+    );
     socket.set_read_timeout(Some(PATIENCE)).unwrap();
     let then = "GET /healthz HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n";
-    write!(socket, "HEAD {} HTTP/1.1\r\nHost: test\r\n\r\n{then}", game.path("/stream")).unwrap();
-    assert_eq!(io::read_to_string(socket).unwrap().matches("HTTP/1.1 200").count(), 2);
+    write!(
+        socket,
+        "HEAD {} HTTP/1.1\r\nHost: test\r\n\r\n{then}",
+        game.path("/stream")
+    )
+    .unwrap();
+    assert_eq!(
+        io::read_to_string(socket)
+            .unwrap()
+            .matches("HTTP/1.1 200")
+            .count(),
+        2
+    );
 }

@@ -22,7 +22,11 @@ const TARGETS: [(&str, Target); 7] = [
 
 static CHOSEN: LazyLock<Target> = LazyLock::new(|| {
     let name = std::env::var("FUZZ_TARGET").unwrap_or_default();
-    TARGETS.into_iter().find(|target| target.0 == name).expect("FUZZ_TARGET names a target").1
+    TARGETS
+        .into_iter()
+        .find(|target| target.0 == name)
+        .expect("FUZZ_TARGET names a target")
+        .1
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -33,15 +37,28 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 #[cfg(not(fuzzing))]
 fn main() {
     for file in std::env::args().skip(1) {
-        println!("{file}: {}", if CHOSEN(&std::fs::read(&file).unwrap()) { "accepted" } else { "refused" });
+        println!(
+            "{file}: {}",
+            if CHOSEN(&std::fs::read(&file).unwrap()) {
+                "accepted"
+            } else {
+                "refused"
+            }
+        );
     }
 }
 
 #[test]
 fn every_property_holds_on_seeds_of_which_some_are_accepted_and_some_refused() {
     for (name, target) in TARGETS {
-        let seeds = std::fs::read_to_string(format!("{}/tests/fuzz/seeds/{name}.txt", env!("CARGO_MANIFEST_DIR")));
+        let seeds = std::fs::read_to_string(format!(
+            "{}/tests/fuzz/seeds/{name}.txt",
+            env!("CARGO_MANIFEST_DIR")
+        ));
         let accepted = Vec::from_iter(seeds.unwrap().lines().map(|seed| target(seed.as_bytes())));
-        assert!(accepted.contains(&true) && accepted.contains(&false), "{name}: {accepted:?}");
+        assert!(
+            accepted.contains(&true) && accepted.contains(&false),
+            "{name}: {accepted:?}"
+        );
     }
 }

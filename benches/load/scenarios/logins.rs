@@ -37,8 +37,10 @@ pub async fn measure(options: &Options) {
             (log_in(&node, number).await, ms(sent.elapsed()))
         });
         // The moves end with the flood, and not with its last answer, which would count a calmer stretch in.
-        let ((run, moves_refused), answered) =
-            tokio::join!(crowd.play_during(&node, sleep(options.length())), join_all(logins));
+        let ((run, moves_refused), answered) = tokio::join!(
+            crowd.play_during(&node, sleep(options.length())),
+            join_all(logins)
+        );
         flooded.push(run);
         refused += moves_refused;
         answers.extend(answered);
@@ -48,15 +50,36 @@ pub async fn measure(options: &Options) {
         "Moves and logins",
         &[
             ("with no logins", Run::median(calm), Target::None),
-            (&format!("under {LOGINS_A_SECOND} logins a second"), Run::median(flooded), Target::AtLeast(1.0 / 3.0)),
+            (
+                &format!("under {LOGINS_A_SECOND} logins a second"),
+                Run::median(flooded),
+                Target::AtLeast(1.0 / 3.0),
+            ),
         ],
     );
     let (admitted, waits_ms): (Vec<bool>, _) = answers.into_iter().unzip();
-    let share = admitted.iter().filter(|&&admitted| admitted).count() as f64 / admitted.len() as f64;
-    report::row("logins that succeeded, %; the rest got a 503", &[share * 100.0], Target::None);
-    report::row("a login's wait for either answer, p50 ms", &[median(waits_ms)], Target::None);
-    report::row("moves that got a 503", &[refused as f64], Target::AtMost(0.0));
-    report::row("the server's peak memory, MiB", &[node.peak_mib()], Target::AtMost(256.0));
+    let share =
+        admitted.iter().filter(|&&admitted| admitted).count() as f64 / admitted.len() as f64;
+    report::row(
+        "logins that succeeded, %; the rest got a 503",
+        &[share * 100.0],
+        Target::None,
+    );
+    report::row(
+        "a login's wait for either answer, p50 ms",
+        &[median(waits_ms)],
+        Target::None,
+    );
+    report::row(
+        "moves that got a 503",
+        &[refused as f64],
+        Target::AtMost(0.0),
+    );
+    report::row(
+        "the server's peak memory, MiB",
+        &[node.peak_mib()],
+        Target::AtMost(256.0),
+    );
 }
 
 fn username(number: u64) -> String {
@@ -65,7 +88,13 @@ fn username(number: u64) -> String {
 
 async fn log_in(node: &Node, number: u64) -> bool {
     let mut conn = node.connect().await;
-    let answer = conn.post("/v1/auth/login", None, &player::credentials(&username(number))).await;
+    let answer = conn
+        .post(
+            "/v1/auth/login",
+            None,
+            &player::credentials(&username(number)),
+        )
+        .await;
     let admitted = answer.status != 503;
     if admitted {
         answer.expect(200);

@@ -17,7 +17,10 @@ pub async fn measure(options: &Options) {
     let (database, length) = (Database::start(), options.length());
     let node = Node::start(&database);
     let pairs = player::members(&node, CLIENTS).await;
-    let (mut long, mut rated) = (Crowd::new(&pairs, TWENTY_HANDS), Crowd::new(&pairs, FOUR_RATED_HANDS));
+    let (mut long, mut rated) = (
+        Crowd::new(&pairs, TWENTY_HANDS),
+        Crowd::new(&pairs, FOUR_RATED_HANDS),
+    );
     let mut lone = Crowd::new(&pairs[..1], TWENTY_HANDS);
     // Fills the node's pool of connections.
     rated.play(&node, Duration::from_secs(1)).await;
@@ -37,12 +40,23 @@ pub async fn measure(options: &Options) {
         &[
             ("pgbench's inserts", inserts, Target::None),
             ("20-hand matches", long, Target::AtLeast(0.8)),
-            ("four-hand rated matches, from creation to finish", rated, Target::AtLeast(0.5)),
+            (
+                "four-hand rated matches, from creation to finish",
+                rated,
+                Target::AtLeast(0.5),
+            ),
         ],
     );
-    report::row("the server's peak memory, MiB", &[node.peak_mib()], Target::AtMost(100.0));
+    report::row(
+        "the server's peak memory, MiB",
+        &[node.peak_mib()],
+        Target::AtMost(100.0),
+    );
     report::latencies(
         "A lone client",
-        &[("pgbench's insert", lone_insert, Target::None), ("a move", lone, Target::AtMost(3.0))],
+        &[
+            ("pgbench's insert", lone_insert, Target::None),
+            ("a move", lone, Target::AtMost(3.0)),
+        ],
     );
 }

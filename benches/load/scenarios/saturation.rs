@@ -34,7 +34,9 @@ pub async fn measure(options: &Options) {
     for _ in 0..options.runs {
         for (crowd, moves) in crowds.iter_mut().zip(&mut moves) {
             let (confirmed, refused) = press(&node, crowd, options.length()).await;
-            let run = |waits: Vec<_>| Run::new(waits.len() as f64 / options.length().as_secs_f64(), waits);
+            let run = |waits: Vec<_>| {
+                Run::new(waits.len() as f64 / options.length().as_secs_f64(), waits)
+            };
             moves.push(run(confirmed));
             refusals.extend((crowd.len() == sizes[2] && !refused.is_empty()).then(|| run(refused)));
         }
@@ -47,13 +49,27 @@ pub async fn measure(options: &Options) {
         (&labels[1], many, Target::AtLeast(0.8)),
         (&labels[2], flood, Target::AtLeast(0.8)),
     ];
-    rows.extend((!refusals.is_empty()).then(|| ("and the 503s beside them", Run::median(refusals), Target::None)));
+    rows.extend((!refusals.is_empty()).then(|| {
+        (
+            "and the 503s beside them",
+            Run::median(refusals),
+            Target::None,
+        )
+    }));
     report::rates("Past saturation", &rows);
-    report::row("the server's peak memory, MiB", &[node.peak_mib()], Target::None);
+    report::row(
+        "the server's peak memory, MiB",
+        &[node.peak_mib()],
+        Target::None,
+    );
 }
 
 /// How long each confirmed move took, and each 503.
-async fn press(node: &Node, games: &mut [Game], length: Duration) -> (Vec<Duration>, Vec<Duration>) {
+async fn press(
+    node: &Node,
+    games: &mut [Game],
+    length: Duration,
+) -> (Vec<Duration>, Vec<Duration>) {
     let mut connections = Vec::new();
     for game in &mut *games {
         let mut conn = node.connect().await;
@@ -72,11 +88,17 @@ async fn press(node: &Node, games: &mut [Game], length: Duration) -> (Vec<Durati
             }
             let (answer, now) = (game.play(conn).await, Instant::now());
             answers.extend(counted.contains(&now).then_some(answer));
-            next = if answer.is_ok() { now } else { now + RETRY_AFTER };
+            next = if answer.is_ok() {
+                now
+            } else {
+                now + RETRY_AFTER
+            };
         }
         answers
     };
-    let answers = join_all(games.iter_mut().zip(&mut connections).map(client)).await.concat();
+    let answers = join_all(games.iter_mut().zip(&mut connections).map(client))
+        .await
+        .concat();
     (
         answers.iter().filter_map(|answer| answer.ok()).collect(),
         answers.iter().filter_map(|answer| answer.err()).collect(),

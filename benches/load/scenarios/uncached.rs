@@ -34,7 +34,12 @@ diesel::table! {
 
 pub async fn measure(options: &Options) {
     let (database, count) = (Database::start(), options.size(100_000));
-    let mut games = seed_games(&database, count + CACHED * options.runs as usize, count / 100).await;
+    let mut games = seed_games(
+        &database,
+        count + CACHED * options.runs as usize,
+        count / 100,
+    )
+    .await;
     games.shuffle(&mut rand::rng());
     let mut to_cache = games.split_off(count);
     loading(options, &database, &games);
@@ -47,19 +52,38 @@ pub async fn measure(options: &Options) {
         for game in &mut *few {
             game.look(&mut conn, 0).await;
         }
-        cached.push(Crowd::over(few.to_vec()).play(&node, options.length()).await);
+        cached.push(
+            Crowd::over(few.to_vec())
+                .play(&node, options.length())
+                .await,
+        );
         // This node has seen none of the others.
         uncached.push(spread.play_each_once(&node, options.length()).await);
         peak_mib = peak_mib.max(node.peak_mib());
     }
     report::rates(
-        &format!("Moves among {count} active matches of {} players", count / 50),
+        &format!(
+            "Moves among {count} active matches of {} players",
+            count / 50
+        ),
         &[
-            (&format!("in {CACHED} of them, all cached"), Run::median(cached), Target::None),
-            ("in all of them, none cached", Run::median(uncached), Target::AtLeast(0.4)),
+            (
+                &format!("in {CACHED} of them, all cached"),
+                Run::median(cached),
+                Target::None,
+            ),
+            (
+                "in all of them, none cached",
+                Run::median(uncached),
+                Target::AtLeast(0.4),
+            ),
         ],
     );
-    report::row("the server's peak memory, MiB", &[peak_mib], Target::AtMost(256.0));
+    report::row(
+        "the server's peak memory, MiB",
+        &[peak_mib],
+        Target::AtMost(256.0),
+    );
 }
 
 /// Matches at every stage of their first four hands.
@@ -75,21 +99,43 @@ async fn seed_games(database: &Database, count: usize, pairs: usize) -> Vec<Game
 
 fn loading(options: &Options, database: &Database, games: &[Game]) {
     let ids: Vec<Uuid> = games.iter().map(|game| game.id.parse().unwrap()).collect();
-    let (mut bare, mut ours) = (database.connect(), store::Target::new(&database.url(), false).connect().unwrap());
+    let (mut bare, mut ours) = (
+        database.connect(),
+        store::Target::new(&database.url(), false)
+            .connect()
+            .unwrap(),
+    );
     let (mut queries, mut loads) = (Vec::new(), Vec::new());
     for _ in 0..options.runs {
         queries.push(repeat(&ids, |id| {
-            let rows = events::table.filter(events::match_id.eq(id)).order(events::version);
+            let rows = events::table
+                .filter(events::match_id.eq(id))
+                .order(events::version);
             // The rows are received and never decoded.
-            assert_ne!(rows.select((events::at, events::kind, events::data)).execute(&mut bare).unwrap(), 0);
+            assert_ne!(
+                rows.select((events::at, events::kind, events::data))
+                    .execute(&mut bare)
+                    .unwrap(),
+                0
+            );
         }));
-        loads.push(repeat(&ids, |id| assert!(store::load(&mut ours, &[(MatchId(id), None)]).unwrap()[0].is_ok())));
+        loads.push(repeat(&ids, |id| {
+            assert!(store::load(&mut ours, &[(MatchId(id), None)]).unwrap()[0].is_ok())
+        }));
     }
     report::latencies(
         "One match that is not cached",
         &[
-            ("the bare query for its events", Run::median(queries), Target::None),
-            ("loading and replaying it", Run::median(loads), Target::AtMost(2.0)),
+            (
+                "the bare query for its events",
+                Run::median(queries),
+                Target::None,
+            ),
+            (
+                "loading and replaying it",
+                Run::median(loads),
+                Target::AtMost(2.0),
+            ),
         ],
     );
 }
@@ -101,5 +147,8 @@ fn repeat(ids: &[Uuid], mut work: impl FnMut(Uuid)) -> Run {
         work(id);
         latencies.push(start.elapsed());
     }
-    Run::new(latencies.len() as f64 / began.elapsed().as_secs_f64(), latencies)
+    Run::new(
+        latencies.len() as f64 / began.elapsed().as_secs_f64(),
+        latencies,
+    )
 }

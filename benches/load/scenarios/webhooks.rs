@@ -21,7 +21,10 @@ pub async fn measure(options: &Options) {
     moves(options).await;
     let sizes = [1_000, 10_000].map(|full| options.size(full));
     let seconds = [backlog(sizes[0]).await, backlog(sizes[1]).await];
-    report::sizes(&format!("Notices that stay true, for {CLIENTS} endpoints"), sizes);
+    report::sizes(
+        &format!("Notices that stay true, for {CLIENTS} endpoints"),
+        sizes,
+    );
     report::growth("delivering them all, s", seconds, report::LINEAR);
 }
 
@@ -38,7 +41,9 @@ async fn moves(options: &Options) {
         with.push(hooked.play(&node, options.length()).await);
         notice_rates.push((receiver.count() - earlier) as f64 / options.length().as_secs_f64());
         // What is left in the outbox must not weigh on the next run.
-        let emptied = database.wait_until("NOT EXISTS (SELECT FROM outbox)", Duration::from_secs(120)).await;
+        let emptied = database
+            .wait_until("NOT EXISTS (SELECT FROM outbox)", Duration::from_secs(120))
+            .await;
         assert!(emptied, "the outbox does not empty");
     }
     assert_ne!(receiver.count(), 0, "no notice came");
@@ -46,11 +51,23 @@ async fn moves(options: &Options) {
         "Moves and webhooks",
         &[
             ("with none", Run::median(without), Target::None),
-            ("with one on every player", Run::median(with), Target::AtLeast(0.5)),
+            (
+                "with one on every player",
+                Run::median(with),
+                Target::AtLeast(0.5),
+            ),
         ],
     );
-    report::row("notices delivered a second meanwhile", &[median(notice_rates)], Target::None);
-    report::row("the server's peak memory, MiB", &[node.peak_mib()], Target::None);
+    report::row(
+        "notices delivered a second meanwhile",
+        &[median(notice_rates)],
+        Target::None,
+    );
+    report::row(
+        "the server's peak memory, MiB",
+        &[node.peak_mib()],
+        Target::None,
+    );
 }
 
 /// The notices are of challenges, which nobody answers.
@@ -61,9 +78,14 @@ async fn backlog(count: usize) -> f64 {
 
     receiver.set_answering(false);
     let challenge = async |(first, pair): (usize, &Pair)| {
-        let (mut conn, body) = (node.connect().await, json!({"opponent": pair[1].id}).to_string());
+        let (mut conn, body) = (
+            node.connect().await,
+            json!({"opponent": pair[1].id}).to_string(),
+        );
         for _ in (first..count).step_by(pairs.len()) {
-            conn.post("/v1/matches", pair[0].token(), &body).await.expect(201);
+            conn.post("/v1/matches", pair[0].token(), &body)
+                .await
+                .expect(201);
         }
     };
     join_all(pairs.iter().enumerate().map(challenge)).await;
@@ -78,7 +100,9 @@ async fn with_webhooks(node: &Node, receiver: &Receiver) -> Vec<Pair> {
     let (pairs, mut conn) = (player::guests(node, CLIENTS).await, node.connect().await);
     for player in pairs.iter().flat_map(|pair| pair.iter()) {
         let body = json!({"url": format!("{}/{}", receiver.url(), player.id)}).to_string();
-        conn.post("/v1/me/webhooks", player.token(), &body).await.expect(201);
+        conn.post("/v1/me/webhooks", player.token(), &body)
+            .await
+            .expect(201);
     }
     pairs
 }

@@ -30,10 +30,17 @@ fn rules_of_thumb_are_fitted_to_the_hard_bots_play() {
         let mut game = Game::dealt(SETTINGS, leader, dealer);
         for _ in 0..2 * TRICKS {
             let view = game.mover().unwrap();
-            let outlook = Shown::replay(view.table.hand.as_ref().unwrap()).1.outlook(view.cards);
+            let outlook = Shown::replay(view.table.hand.as_ref().unwrap())
+                .1
+                .outlook(view.cards);
             let card = choose(Level::Hard, view, &mut rng);
             if plain_reply(outlook).is_none() {
-                if outlook.led.is_none() { &mut leads } else { &mut discards }.push(observe(outlook, card));
+                if outlook.led.is_none() {
+                    &mut leads
+                } else {
+                    &mut discards
+                }
+                .push(observe(outlook, card));
             }
             game.play(card).unwrap();
         }
@@ -46,8 +53,14 @@ fn rules_of_thumb_are_fitted_to_the_hard_bots_play() {
 fn observe(outlook: Outlook, card: Card) -> Choice {
     let choices = outlook.choices().iter();
     let measures = |card| RULES.map(|(_, measure)| measure(&Facts::new(outlook, card)));
-    let made = choices.clone().position(|choice| outlook.run(choice).contains(card)).unwrap();
-    Choice { options: choices.map(measures).collect(), made }
+    let made = choices
+        .clone()
+        .position(|choice| outlook.run(choice).contains(card))
+        .unwrap();
+    Choice {
+        options: choices.map(measures).collect(),
+        made,
+    }
 }
 
 /// Multinomial logistic regression, by stochastic gradient descent.
@@ -56,11 +69,24 @@ fn fit(choices: &[Choice]) -> Measures {
     for pass in 1..=PASSES {
         let rate = 0.03 / pass as f32;
         for Choice { options, made } in choices {
-            let log_odds = |option: &Measures| option.iter().zip(weights).map(|(x, weight)| x * weight).sum::<f32>();
-            let odds: Vec<f32> = options.iter().map(|option| log_odds(option).exp()).collect();
+            let log_odds = |option: &Measures| {
+                option
+                    .iter()
+                    .zip(weights)
+                    .map(|(x, weight)| x * weight)
+                    .sum::<f32>()
+            };
+            let odds: Vec<f32> = options
+                .iter()
+                .map(|option| log_odds(option).exp())
+                .collect();
             let total: f32 = odds.iter().sum();
             for (rule, weight) in weights.iter_mut().enumerate() {
-                let expected: f32 = options.iter().zip(&odds).map(|(option, odds)| option[rule] * odds / total).sum();
+                let expected: f32 = options
+                    .iter()
+                    .zip(&odds)
+                    .map(|(option, odds)| option[rule] * odds / total)
+                    .sum();
                 *weight += rate * (options[*made][rule] - expected - DECAY * *weight);
             }
         }

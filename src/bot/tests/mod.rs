@@ -21,14 +21,25 @@ fn seeded(seed: u64) -> StdRng {
 
 /// The leader's hand and the follower's, with `size` cards each.
 fn deal(size: usize, dice: &mut Dice) -> (Cards, Cards) {
-    let mut draw = |deck: Cards| (0..size).fold(Cards::NONE, |hand, _| hand.with(dice.pick(deck - hand).unwrap()));
+    let mut draw = |deck: Cards| {
+        (0..size).fold(Cards::NONE, |hand, _| {
+            hand.with(dice.pick(deck - hand).unwrap())
+        })
+    };
     let leader = draw(Cards::ALL);
     (leader, draw(!leader))
 }
 
 /// A match of one hand, in which the creator leads.
 fn one_hand(leader: Cards, dealer: Cards) -> Game {
-    Game::dealt(Settings { length: Length::Hands(1), ..SETTINGS }, leader, dealer)
+    Game::dealt(
+        Settings {
+            length: Length::Hands(1),
+            ..SETTINGS
+        },
+        leader,
+        dealer,
+    )
 }
 
 fn play_cards(game: &mut Game, played: &str) {
@@ -41,14 +52,19 @@ fn play_cards(game: &mut Game, played: &str) {
 fn play_hands(game: &mut Game, hands: usize, levels: [Level; 2], rng: &mut StdRng) {
     while game.table().completed_hands.len() < hands {
         let view = game.mover().unwrap();
-        game.play(choose(BySeat(levels)[view.seat], view, rng)).unwrap();
+        game.play(choose(BySeat(levels)[view.seat], view, rng))
+            .unwrap();
     }
 }
 
 /// The slow, obvious twin of the solver: the tricks of the player on turn, who plays `card`.
 fn minimax(card: Card, held: Cards, opposing: Cards, led: Option<Card>) -> u8 {
     let best = |held, opposing, led| {
-        legal_cards(held, led).iter().map(|card| minimax(card, held, opposing, led)).max().unwrap_or(0)
+        legal_cards(held, led)
+            .iter()
+            .map(|card| minimax(card, held, opposing, led))
+            .max()
+            .unwrap_or(0)
     };
     let (kept, tricks) = (held.without(card), held.len() as u8);
     match led {

@@ -4,11 +4,18 @@ use super::*;
 
 fn reviewed(game: &Game) -> Vec<HandReview> {
     let created = Event::Created(game.setup.clone().into());
-    review([&created].into_iter().chain(game.log.iter().map(|(event, _)| event)))
+    review(
+        [&created]
+            .into_iter()
+            .chain(game.log.iter().map(|(event, _)| event)),
+    )
 }
 
 fn resign(game: &mut Game) {
-    game.run(Command::Resign { seat: Seat::Creator }).unwrap();
+    game.run(Command::Resign {
+        seat: Seat::Creator,
+    })
+    .unwrap();
 }
 
 #[test]
@@ -19,12 +26,37 @@ fn the_tricks_lost_account_for_each_hands_distance_from_par() {
     assert_eq!(reviews.len(), 4);
     for (review, score) in reviews.iter().zip(&game.table().completed_hands) {
         assert_eq!((review.number, review.plays.len()), (score.number, 20));
-        let lost = |seat| review.plays.iter().filter(|play| play.seat == seat).map(|play| play.tricks_lost).sum::<u8>();
+        let lost = |seat| {
+            review
+                .plays
+                .iter()
+                .filter(|play| play.seat == seat)
+                .map(|play| play.tricks_lost)
+                .sum::<u8>()
+        };
         for seat in Seat::BOTH {
-            assert_eq!(review.par[seat] + lost(seat.other()) - lost(seat), score.tricks_won[seat]);
+            assert_eq!(
+                review.par[seat] + lost(seat.other()) - lost(seat),
+                score.tricks_won[seat]
+            );
         }
-        for &PlayReview { version, seat, card, best_cards, tricks_lost, .. } in &review.plays {
-            assert_eq!(game.log[version as usize - 2].0, Event::Played { seat, card, bank_spent_ms: 0 });
+        for &PlayReview {
+            version,
+            seat,
+            card,
+            best_cards,
+            tricks_lost,
+            ..
+        } in &review.plays
+        {
+            assert_eq!(
+                game.log[version as usize - 2].0,
+                Event::Played {
+                    seat,
+                    card,
+                    bank_spent_ms: 0
+                }
+            );
             assert_eq!(best_cards.contains(card), tricks_lost == 0);
         }
     }
@@ -59,20 +91,35 @@ fn a_late_cards_expected_loss_is_the_mean_over_every_possible_hand() {
     let mut game = one_hand(leader, dealer);
     let mut expected = Vec::new();
     while let Some(view) = game.mover() {
-        let Outlook { held, unseen, led } = Shown::replay(view.table.hand.as_ref().unwrap()).1.outlook(view.cards);
+        let Outlook { held, unseen, led } = Shown::replay(view.table.hand.as_ref().unwrap())
+            .1
+            .outlook(view.cards);
         if held.len() <= 3 {
             let size = held.len() - usize::from(led.is_some());
             let grow = |hand: Cards| (unseen - hand).iter().map(move |card| hand.with(card));
-            let hands =
-                (0..size).fold(HashSet::from([Cards::NONE]), |hands, _| hands.into_iter().flat_map(grow).collect());
-            let total = |card| hands.iter().map(|&hand| f64::from(minimax(card, held, hand, led))).sum::<f64>();
-            let means: Vec<_> = view.legal_cards().iter().map(|card| total(card) / hands.len() as f64).collect();
+            let hands = (0..size).fold(HashSet::from([Cards::NONE]), |hands, _| {
+                hands.into_iter().flat_map(grow).collect()
+            });
+            let total = |card| {
+                hands
+                    .iter()
+                    .map(|&hand| f64::from(minimax(card, held, hand, led)))
+                    .sum::<f64>()
+            };
+            let means: Vec<_> = view
+                .legal_cards()
+                .iter()
+                .map(|card| total(card) / hands.len() as f64)
+                .collect();
             expected.push(means.iter().copied().fold(0.0, f64::max) - means[0]);
         }
         game.play_lowest().unwrap();
     }
     assert!(expected.iter().any(|&loss| loss > 0.0));
     for (play, loss) in reviewed(&game)[0].plays[14..].iter().zip(expected) {
-        assert!((play.expected_loss - loss).abs() <= 0.0005, "{play:?} against {loss}");
+        assert!(
+            (play.expected_loss - loss).abs() <= 0.0005,
+            "{play:?} against {loss}"
+        );
     }
 }

@@ -19,7 +19,10 @@ pub struct Values<R> {
 impl<R: Read> Values<R> {
     /// A byte-order mark tells UTF-16 from UTF-8.
     pub fn new(source: R) -> Self {
-        Self { text: BufReader::new(DecodeReaderBytesBuilder::new().build(source)), open_lists: 0 }
+        Self {
+            text: BufReader::new(DecodeReaderBytesBuilder::new().build(source)),
+            open_lists: 0,
+        }
     }
 
     /// The next object, whether objects stand one after another or in lists.
@@ -27,20 +30,31 @@ impl<R: Read> Values<R> {
         loop {
             let ahead = self.text.fill_buf().context("cannot read the input")?;
             match ahead {
-                [] if self.open_lists > 0 => bail!("the input is cut off: its list has no closing `]`"),
+                [] if self.open_lists > 0 => {
+                    bail!("the input is cut off: its list has no closing `]`")
+                }
                 [] => return Ok(None),
-                [b'{', 0, ..] | [0, ..] => bail!("the input is UTF-16 without a byte-order mark: save it as UTF-8"),
+                [b'{', 0, ..] | [0, ..] => {
+                    bail!("the input is UTF-16 without a byte-order mark: save it as UTF-8")
+                }
                 [b'{', ..] => return self.object().map(Some),
                 [b'[', ..] => self.open_lists += 1,
                 [b']', ..] if self.open_lists > 0 => self.open_lists -= 1,
                 // Files that were joined have a mark each.
-                [byte, ..] if byte.is_ascii_whitespace() || *byte == b',' || BYTE_ORDER_MARK.contains(byte) => {}
+                [byte, ..]
+                    if byte.is_ascii_whitespace()
+                        || *byte == b','
+                        || BYTE_ORDER_MARK.contains(byte) => {}
                 [0x1f, 0x8b, ..] => bail!("the input is compressed: pipe it through `gunzip`"),
                 _ if ahead.starts_with(b"sequence") || ahead.starts_with(b"\"sequence") => {
-                    bail!("the input is CSV, which has no cards played and no secret: export with format=ndjson")
+                    bail!(
+                        "the input is CSV, which has no cards played and no secret: export with format=ndjson"
+                    )
                 }
                 _ => {
-                    bail!("the input is not JSON here: records come from GET /v1/records or /v1/matches/{{id}}/record")
+                    bail!(
+                        "the input is not JSON here: records come from GET /v1/records or /v1/matches/{{id}}/record"
+                    )
                 }
             }
             self.text.consume(1);
@@ -69,7 +83,10 @@ impl<R: Read> Values<R> {
 fn whole_numbers(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(whole_numbers).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(name, field)| (name, whole_numbers(field))).collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(name, field)| (name, whole_numbers(field)))
+            .collect(),
         other => other
             .as_f64()
             .filter(|number| other.is_f64() && number.fract() == 0.0)

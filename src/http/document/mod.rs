@@ -35,8 +35,11 @@ struct Operation {
 
 impl Document {
     pub fn generate() -> Self {
-        let (_, generated) =
-            App::new().into_utoipa_app().openapi(Frame::openapi()).configure(routes::api).split_for_parts();
+        let (_, generated) = App::new()
+            .into_utoipa_app()
+            .openapi(Frame::openapi())
+            .configure(routes::api)
+            .split_for_parts();
         let mut document = json!(generated);
         document["components"]["securitySchemes"] = json!({"bearer": {"type": "http", "scheme": "bearer", "description": "An access token or a personal token"}});
         schemas::simplify(&mut document);
@@ -49,11 +52,20 @@ impl Document {
                 operations::complete(path, method, operation, &components);
                 let parameters = operation["parameters"].as_array().into_iter().flatten();
                 let query = parameters.filter(|parameter| parameter["in"] == "query");
-                let query = query.filter_map(|parameter| Some(parameter["name"].as_str()?.to_owned())).collect();
-                listed.push(Operation { path: ResourceDef::new(path.as_str()), method: method.to_uppercase(), query });
+                let query = query
+                    .filter_map(|parameter| Some(parameter["name"].as_str()?.to_owned()))
+                    .collect();
+                listed.push(Operation {
+                    path: ResourceDef::new(path.as_str()),
+                    method: method.to_uppercase(),
+                    query,
+                });
             }
         }
-        Self { text: format!("{document:#}\n"), operations: listed }
+        Self {
+            text: format!("{document:#}\n"),
+            operations: listed,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -62,7 +74,10 @@ impl Document {
 
     /// The methods that the request's path takes, if it is one of the API's.
     pub(super) fn methods_of(&self, request: &HttpRequest) -> Option<String> {
-        let methods: Vec<_> = self.at(request).map(|operation| operation.method.as_str()).collect();
+        let methods: Vec<_> = self
+            .at(request)
+            .map(|operation| operation.method.as_str())
+            .collect();
         (!methods.is_empty()).then(|| methods.join(", "))
     }
 
@@ -71,21 +86,33 @@ impl Document {
         if request.query_string().is_empty() || !request.path().starts_with("/v1/") {
             return Ok(());
         }
-        let Some(operation) = self.at(request).find(|operation| operation.method == request.method().as_str()) else {
+        let Some(operation) = self
+            .at(request)
+            .find(|operation| operation.method == request.method().as_str())
+        else {
             return Ok(());
         };
-        let mut names = form_urlencoded::parse(request.query_string().as_bytes()).map(|(name, _)| name.into_owned());
-        match (names.find(|name| !operation.query.contains(name)), operation.query.join(", ")) {
+        let mut names = form_urlencoded::parse(request.query_string().as_bytes())
+            .map(|(name, _)| name.into_owned());
+        match (
+            names.find(|name| !operation.query.contains(name)),
+            operation.query.join(", "),
+        ) {
             (None, _) => Ok(()),
             (Some(name), known) if known.is_empty() => {
                 Err(Error::invalid(name, "this route takes no query parameters"))
             }
-            (Some(name), known) => Err(Error::invalid(name, format_args!("there is no such parameter; use {known}"))),
+            (Some(name), known) => Err(Error::invalid(
+                name,
+                format_args!("there is no such parameter; use {known}"),
+            )),
         }
     }
 
     fn at(&self, request: &HttpRequest) -> impl Iterator<Item = &Operation> {
-        self.operations.iter().filter(|operation| operation.path.is_match(request.match_info().as_str()))
+        self.operations
+            .iter()
+            .filter(|operation| operation.path.is_match(request.match_info().as_str()))
     }
 }
 

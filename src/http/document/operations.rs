@@ -18,8 +18,11 @@ pub fn complete(path: &str, method: &str, operation: &mut Value, schemas: &Value
     add_path_parameters(path, operation);
 
     if let Some(body) = operation.get_mut("requestBody") {
-        let schema = referenced(&body["content"]["application/json"]["schema"]).map(|name| &schemas[name]);
-        body["required"] = schema.is_some_and(|schema| schema["required"].is_array()).into();
+        let schema =
+            referenced(&body["content"]["application/json"]["schema"]).map(|name| &schemas[name]);
+        body["required"] = schema
+            .is_some_and(|schema| schema["required"].is_array())
+            .into();
         add_example(body, schemas);
     }
     entries(&mut operation["responses"]).for_each(|(_, response)| add_example(response, schemas));
@@ -27,7 +30,9 @@ pub fn complete(path: &str, method: &str, operation: &mut Value, schemas: &Value
 }
 
 fn add_path_parameters(path: &str, operation: &mut Value) {
-    let names = path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+    let names = path
+        .split('/')
+        .filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
     let in_path = names.map(|name| {
         let (schema, description, example) = match name {
             "id" => (json!({"type": "string", "format": "uuid"}), "Its id.", "0193f6c2-7d1e-7b6a-9c55-2f1a8e0b4d77"),
@@ -36,7 +41,11 @@ fn add_path_parameters(path: &str, operation: &mut Value) {
         };
         json!({"name": name, "in": "path", "required": true, "description": description, "schema": schema, "example": example})
     });
-    let others = operation["parameters"].as_array().into_iter().flatten().filter(|parameter| parameter["in"] != "path");
+    let others = operation["parameters"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|parameter| parameter["in"] != "path");
     let parameters: Vec<_> = in_path.chain(others.cloned()).collect();
     if !parameters.is_empty() {
         operation["parameters"] = parameters.into();
@@ -45,20 +54,34 @@ fn add_path_parameters(path: &str, operation: &mut Value) {
 
 fn add_example(message: &mut Value, schemas: &Value) {
     for (_, content) in message.get_mut("content").into_iter().flat_map(entries) {
-        if let Some(example) = referenced(&content["schema"]).and_then(|name| schemas[name]["examples"].get(0)) {
+        if let Some(example) =
+            referenced(&content["schema"]).and_then(|name| schemas[name]["examples"].get(0))
+        {
             content["example"] = example.clone();
         }
     }
 }
 
 fn add_errors(path: &str, method: &str, operation: &mut Value) {
-    let own = operation.as_object_mut().and_then(|operation| operation.shift_remove("x-errors")).unwrap_or_default();
-    let takes_key =
-        operation["parameters"].as_array().into_iter().flatten().any(|header| header["name"] == KeyHeader::NAME);
+    let own = operation
+        .as_object_mut()
+        .and_then(|operation| operation.shift_remove("x-errors"))
+        .unwrap_or_default();
+    let takes_key = operation["parameters"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .any(|header| header["name"] == KeyHeader::NAME);
     let in_api = path.starts_with("/v1/");
     let applies = |code: &str| match code {
-        _ if own.as_array().is_some_and(|own| own.iter().any(|listed| listed == code)) => true,
-        "unauthenticated" | "token_expired" | "account_banned" | "invalid_field" | "rate_limited" => in_api,
+        _ if own
+            .as_array()
+            .is_some_and(|own| own.iter().any(|listed| listed == code)) =>
+        {
+            true
+        }
+        "unauthenticated" | "token_expired" | "account_banned" | "invalid_field"
+        | "rate_limited" => in_api,
         "internal_error" | "unavailable" => in_api,
         "malformed_request" | "too_large" => method != "get",
         "not_found" => path.contains('{'),
@@ -76,8 +99,7 @@ fn add_errors(path: &str, method: &str, operation: &mut Value) {
             "content": {CONTENT_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
         });
         if [429, 503].contains(&status) {
-            response["headers"] =
-                json!({"Retry-After": {"description": "Seconds to wait", "schema": {"type": "integer"}}});
+            response["headers"] = json!({"Retry-After": {"description": "Seconds to wait", "schema": {"type": "integer"}}});
         }
         operation["responses"][status.to_string()] = response;
     }

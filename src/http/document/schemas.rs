@@ -6,23 +6,42 @@ use super::{entries, referenced};
 
 /// Leaves only objects as named schemas, and no `oneOf` or null type, which break the Swift, Kotlin and Dart generators.
 pub fn simplify(document: &mut Value) {
-    let named = std::mem::take(document["components"]["schemas"].as_object_mut().expect("routes have bodies"));
-    let (objects, plain): (Map<_, _>, Map<_, _>) =
-        named.into_iter().partition(|(_, schema)| schema["type"] == "object");
+    let named = std::mem::take(
+        document["components"]["schemas"]
+            .as_object_mut()
+            .expect("routes have bodies"),
+    );
+    let (objects, plain): (Map<_, _>, Map<_, _>) = named
+        .into_iter()
+        .partition(|(_, schema)| schema["type"] == "object");
     document["components"]["schemas"] = objects.into();
     visit(document, &plain);
 }
 
 fn visit(value: &mut Value, plain: &Map<String, Value>) {
     let not_null = |value: &&Value| **value != "null" && value["type"] != "null";
-    if let Some(Value::Array(choices)) = value.as_object_mut().and_then(|object| object.shift_remove("oneOf")) {
-        fill_from(value, choices.iter().find(not_null).expect("a choice is between null and one other schema"));
+    if let Some(Value::Array(choices)) = value
+        .as_object_mut()
+        .and_then(|object| object.shift_remove("oneOf"))
+    {
+        fill_from(
+            value,
+            choices
+                .iter()
+                .find(not_null)
+                .expect("a choice is between null and one other schema"),
+        );
     }
     if let Some(schema) = referenced(value).and_then(|name| plain.get(name)) {
-        value.as_object_mut().and_then(|object| object.shift_remove("$ref"));
+        value
+            .as_object_mut()
+            .and_then(|object| object.shift_remove("$ref"));
         fill_from(value, schema);
     }
-    if let Some(only) = value["type"].as_array().and_then(|types| types.iter().find(not_null)) {
+    if let Some(only) = value["type"]
+        .as_array()
+        .and_then(|types| types.iter().find(not_null))
+    {
         value["type"] = only.clone();
     }
     match value {
@@ -30,8 +49,11 @@ fn visit(value: &mut Value, plain: &Map<String, Value>) {
         Value::Object(object) => {
             // Doc comments are wrapped, and Swagger UI would keep their line breaks.
             if let Some(Value::String(text)) = object.get_mut("description") {
-                *text =
-                    text.split("\n\n").map(|paragraph| paragraph.replace('\n', " ")).collect::<Vec<_>>().join("\n\n");
+                *text = text
+                    .split("\n\n")
+                    .map(|paragraph| paragraph.replace('\n', " "))
+                    .collect::<Vec<_>>()
+                    .join("\n\n");
             }
             object.retain(|key, value| key != "description" || value != "");
             object.values_mut().for_each(|value| visit(value, plain));
@@ -50,9 +72,11 @@ fn fill_from(schema: &mut Value, other: &Value) {
 
 /// A list's example is made from its item's.
 pub fn add_examples(document: &mut Value) {
-    let examples: Value = serde_json::from_str(include_str!("examples.json")).expect("the examples are JSON");
+    let examples: Value =
+        serde_json::from_str(include_str!("examples.json")).expect("the examples are JSON");
     for (name, schema) in entries(&mut document["components"]["schemas"]) {
-        let list = referenced(&schema["properties"]["items"]["items"]).map(|item| json!({"items": [examples[item]]}));
+        let list = referenced(&schema["properties"]["items"]["items"])
+            .map(|item| json!({"items": [examples[item]]}));
         if let Some(mut example) = examples.get(name).cloned().or(list) {
             expand(&mut example, &examples);
             schema["examples"] = json!([example]);
@@ -67,7 +91,9 @@ fn expand(value: &mut Value, examples: &Value) {
     }
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| expand(item, examples)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| expand(field, examples)),
+        Value::Object(fields) => fields
+            .values_mut()
+            .for_each(|field| expand(field, examples)),
         _ => {}
     }
 }

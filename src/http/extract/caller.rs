@@ -19,7 +19,10 @@ use crate::{
 async fn identify(request: &HttpRequest) -> Result<Visitor> {
     let address = address(request);
     let caller = authenticate(request, address).await;
-    let visitor = Visitor { caller: caller.as_ref().ok().copied().flatten(), address };
+    let visitor = Visitor {
+        caller: caller.as_ref().ok().copied().flatten(),
+        address,
+    };
     let rates = &shared::<Node>(request).rates;
     match (request.path(), &caller) {
         ("/v1/auth/refresh", _) => rates.spend_by(Allowance::Refreshes, address).map(drop)?,
@@ -39,7 +42,9 @@ async fn identify(request: &HttpRequest) -> Result<Visitor> {
 
 /// A token that is sent must be good, even where none is needed.
 async fn authenticate(request: &HttpRequest, address: IpAddr) -> Result<Option<Caller>> {
-    let Some(value) = request.headers().get(header::AUTHORIZATION) else { return Ok(None) };
+    let Some(value) = request.headers().get(header::AUTHORIZATION) else {
+        return Ok(None);
+    };
     let token = match value.to_str().unwrap_or_default().trim().split_once(' ') {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim(),
         _ => return Err(Error::Unauthenticated),
@@ -51,13 +56,16 @@ async fn authenticate(request: &HttpRequest, address: IpAddr) -> Result<Option<C
 
 extractor!(Visitor, |request| identify(request).await);
 
-extractor!(Caller, |request| identify(request).await?.caller.ok_or(Error::Unauthenticated));
+extractor!(Caller, |request| identify(request)
+    .await?
+    .caller
+    .ok_or(Error::Unauthenticated));
 
 fn refuse_personal_token(caller: Option<Caller>) -> Result<()> {
     match caller.map(|caller| caller.credential) {
-        Some(Credential::PersonalToken(_)) => {
-            Err(Error::Forbidden("A personal token cannot do this. Sign in instead."))
-        }
+        Some(Credential::PersonalToken(_)) => Err(Error::Forbidden(
+            "A personal token cannot do this. Sign in instead.",
+        )),
         _ => Ok(()),
     }
 }
@@ -79,17 +87,28 @@ extractor!(Address, |request| Ok(Address(address(request))));
 extractor!(Client, |request| {
     let Visitor { caller, address } = identify(request).await?;
     refuse_personal_token(caller)?;
-    let agent = headers::text(request, header::USER_AGENT.as_str()).filter(|agent| !agent.is_empty());
-    Ok(Client { address, user_agent: agent.map(|agent| agent.chars().take(200).collect()) })
+    let agent =
+        headers::text(request, header::USER_AGENT.as_str()).filter(|agent| !agent.is_empty());
+    Ok(Client {
+        address,
+        user_agent: agent.map(|agent| agent.chars().take(200).collect()),
+    })
 });
 
 /// What limits count an anonymous caller by.
 fn address(request: &HttpRequest) -> IpAddr {
-    let peer = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip());
-    let forwarded: Vec<_> =
-        request.headers().get_all("x-forwarded-for").map(|value| value.to_str().unwrap_or("")).collect();
+    let peer = request
+        .peer_addr()
+        .map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip());
+    let forwarded: Vec<_> = request
+        .headers()
+        .get_all("x-forwarded-for")
+        .map(|value| value.to_str().unwrap_or(""))
+        .collect();
     let trusted = &shared::<Node>(request).config.trusted_proxies;
-    if trusted.is_empty() && (!forwarded.is_empty() || request.headers().contains_key(header::FORWARDED)) {
+    if trusted.is_empty()
+        && (!forwarded.is_empty() || request.headers().contains_key(header::FORWARDED))
+    {
         static WARNING: Once = Once::new();
         WARNING.call_once(|| {
             tracing::warn!(
@@ -105,9 +124,19 @@ fn address(request: &HttpRequest) -> IpAddr {
 /// trusted. Whatever the client wrote itself comes before that.
 fn client_address(peer: IpAddr, forwarded: &[&str], trusted: &[IpNet]) -> IpAddr {
     let mut client = peer.to_canonical();
-    for hop in forwarded.iter().flat_map(|value| value.split(',')).rev().map(str::trim) {
-        match hop.parse().or_else(|_| hop.parse::<SocketAddr>().map(|socket| socket.ip())) {
-            Ok(earlier) if trusted.iter().any(|range| range.contains(&client)) => client = earlier.to_canonical(),
+    for hop in forwarded
+        .iter()
+        .flat_map(|value| value.split(','))
+        .rev()
+        .map(str::trim)
+    {
+        match hop
+            .parse()
+            .or_else(|_| hop.parse::<SocketAddr>().map(|socket| socket.ip()))
+        {
+            Ok(earlier) if trusted.iter().any(|range| range.contains(&client)) => {
+                client = earlier.to_canonical()
+            }
             _ => break,
         }
     }
@@ -128,11 +157,18 @@ mod tests {
         for (peer, forwarded, client) in [
             ("192.0.2.1", &["198.51.100.7"][..], "192.0.2.1"),
             ("10.0.0.1", &["198.51.100.7"], "198.51.100.7"),
-            ("::ffff:10.0.0.1", &["203.0.113.9, 198.51.100.7:4711", "10.0.0.2"], "198.51.100.7"),
+            (
+                "::ffff:10.0.0.1",
+                &["203.0.113.9, 198.51.100.7:4711", "10.0.0.2"],
+                "198.51.100.7",
+            ),
             ("10.0.0.1", &["198.51.100.7, unknown"], "10.0.0.1"),
             ("10.0.0.1", &["2001:db8:1:2:3:4:5:6"], "2001:db8:1:2::"),
         ] {
-            assert_eq!(client_address(peer.parse().unwrap(), forwarded, &trusted).to_string(), client);
+            assert_eq!(
+                client_address(peer.parse().unwrap(), forwarded, &trusted).to_string(),
+                client
+            );
         }
     }
 }

@@ -13,20 +13,32 @@ use crate::{
 };
 
 pub(super) fn text(request: &HttpRequest, name: &str) -> Option<String> {
-    request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).trim().to_owned())
+    request
+        .headers()
+        .get(name)
+        .map(|value| String::from_utf8_lossy(value.as_bytes()).trim().to_owned())
 }
 
 fn describe(name: &str, description: &str) -> Vec<Parameter> {
-    let header = ParameterBuilder::new().name(name).parameter_in(ParameterIn::Header).description(Some(description));
-    let header =
-        header.required(utoipa::openapi::Required::False).schema(Some(<String as utoipa::PartialSchema>::schema()));
+    let header = ParameterBuilder::new()
+        .name(name)
+        .parameter_in(ParameterIn::Header)
+        .description(Some(description));
+    let header = header
+        .required(utoipa::openapi::Required::False)
+        .schema(Some(<String as utoipa::PartialSchema>::schema()));
     vec![header.build()]
 }
 
 extractor!(Sender, |request| {
     let account = Caller::extract(request).await?.account;
-    let key = text(request, KeyHeader::NAME).map(|key| key.parse()).transpose();
-    Ok(Sender { account, key: key.map_err(|advice| Error::invalid(KeyHeader::NAME, advice))? })
+    let key = text(request, KeyHeader::NAME)
+        .map(|key| key.parse())
+        .transpose();
+    Ok(Sender {
+        account,
+        key: key.map_err(|advice| Error::invalid(KeyHeader::NAME, advice))?,
+    })
 });
 
 /// Describes the header that a [`Sender`] is read from.
@@ -50,15 +62,28 @@ impl LastEventId {
     pub const NAME: &str = "Last-Event-ID";
 
     pub fn parse<T: std::str::FromStr>(&self) -> Result<Option<T>, Error> {
-        let refusal = |_| Error::invalid(Self::NAME, "send the `id` of the last event that this stream gave");
-        self.0.as_ref().map(|id| id.parse().map_err(refusal)).transpose()
+        let refusal = |_| {
+            Error::invalid(
+                Self::NAME,
+                "send the `id` of the last event that this stream gave",
+            )
+        };
+        self.0
+            .as_ref()
+            .map(|id| id.parse().map_err(refusal))
+            .transpose()
     }
 }
 
-extractor!(LastEventId, |request| Ok(LastEventId(text(request, LastEventId::NAME).filter(|id| !id.is_empty()))));
+extractor!(LastEventId, |request| Ok(LastEventId(
+    text(request, LastEventId::NAME).filter(|id| !id.is_empty())
+)));
 
 impl IntoParams for LastEventId {
     fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
-        describe(Self::NAME, "The `id` of the last event that arrived, to resume from there.")
+        describe(
+            Self::NAME,
+            "The `id` of the last event that arrived, to resume from there.",
+        )
     }
 }

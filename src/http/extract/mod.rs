@@ -20,9 +20,13 @@ macro_rules! extractor {
     ($type:ty, |$request:ident| $read:expr) => {
         impl actix_web::FromRequest for $type {
             type Error = $crate::model::Error;
-            type Future = futures_util::future::LocalBoxFuture<'static, $crate::model::Result<Self>>;
+            type Future =
+                futures_util::future::LocalBoxFuture<'static, $crate::model::Result<Self>>;
 
-            fn from_request(request: &actix_web::HttpRequest, _: &mut actix_web::dev::Payload) -> Self::Future {
+            fn from_request(
+                request: &actix_web::HttpRequest,
+                _: &mut actix_web::dev::Payload,
+            ) -> Self::Future {
                 let request = request.clone();
                 Box::pin(async move {
                     let $request = &request;

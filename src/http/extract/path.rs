@@ -11,20 +11,30 @@ fn segment<'a>(request: &'a HttpRequest, name: &str) -> &'a str {
 }
 
 fn id(request: &HttpRequest, of: &'static str) -> Result<Uuid> {
-    segment(request, "id").trim().parse().map_err(|_| Error::NotFound(of))
+    segment(request, "id")
+        .trim()
+        .parse()
+        .map_err(|_| Error::NotFound(of))
 }
 
 extractor!(MatchId, |request| id(request, "match").map(MatchId));
 
-extractor!(InviteCode, |request| Ok(InviteCode::read(segment(request, "code"))));
+extractor!(InviteCode, |request| Ok(InviteCode::read(segment(
+    request, "code"
+))));
 
 /// The id of a login, a token or a webhook.
 pub struct Id(pub Uuid);
 
 extractor!(Id, |request| id(request, "id").map(Id));
 
-extractor!(PlayerRef, |request| segment(request, "player").parse().map_err(Error::internal));
+extractor!(PlayerRef, |request| segment(request, "player")
+    .parse()
+    .map_err(Error::internal));
 
 pub struct Opponent(pub PlayerRef);
 
-extractor!(Opponent, |request| segment(request, "opponent").parse().map(Opponent).map_err(Error::internal));
+extractor!(Opponent, |request| segment(request, "opponent")
+    .parse()
+    .map(Opponent)
+    .map_err(Error::internal));

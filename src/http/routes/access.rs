@@ -23,8 +23,16 @@ use crate::{
 };
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(list_logins).service(end_login).service(create_token).service(list_tokens).service(delete_token);
-    routes.service(list_blocks).service(block_player).service(unblock_player);
+    routes
+        .service(list_logins)
+        .service(end_login)
+        .service(create_token)
+        .service(list_tokens)
+        .service(delete_token);
+    routes
+        .service(list_blocks)
+        .service(block_player)
+        .service(unblock_player);
 }
 
 /// List the account's logins
@@ -33,14 +41,28 @@ pub fn add(routes: &mut ServiceConfig) {
     responses((status = 200, body = LoginList, description = "A page of logins, newest first")),
 )]
 #[get("/v1/me/logins")]
-async fn list_logins(app: Data<Node>, Owner(caller): Owner, Query(page): Query<PageQuery>) -> Result<Json<LoginList>> {
-    Ok(Json(logins::list(&app, caller.account, page.of("logins")).await?.map(|login| Login::new(login, caller)).into()))
+async fn list_logins(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<LoginList>> {
+    Ok(Json(
+        logins::list(&app, caller.account, page.of("logins"))
+            .await?
+            .map(|login| Login::new(login, caller))
+            .into(),
+    ))
 }
 
 /// End a login
 #[utoipa::path(tag = "Account", responses((status = 204, description = "It stops working everywhere within 5 seconds")))]
 #[delete("/v1/me/logins/{id}")]
-async fn end_login(app: Data<Node>, Owner(caller): Owner, Id(id): Id, _: NoBody) -> Result<HttpResponse> {
+async fn end_login(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    Id(id): Id,
+    _: NoBody,
+) -> Result<HttpResponse> {
     done(logins::end(&app, caller.account, id).await)
 }
 
@@ -60,7 +82,11 @@ struct NewToken {
     extensions(("x-errors" = json!(["limit_reached"]))),
 )]
 #[post("/v1/me/tokens")]
-async fn create_token(app: Data<Node>, Owner(caller): Owner, Body(body): Body<NewToken>) -> Result<HttpResponse> {
+async fn create_token(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    Body(body): Body<NewToken>,
+) -> Result<HttpResponse> {
     let (info, token) = tokens::create(&app, caller, body.name.0).await?;
     let mut created = PersonalToken::from(info);
     created.token = Some(token.text());
@@ -78,13 +104,23 @@ async fn list_tokens(
     Owner(caller): Owner,
     Query(page): Query<PageQuery>,
 ) -> Result<Json<PersonalTokenList>> {
-    Ok(Json(tokens::list(&app, caller.account, page.of("tokens")).await?.map(PersonalToken::from).into()))
+    Ok(Json(
+        tokens::list(&app, caller.account, page.of("tokens"))
+            .await?
+            .map(PersonalToken::from)
+            .into(),
+    ))
 }
 
 /// Delete a personal token
 #[utoipa::path(tag = "Account", responses((status = 204, description = "It stops working everywhere within 5 seconds")))]
 #[delete("/v1/me/tokens/{id}")]
-async fn delete_token(app: Data<Node>, Owner(caller): Owner, Id(id): Id, _: NoBody) -> Result<HttpResponse> {
+async fn delete_token(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    Id(id): Id,
+    _: NoBody,
+) -> Result<HttpResponse> {
     done(tokens::delete(&app, caller.account, id).await)
 }
 
@@ -94,8 +130,17 @@ async fn delete_token(app: Data<Node>, Owner(caller): Owner, Id(id): Id, _: NoBo
     responses((status = 200, body = PlayerList, description = "A page of players")),
 )]
 #[get("/v1/me/blocks")]
-async fn list_blocks(app: Data<Node>, Owner(caller): Owner, Query(page): Query<PageQuery>) -> Result<Json<PlayerList>> {
-    Ok(Json(blocks::list(&app, caller.account, page.of("blocks")).await?.map(Player::from).into()))
+async fn list_blocks(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<PlayerList>> {
+    Ok(Json(
+        blocks::list(&app, caller.account, page.of("blocks"))
+            .await?
+            .map(Player::from)
+            .into(),
+    ))
 }
 
 /// Block a player
@@ -104,13 +149,23 @@ async fn list_blocks(app: Data<Node>, Owner(caller): Owner, Query(page): Query<P
 /// active matches go on.
 #[utoipa::path(tag = "Account", responses((status = 204, description = "The player is blocked")))]
 #[put("/v1/me/blocks/{player}")]
-async fn block_player(app: Data<Node>, Owner(caller): Owner, player: PlayerRef, _: NoBody) -> Result<HttpResponse> {
+async fn block_player(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    player: PlayerRef,
+    _: NoBody,
+) -> Result<HttpResponse> {
     done(blocks::block(&app, caller.account, &player).await)
 }
 
 /// Unblock a player
 #[utoipa::path(tag = "Account", responses((status = 204, description = "The player is not blocked")))]
 #[delete("/v1/me/blocks/{player}")]
-async fn unblock_player(app: Data<Node>, Owner(caller): Owner, player: PlayerRef, _: NoBody) -> Result<HttpResponse> {
+async fn unblock_player(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    player: PlayerRef,
+    _: NoBody,
+) -> Result<HttpResponse> {
     done(blocks::unblock(&app, caller.account, &player).await)
 }

@@ -66,7 +66,11 @@ async fn update_account(
     Owner(caller): Owner,
     Body(body): Body<AccountChange>,
 ) -> Result<Json<Account>> {
-    Ok(Json(accounts::rename(&app, caller, body.username.map(|name| name.0)).await?.into()))
+    Ok(Json(
+        accounts::rename(&app, caller, body.username.map(|name| name.0))
+            .await?
+            .into(),
+    ))
 }
 
 /// Register a guest
@@ -83,7 +87,11 @@ async fn upgrade_account(
     Owner(caller): Owner,
     Body(body): Body<Registration>,
 ) -> Result<Json<Account>> {
-    Ok(Json(accounts::upgrade(&app, caller, body.username.0, body.password.0).await?.into()))
+    Ok(Json(
+        accounts::upgrade(&app, caller, body.username.0, body.password.0)
+            .await?
+            .into(),
+    ))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -106,7 +114,15 @@ async fn change_password(
     Owner(caller): Owner,
     Body(body): Body<PasswordChange>,
 ) -> Result<HttpResponse> {
-    done(accounts::change_password(&app, caller, Password::attempt(&body.current_password), body.password.0).await)
+    done(
+        accounts::change_password(
+            &app,
+            caller,
+            Password::attempt(&body.current_password),
+            body.password.0,
+        )
+        .await,
+    )
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -136,7 +152,9 @@ async fn create_recovery_code(
     Body(body): Body<PasswordProof>,
 ) -> Result<HttpResponse> {
     let code = accounts::new_recovery_code(&app, caller, Password::attempt(&body.password)).await?;
-    Ok(HttpResponse::Created().json(RecoveryCode { recovery_code: code.text() }))
+    Ok(HttpResponse::Created().json(RecoveryCode {
+        recovery_code: code.text(),
+    }))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -160,13 +178,29 @@ struct AccountExport {
     extensions(("x-errors" = json!(["limit_reached"]))),
 )]
 #[get("/v1/me/export", wrap = "Compress::default()")]
-async fn export_account(app: Data<Node>, Owner(caller): Owner, Address(address): Address) -> Result<HttpResponse> {
+async fn export_account(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    Address(address): Address,
+) -> Result<HttpResponse> {
     let takeout = takeout::gather(&app, caller.account).await?;
     let export = AccountExport {
         account: takeout.account.into(),
-        logins: takeout.logins.into_iter().map(|login| Login::new(login, caller)).collect(),
-        tokens: takeout.tokens.into_iter().map(PersonalToken::from).collect(),
-        webhooks: takeout.webhooks.into_iter().map(Webhook::exported).collect(),
+        logins: takeout
+            .logins
+            .into_iter()
+            .map(|login| Login::new(login, caller))
+            .collect(),
+        tokens: takeout
+            .tokens
+            .into_iter()
+            .map(PersonalToken::from)
+            .collect(),
+        webhooks: takeout
+            .webhooks
+            .into_iter()
+            .map(Webhook::exported)
+            .collect(),
         blocks: takeout.blocks.into_iter().map(Player::from).collect(),
         records: Vec::new(),
     };
@@ -174,12 +208,22 @@ async fn export_account(app: Data<Node>, Owner(caller): Owner, Address(address):
     let mut opening = serde_json::to_vec(&export).map_err(Error::internal)?;
     let closing = opening.split_off(opening.len() - "]}".len());
 
-    let visitor = Visitor { caller: Some(caller), address };
-    let pages = records::export_own(&app, visitor, |records| exports::json(records, ",", "")).await?;
+    let visitor = Visitor {
+        caller: Some(caller),
+        address,
+    };
+    let pages =
+        records::export_own(&app, visitor, |records| exports::json(records, ",", "")).await?;
     let mut first_comma = 1;
     let pages = pages.map_ok(move |mut page| page.split_off(std::mem::take(&mut first_comma)));
-    let body = stream::iter([Ok(opening)]).chain(pages).chain(stream::iter([Ok(closing)]));
-    Ok(download("application/json", ContentDisposition::attachment("account.json"), body))
+    let body = stream::iter([Ok(opening)])
+        .chain(pages)
+        .chain(stream::iter([Ok(closing)]));
+    Ok(download(
+        "application/json",
+        ContentDisposition::attachment("account.json"),
+        body,
+    ))
 }
 
 /// Erase the account

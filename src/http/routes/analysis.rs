@@ -61,7 +61,11 @@ impl From<bot::HandReview> for HandReview {
             tricks_lost: play.tricks_lost,
             expected_loss: play.expected_loss,
         };
-        Self { number: hand.number, par: hand.par.0, plays: hand.plays.into_iter().map(play).collect() }
+        Self {
+            number: hand.number,
+            par: hand.par.0,
+            plays: hand.plays.into_iter().map(play).collect(),
+        }
     }
 }
 
@@ -76,7 +80,9 @@ impl From<bot::HandReview> for HandReview {
 #[get("/v1/matches/{id}/analysis")]
 async fn get_analysis(app: Data<Node>, visitor: Visitor, id: MatchId) -> Result<Json<Analysis>> {
     let hands = analysis::review(&app, visitor, id).await?;
-    Ok(Json(Analysis { hands: hands.into_iter().map(HandReview::from).collect() }))
+    Ok(Json(Analysis {
+        hands: hands.into_iter().map(HandReview::from).collect(),
+    }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -109,10 +115,16 @@ struct CardValue {
 )]
 #[post("/v1/solve")]
 async fn solve(app: Data<Node>, _: Caller, Body(body): Body<Position>) -> Result<Json<Solution>> {
-    let [leader, follower] =
-        [body.leader_cards, body.follower_cards].map(|cards| Vec::from_iter(cards.iter().map(|card| card.0)));
+    let [leader, follower] = [body.leader_cards, body.follower_cards]
+        .map(|cards| Vec::from_iter(cards.iter().map(|card| card.0)));
     let values = analysis::solve(&app, &leader, &follower, body.led.map(|led| led.0)).await?;
     Ok(Json(Solution {
-        cards: values.into_iter().map(|(card, tricks)| CardValue { card: card.name(), tricks }).collect(),
+        cards: values
+            .into_iter()
+            .map(|(card, tricks)| CardValue {
+                card: card.name(),
+                tricks,
+            })
+            .collect(),
     }))
 }

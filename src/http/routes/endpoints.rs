@@ -23,7 +23,11 @@ use crate::{
 };
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(create_webhook).service(list_webhooks).service(delete_webhook).service(test_webhook);
+    routes
+        .service(create_webhook)
+        .service(list_webhooks)
+        .service(delete_webhook)
+        .service(test_webhook);
     routes.service(put_device).service(delete_device);
 }
 
@@ -46,10 +50,17 @@ struct NewWebhook {
     extensions(("x-errors" = json!(["limit_reached"]))),
 )]
 #[post("/v1/me/webhooks")]
-async fn create_webhook(app: Data<Node>, caller: Caller, Body(body): Body<NewWebhook>) -> Result<HttpResponse> {
-    let format = body.format.map_or(WebhookFormat::Standard, |format| format.0);
-    Ok(HttpResponse::Created()
-        .json(Webhook::with_secret(endpoints::add_webhook(&app, caller, &body.url, format).await?)))
+async fn create_webhook(
+    app: Data<Node>,
+    caller: Caller,
+    Body(body): Body<NewWebhook>,
+) -> Result<HttpResponse> {
+    let format = body
+        .format
+        .map_or(WebhookFormat::Standard, |format| format.0);
+    Ok(HttpResponse::Created().json(Webhook::with_secret(
+        endpoints::add_webhook(&app, caller, &body.url, format).await?,
+    )))
 }
 
 /// List the webhooks
@@ -58,14 +69,28 @@ async fn create_webhook(app: Data<Node>, caller: Caller, Body(body): Body<NewWeb
     responses((status = 200, body = WebhookList, description = "A page of webhooks, each without `secret`")),
 )]
 #[get("/v1/me/webhooks")]
-async fn list_webhooks(app: Data<Node>, caller: Caller, Query(page): Query<PageQuery>) -> Result<Json<WebhookList>> {
-    Ok(Json(endpoints::webhooks(&app, caller.account, page.of("webhooks")).await?.map(Webhook::listed).into()))
+async fn list_webhooks(
+    app: Data<Node>,
+    caller: Caller,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<WebhookList>> {
+    Ok(Json(
+        endpoints::webhooks(&app, caller.account, page.of("webhooks"))
+            .await?
+            .map(Webhook::listed)
+            .into(),
+    ))
 }
 
 /// Delete a webhook
 #[utoipa::path(tag = "Notifications", responses((status = 204, description = "It is deleted, with its queued notices")))]
 #[delete("/v1/me/webhooks/{id}")]
-async fn delete_webhook(app: Data<Node>, caller: Caller, Id(id): Id, _: NoBody) -> Result<HttpResponse> {
+async fn delete_webhook(
+    app: Data<Node>,
+    caller: Caller,
+    Id(id): Id,
+    _: NoBody,
+) -> Result<HttpResponse> {
     done(endpoints::delete_webhook(&app, caller.account, id).await)
 }
 
@@ -74,8 +99,15 @@ async fn delete_webhook(app: Data<Node>, caller: Caller, Id(id): Id, _: NoBody) 
 /// The outcome shows in its `last_attempt_at` and `last_error`.
 #[utoipa::path(tag = "Notifications", responses((status = 202, description = "A notice of type `ping` is queued")))]
 #[post("/v1/me/webhooks/{id}/test")]
-async fn test_webhook(app: Data<Node>, caller: Caller, Id(id): Id, _: NoBody) -> Result<HttpResponse> {
-    endpoints::test_webhook(&app, caller.account, id).await.map(|()| HttpResponse::Accepted().finish())
+async fn test_webhook(
+    app: Data<Node>,
+    caller: Caller,
+    Id(id): Id,
+    _: NoBody,
+) -> Result<HttpResponse> {
+    endpoints::test_webhook(&app, caller.account, id)
+        .await
+        .map(|()| HttpResponse::Accepted().finish())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -99,9 +131,20 @@ struct Device {
     extensions(("x-errors" = json!(["forbidden"]))),
 )]
 #[put("/v1/me/device")]
-async fn put_device(app: Data<Node>, Owner(caller): Owner, Body(body): Body<Device>) -> Result<HttpResponse> {
-    let language = body.language.map_or(Language::English, |language| language.0);
-    let device = endpoints::Device { provider: body.provider.0, token: body.token, fid: body.fid, language };
+async fn put_device(
+    app: Data<Node>,
+    Owner(caller): Owner,
+    Body(body): Body<Device>,
+) -> Result<HttpResponse> {
+    let language = body
+        .language
+        .map_or(Language::English, |language| language.0);
+    let device = endpoints::Device {
+        provider: body.provider.0,
+        token: body.token,
+        fid: body.fid,
+        language,
+    };
     done(endpoints::put_device(&app, caller, device).await)
 }
 

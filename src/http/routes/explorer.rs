@@ -15,12 +15,20 @@ use crate::{
 };
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(openapi).service(explorer).service(explorer_file);
+    routes
+        .service(openapi)
+        .service(explorer)
+        .service(explorer_file);
 }
 
 #[get("/openapi.json", wrap = "Compress::default()")]
 async fn openapi(document: Data<Document>, request: HttpRequest) -> HttpResponse {
-    etag::respond(&request, &etag::of_file(document.text().as_bytes()), "application/json", document.text().to_owned())
+    etag::respond(
+        &request,
+        &etag::of_file(document.text().as_bytes()),
+        "application/json",
+        document.text().to_owned(),
+    )
 }
 
 #[get("/docs")]
@@ -31,8 +39,17 @@ async fn explorer() -> impl Responder {
 #[get("/docs/{file:.*}", wrap = "Compress::default()")]
 async fn explorer_file(name: Path<String>, request: HttpRequest) -> Result<HttpResponse> {
     // The validator's badge would be loaded from another host.
-    let config = Config::from("../openapi.json").validator_url("none").try_it_out_enabled(true).use_base_layout();
-    let file =
-        utoipa_swagger_ui::serve(&name, Arc::new(config)).map_err(Error::internal)?.ok_or(Error::NotFound("file"))?;
-    Ok(etag::respond(&request, &etag::of_file(&file.bytes), &file.content_type, file.bytes.into_owned()))
+    let config = Config::from("../openapi.json")
+        .validator_url("none")
+        .try_it_out_enabled(true)
+        .use_base_layout();
+    let file = utoipa_swagger_ui::serve(&name, Arc::new(config))
+        .map_err(Error::internal)?
+        .ok_or(Error::NotFound("file"))?;
+    Ok(etag::respond(
+        &request,
+        &etag::of_file(&file.bytes),
+        &file.content_type,
+        file.bytes.into_owned(),
+    ))
 }

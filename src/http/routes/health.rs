@@ -35,12 +35,16 @@ async fn is_alive() -> Json<Health> {
 )]
 #[get("/readyz")]
 async fn is_ready(app: Data<Node>) -> Result<Json<Health>> {
-    health::ready(&app).await.map(|()| Json(Health { status: "ok" }))
+    health::ready(&app)
+        .await
+        .map(|()| Json(Health { status: "ok" }))
 }
 
 /// Served on an address of its own, and no part of the API.
 #[get("/metrics")]
 pub async fn metrics(app: Data<Node>) -> HttpResponse {
     let content_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    HttpResponse::Ok().content_type(content_type).body(health::metrics(&app).await)
+    HttpResponse::Ok()
+        .content_type(content_type)
+        .body(health::metrics(&app).await)
 }

@@ -47,7 +47,11 @@ pub struct Registration {
     extensions(("x-errors" = json!(["forbidden", "registration_closed", "username_taken"]))),
 )]
 #[post("/v1/auth/register")]
-async fn register(app: Data<Node>, client: Client, Body(body): Body<Registration>) -> Result<HttpResponse> {
+async fn register(
+    app: Data<Node>,
+    client: Client,
+    Body(body): Body<Registration>,
+) -> Result<HttpResponse> {
     let tokens = logins::register(&app, client, body.username.0, body.password.0).await?;
     Ok(HttpResponse::Created().json(Tokens::from(tokens)))
 }
@@ -67,8 +71,21 @@ struct Credentials {
     extensions(("x-errors" = json!(["invalid_credentials", "forbidden"]))),
 )]
 #[post("/v1/auth/login")]
-async fn login(app: Data<Node>, client: Client, Body(body): Body<Credentials>) -> Result<Json<Tokens>> {
-    Ok(Json(logins::login(&app, client, &body.username, Password::attempt(&body.password)).await?.into()))
+async fn login(
+    app: Data<Node>,
+    client: Client,
+    Body(body): Body<Credentials>,
+) -> Result<Json<Tokens>> {
+    Ok(Json(
+        logins::login(
+            &app,
+            client,
+            &body.username,
+            Password::attempt(&body.password),
+        )
+        .await?
+        .into(),
+    ))
 }
 
 /// Start as a guest
@@ -100,8 +117,14 @@ struct Refresh {
     extensions(("x-errors" = json!(["invalid_credentials", "forbidden"]))),
 )]
 #[post("/v1/auth/refresh")]
-async fn refresh_tokens(app: Data<Node>, _: Client, Body(body): Body<Refresh>) -> Result<Json<Tokens>> {
-    Ok(Json(logins::refresh(&app, &body.refresh_token).await?.into()))
+async fn refresh_tokens(
+    app: Data<Node>,
+    _: Client,
+    Body(body): Body<Refresh>,
+) -> Result<Json<Tokens>> {
+    Ok(Json(
+        logins::refresh(&app, &body.refresh_token).await?.into(),
+    ))
 }
 
 /// Sign out
@@ -136,7 +159,15 @@ struct Recovery {
     extensions(("x-errors" = json!(["invalid_credentials", "forbidden"]))),
 )]
 #[post("/v1/auth/recover")]
-async fn recover_account(app: Data<Node>, client: Client, Body(body): Body<Recovery>) -> Result<Json<Tokens>> {
+async fn recover_account(
+    app: Data<Node>,
+    client: Client,
+    Body(body): Body<Recovery>,
+) -> Result<Json<Tokens>> {
     let code = RecoveryCode::read(body.recovery_code);
-    Ok(Json(logins::recover(&app, client, &body.username, code, body.password.0).await?.into()))
+    Ok(Json(
+        logins::recover(&app, client, &body.username, code, body.password.0)
+            .await?
+            .into(),
+    ))
 }

@@ -24,7 +24,10 @@ use crate::{
 };
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(get_match).service(list_events).service(list_my_matches);
+    routes
+        .service(get_match)
+        .service(list_events)
+        .service(list_my_matches);
 }
 
 type PastVersion = Within<1, { i32::MAX as u64 }>;
@@ -60,13 +63,26 @@ async fn get_match(
     app: Data<Node>,
     visitor: Visitor,
     id: MatchId,
-    Query(MatchQuery { version, after, wait }): Query<MatchQuery>,
+    Query(MatchQuery {
+        version,
+        after,
+        wait,
+    }): Query<MatchQuery>,
     request: HttpRequest,
 ) -> Result<HttpResponse> {
     let view = match (version, after, wait) {
-        (None, ..) => matches::get(&app, visitor, id, after.map(Within::get), duration(wait)).await?,
-        (Some(version), None, None) => matches::at_version(&app, visitor.account(), id, version.get()).await?,
-        _ => return Err(Error::invalid("version", "ask for a past version, or wait for a new one, and not both")),
+        (None, ..) => {
+            matches::get(&app, visitor, id, after.map(Within::get), duration(wait)).await?
+        }
+        (Some(version), None, None) => {
+            matches::at_version(&app, visitor.account(), id, version.get()).await?
+        }
+        _ => {
+            return Err(Error::invalid(
+                "version",
+                "ask for a past version, or wait for a new one, and not both",
+            ));
+        }
     };
     let body = serde_json::to_vec(&Match::new(&view, &app.config)).map_err(Error::internal)?;
     let mut response = etag::respond(&request, &etag::of(&body), "application/json", body);
@@ -97,7 +113,14 @@ async fn list_events(
     Query(mut page): Query<PageQuery>,
 ) -> Result<Json<EventList>> {
     page.limit.get_or_insert(Within(100));
-    let events = matches::events(&app, visitor.account(), id, after.map_or(0, Within::get), page.of("events")).await?;
+    let events = matches::events(
+        &app,
+        visitor.account(),
+        id,
+        after.map_or(0, Within::get),
+        page.of("events"),
+    )
+    .await?;
     Ok(Json(events.map(Event::from).into()))
 }
 
@@ -132,9 +155,24 @@ async fn list_my_matches(
 ) -> Result<Json<MatchList>> {
     let caller = visitor.account().ok_or(Error::Unauthenticated)?;
     let page = match (query.turn, query.wait) {
-        (Some(Mine(())), wait) => matches::my_turn(&app, visitor, duration(wait), page.of("my turn")).await?,
-        (None, None) => matches::inbox(&app, caller, query.ended_since.map(|since| since.0), page.of("inbox")).await?,
-        (None, Some(_)) => return Err(Error::invalid("wait", "add turn=mine, which is what it waits for")),
+        (Some(Mine(())), wait) => {
+            matches::my_turn(&app, visitor, duration(wait), page.of("my turn")).await?
+        }
+        (None, None) => {
+            matches::inbox(
+                &app,
+                caller,
+                query.ended_since.map(|since| since.0),
+                page.of("inbox"),
+            )
+            .await?
+        }
+        (None, Some(_)) => {
+            return Err(Error::invalid(
+                "wait",
+                "add turn=mine, which is what it waits for",
+            ));
+        }
     };
     Ok(Json(Match::list(page, &app.config)))
 }

@@ -56,9 +56,9 @@ pub fn pages(routes: &mut web::ServiceConfig) {
 pub async fn no_route(document: Data<Document>, request: HttpRequest) -> Result<HttpResponse> {
     Err(match document.methods_of(&request) {
         Some(allowed) => Error::MethodNotAllowed { allowed },
-        None if request.resource_map().has_resource(request.path()) => {
-            Error::MethodNotAllowed { allowed: "GET".into() }
-        }
+        None if request.resource_map().has_resource(request.path()) => Error::MethodNotAllowed {
+            allowed: "GET".into(),
+        },
         None => Error::NotFound("route (they are listed at /docs)"),
     })
 }
@@ -78,6 +78,11 @@ fn download(
     parts: impl Stream<Item = Result<Vec<u8>>> + 'static,
 ) -> HttpResponse {
     // An empty chunk would end the body.
-    let parts = parts.try_filter(|part| ready(!part.is_empty())).map_ok(Bytes::from);
-    HttpResponse::Ok().content_type(content_type).insert_header(file).streaming(parts)
+    let parts = parts
+        .try_filter(|part| ready(!part.is_empty()))
+        .map_ok(Bytes::from);
+    HttpResponse::Ok()
+        .content_type(content_type)
+        .insert_header(file)
+        .streaming(parts)
 }

@@ -24,8 +24,16 @@ use crate::{
 };
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(create_match).service(quick_match).service(list_lobby).service(join_match);
-    routes.service(get_invite).service(join_by_invite).service(cancel_match).service(rematch);
+    routes
+        .service(create_match)
+        .service(quick_match)
+        .service(list_lobby)
+        .service(join_match);
+    routes
+        .service(get_invite)
+        .service(join_by_invite)
+        .service(cancel_match)
+        .service(rematch);
 }
 
 /// Create a match
@@ -41,10 +49,16 @@ pub fn add(routes: &mut ServiceConfig) {
     extensions(("x-errors" = json!(["forbidden", "own_match", "limit_reached"]))),
 )]
 #[post("/v1/matches")]
-async fn create_match(app: Data<Node>, sender: Sender, Body(body): Body<NewMatch>) -> Result<HttpResponse> {
+async fn create_match(
+    app: Data<Node>,
+    sender: Sender,
+    Body(body): Body<NewMatch>,
+) -> Result<HttpResponse> {
     let view = offers::create(&app, sender, body.offer()?).await?;
     let location = (header::LOCATION, format!("/v1/matches/{}", view.id()));
-    Ok(HttpResponse::Created().insert_header(location).json(Match::new(&view, &app.config)))
+    Ok(HttpResponse::Created()
+        .insert_header(location)
+        .json(Match::new(&view, &app.config)))
 }
 
 /// Find a quick match
@@ -57,7 +71,11 @@ async fn create_match(app: Data<Node>, sender: Sender, Body(body): Body<NewMatch
     extensions(("x-errors" = json!(["forbidden", "limit_reached"]))),
 )]
 #[post("/v1/matches/quick")]
-async fn quick_match(app: Data<Node>, sender: Sender, Body(body): Body<QuickMatch>) -> Result<Json<Match>> {
+async fn quick_match(
+    app: Data<Node>,
+    sender: Sender,
+    Body(body): Body<QuickMatch>,
+) -> Result<Json<Match>> {
     answer(&app, offers::quick(&app, sender, body.open_offer()?).await?)
 }
 
@@ -69,8 +87,15 @@ async fn quick_match(app: Data<Node>, sender: Sender, Body(body): Body<QuickMatc
     responses((status = 200, body = MatchList, description = "A page of waiting matches")),
 )]
 #[get("/v1/lobby")]
-async fn list_lobby(app: Data<Node>, visitor: Visitor, Query(page): Query<PageQuery>) -> Result<Json<MatchList>> {
-    Ok(Json(Match::list(matches::lobby(&app, visitor.account(), page.of("lobby")).await?, &app.config)))
+async fn list_lobby(
+    app: Data<Node>,
+    visitor: Visitor,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<MatchList>> {
+    Ok(Json(Match::list(
+        matches::lobby(&app, visitor.account(), page.of("lobby")).await?,
+        &app.config,
+    )))
 }
 
 /// Join a match
@@ -88,7 +113,10 @@ async fn join_match(
     id: MatchId,
     Body(body): Body<Preferences>,
 ) -> Result<Json<Match>> {
-    answer(&app, joining::join(&app, sender, id, body.preferences()).await?)
+    answer(
+        &app,
+        joining::join(&app, sender, id, body.preferences()).await?,
+    )
 }
 
 /// See what an invite code is for
@@ -115,7 +143,10 @@ async fn join_by_invite(
     code: InviteCode,
     Body(body): Body<Preferences>,
 ) -> Result<Json<Match>> {
-    answer(&app, joining::join_by_invite(&app, sender, code, body.preferences()).await?)
+    answer(
+        &app,
+        joining::join_by_invite(&app, sender, code, body.preferences()).await?,
+    )
 }
 
 /// Withdraw or decline a waiting match
@@ -125,7 +156,12 @@ async fn join_by_invite(
     extensions(("x-errors" = json!(["not_a_player", "match_not_waiting"]))),
 )]
 #[post("/v1/matches/{id}/cancel")]
-async fn cancel_match(app: Data<Node>, sender: Sender, id: MatchId, _: NoBody) -> Result<Json<Match>> {
+async fn cancel_match(
+    app: Data<Node>,
+    sender: Sender,
+    id: MatchId,
+    _: NoBody,
+) -> Result<Json<Match>> {
     answer(&app, joining::cancel(&app, sender, id).await?)
 }
 
@@ -139,6 +175,14 @@ async fn cancel_match(app: Data<Node>, sender: Sender, id: MatchId, _: NoBody) -
     extensions(("x-errors" = json!(["not_a_player", "forbidden", "match_not_finished", "limit_reached"]))),
 )]
 #[post("/v1/matches/{id}/rematch")]
-async fn rematch(app: Data<Node>, sender: Sender, id: MatchId, Body(body): Body<Preferences>) -> Result<Json<Match>> {
-    answer(&app, offers::rematch(&app, sender, id, body.preferences()).await?)
+async fn rematch(
+    app: Data<Node>,
+    sender: Sender,
+    id: MatchId,
+    Body(body): Body<Preferences>,
+) -> Result<Json<Match>> {
+    answer(
+        &app,
+        offers::rematch(&app, sender, id, body.preferences()).await?,
+    )
 }

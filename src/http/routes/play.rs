@@ -23,7 +23,10 @@ use crate::{
 };
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(play_card).service(resign).service(change_preferences);
+    routes
+        .service(play_card)
+        .service(resign)
+        .service(change_preferences);
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -48,8 +51,23 @@ struct Move {
     ]))),
 )]
 #[post("/v1/matches/{id}/moves")]
-async fn play_card(app: Data<Node>, sender: Sender, id: MatchId, Body(body): Body<Move>) -> Result<Json<Match>> {
-    answer(&app, play::play(&app, sender, id, body.card.0, body.expected_version.map(Version::get)).await?)
+async fn play_card(
+    app: Data<Node>,
+    sender: Sender,
+    id: MatchId,
+    Body(body): Body<Move>,
+) -> Result<Json<Match>> {
+    answer(
+        &app,
+        play::play(
+            &app,
+            sender,
+            id,
+            body.card.0,
+            body.expected_version.map(Version::get),
+        )
+        .await?,
+    )
 }
 
 /// Resign
@@ -87,5 +105,8 @@ async fn change_preferences(
     id: MatchId,
     Body(body): Body<PreferencesChange>,
 ) -> Result<Json<Match>> {
-    answer(&app, play::set_auto_play(&app, caller.account, id, body.auto_play).await?)
+    answer(
+        &app,
+        play::set_auto_play(&app, caller.account, id, body.auto_play).await?,
+    )
 }

@@ -18,7 +18,8 @@ use crate::{
         wire::{
             exports::Format,
             input::{
-                DateOrTime, Direction, ExportFormat, Flag, MatchStatus, PageQuery, PlayerName, PlayerOutcome, Within,
+                DateOrTime, Direction, ExportFormat, Flag, MatchStatus, PageQuery, PlayerName,
+                PlayerOutcome, Within,
             },
             matches::{Match, MatchList},
             records::Record,
@@ -30,7 +31,10 @@ use crate::{
 };
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(list_matches).service(get_record).service(export_records);
+    routes
+        .service(list_matches)
+        .service(get_record)
+        .service(export_records);
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -103,9 +107,15 @@ async fn list_matches(
     let mut filter = filter.of(visitor);
     filter.status = list.status.map_or(filter.status, |status| status.0);
     let order = list.order.map_or(Order::NewestFirst, |order| order.0);
-    let paging = page.of(if order == Order::NewestFirst { "newest matches" } else { "oldest matches" });
+    let paging = page.of(if order == Order::NewestFirst {
+        "newest matches"
+    } else {
+        "oldest matches"
+    });
     let page = records::list(&app, filter, order, paging).await?;
-    Ok(Json(page.map(|view| Match::summary(&view, &app.config)).into()))
+    Ok(Json(
+        page.map(|view| Match::summary(&view, &app.config)).into(),
+    ))
 }
 
 /// Get a finished match, whole
@@ -116,7 +126,9 @@ async fn list_matches(
 )]
 #[get("/v1/matches/{id}/record", wrap = "Compress::default()")]
 async fn get_record(app: Data<Node>, visitor: Visitor, id: MatchId) -> Result<Json<Record>> {
-    Ok(Json(records::record(&app, visitor.account(), id).await?.into()))
+    Ok(Json(
+        records::record(&app, visitor.account(), id).await?.into(),
+    ))
 }
 
 type Sequence = Within<0, { (1 << 53) - 1 }>;
@@ -151,9 +163,22 @@ async fn export_records(
     Query(filter): Query<FilterQuery>,
     Query(export): Query<ExportQuery>,
 ) -> Result<HttpResponse> {
-    let (format, after) =
-        (export.format.map_or(Format::Ndjson, |format| format.0), export.after.map_or(0, |after| after.0));
-    let pages = records::export(&app, visitor, filter.of(visitor), after as i64, format.renderer()).await?;
+    let (format, after) = (
+        export.format.map_or(Format::Ndjson, |format| format.0),
+        export.after.map_or(0, |after| after.0),
+    );
+    let pages = records::export(
+        &app,
+        visitor,
+        filter.of(visitor),
+        after as i64,
+        format.renderer(),
+    )
+    .await?;
     let body = stream::iter([Ok(format.opening().into())]).chain(pages);
-    Ok(download(format.content_type(), ContentDisposition::attachment(format.file_name()), body))
+    Ok(download(
+        format.content_type(),
+        ContentDisposition::attachment(format.file_name()),
+        body,
+    ))
 }

@@ -14,7 +14,10 @@ use crate::{
         wire::{
             accounts::{Player, PlayerList},
             input::{Flag, PageQuery, PlayerName},
-            stats::{HeadToHead, Leaderboard, PlayerStats, Rank, RatingChange, RatingChangeList, ServerStats},
+            stats::{
+                HeadToHead, Leaderboard, PlayerStats, Rank, RatingChange, RatingChangeList,
+                ServerStats,
+            },
         },
     },
     model::{PlayerRef, Result, Scope, Visitor},
@@ -23,8 +26,15 @@ use crate::{
 };
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(search_players).service(get_player).service(get_player_stats).service(list_ratings);
-    routes.service(get_head_to_head).service(list_leaderboard).service(get_server_stats);
+    routes
+        .service(search_players)
+        .service(get_player)
+        .service(get_player_stats)
+        .service(list_ratings);
+    routes
+        .service(get_head_to_head)
+        .service(list_leaderboard)
+        .service(get_server_stats);
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -46,7 +56,13 @@ async fn search_players(
     Query(query): Query<Search>,
     Query(page): Query<PageQuery>,
 ) -> Result<Json<PlayerList>> {
-    let found = players::search(&app, visitor, &query.search.unwrap_or_default(), page.of("players")).await?;
+    let found = players::search(
+        &app,
+        visitor,
+        &query.search.unwrap_or_default(),
+        page.of("players"),
+    )
+    .await?;
     Ok(Json(found.map(Player::from).into()))
 }
 
@@ -57,7 +73,9 @@ async fn search_players(
 )]
 #[get("/v1/players/{player}")]
 async fn get_player(app: Data<Node>, visitor: Visitor, player: PlayerRef) -> Result<Json<Player>> {
-    Ok(Json(players::get(&app, visitor.account(), &player).await?.into()))
+    Ok(Json(
+        players::get(&app, visitor.account(), &player).await?.into(),
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -82,8 +100,15 @@ async fn get_player_stats(
     player: PlayerRef,
     Query(query): Query<ScopeQuery>,
 ) -> Result<Json<PlayerStats>> {
-    let scope = Scope::new(query.rated.map(|rated| rated.0), query.bots.map(|bots| bots.0));
-    Ok(Json(stats::totals(&app, visitor.account(), &player, scope).await?.into()))
+    let scope = Scope::new(
+        query.rated.map(|rated| rated.0),
+        query.bots.map(|bots| bots.0),
+    );
+    Ok(Json(
+        stats::totals(&app, visitor.account(), &player, scope)
+            .await?
+            .into(),
+    ))
 }
 
 /// List a player's rating history
@@ -98,7 +123,12 @@ async fn list_ratings(
     player: PlayerRef,
     Query(page): Query<PageQuery>,
 ) -> Result<Json<RatingChangeList>> {
-    Ok(Json(stats::ratings(&app, visitor.account(), &player, page.of("ratings")).await?.map(RatingChange::from).into()))
+    Ok(Json(
+        stats::ratings(&app, visitor.account(), &player, page.of("ratings"))
+            .await?
+            .map(RatingChange::from)
+            .into(),
+    ))
 }
 
 /// Get a player's results against another
@@ -113,7 +143,11 @@ async fn get_head_to_head(
     player: PlayerRef,
     opponent: Opponent,
 ) -> Result<Json<HeadToHead>> {
-    Ok(Json(stats::versus(&app, visitor.account(), &player, &opponent.0).await?.into()))
+    Ok(Json(
+        stats::versus(&app, visitor.account(), &player, &opponent.0)
+            .await?
+            .into(),
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -139,7 +173,12 @@ async fn list_leaderboard(
     Query(page): Query<PageQuery>,
 ) -> Result<Json<Leaderboard>> {
     let around = query.around.map(|player| player.0);
-    Ok(Json(stats::leaderboard(&app, visitor.account(), around, page.of("leaderboard")).await?.map(Rank::from).into()))
+    Ok(Json(
+        stats::leaderboard(&app, visitor.account(), around, page.of("leaderboard"))
+            .await?
+            .map(Rank::from)
+            .into(),
+    ))
 }
 
 /// Get the server's totals

@@ -48,7 +48,12 @@ async fn stream_match(
     };
     let events = stream::unfold(feed, async |mut feed| {
         let events = feed.next().await?.into_iter();
-        Some((events.map(|event| sse::event(None, event.version, &Event::from(event))).collect(), feed))
+        Some((
+            events
+                .map(|event| sse::event(None, event.version, &Event::from(event)))
+                .collect(),
+            feed,
+        ))
     });
     Ok(sse::respond(after, events))
 }
@@ -66,12 +71,24 @@ async fn stream_match(
     extensions(("x-errors" = json!(["limit_reached"]))),
 )]
 #[get("/v1/me/stream")]
-async fn stream_my_matches(app: Data<Node>, visitor: Visitor, last_seen: LastEventId) -> Result<HttpResponse> {
-    let feed = MatchFeed::open(&app, visitor, last_seen.parse::<Stamp>()?.map(|stamp| stamp.0)).await?;
+async fn stream_my_matches(
+    app: Data<Node>,
+    visitor: Visitor,
+    last_seen: LastEventId,
+) -> Result<HttpResponse> {
+    let feed = MatchFeed::open(
+        &app,
+        visitor,
+        last_seen.parse::<Stamp>()?.map(|stamp| stamp.0),
+    )
+    .await?;
     let from = feed.sent_until.timestamp_micros();
     let events = stream::unfold((feed, app), async |(mut feed, app)| {
         let changed = Match::new(&feed.next().await?, &app.config);
-        Some((sse::event(Some("match"), feed.sent_until.timestamp_micros(), &changed), (feed, app)))
+        Some((
+            sse::event(Some("match"), feed.sent_until.timestamp_micros(), &changed),
+            (feed, app),
+        ))
     });
     Ok(sse::respond(from, events))
 }

@@ -29,7 +29,10 @@ pub fn add(routes: &mut ServiceConfig) {
 /// One page shows every screen. `web/main.js` has the same list of paths.
 #[routes]
 #[get("/", wrap = "Compress::default()")]
-#[get("/{screen:lobby|leaderboard|rules|account|sign-in|register|recover}", wrap = "Compress::default()")]
+#[get(
+    "/{screen:lobby|leaderboard|rules|account|sign-in|register|recover}",
+    wrap = "Compress::default()"
+)]
 #[get("/join/{code}", wrap = "Compress::default()")]
 #[get("/match/{id}", wrap = "Compress::default()")]
 #[get("/match/{id}/review", wrap = "Compress::default()")]
@@ -52,12 +55,23 @@ fn serve(name: &str, request: &HttpRequest) -> Result<HttpResponse> {
         Some("svg") => "image/svg+xml",
         _ => "text/plain; charset=utf-8",
     };
-    let mut response = etag::respond(request, &etag::of_file(&found.data), content_type, found.data.into_owned());
+    let mut response = etag::respond(
+        request,
+        &etag::of_file(&found.data),
+        content_type,
+        found.data.into_owned(),
+    );
     // These govern a page alone, and on every module they would add a tenth to the first load.
     if content_type.starts_with("text/html") {
-        response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+        response.headers_mut().insert(
+            header::CONTENT_SECURITY_POLICY,
+            HeaderValue::from_static(POLICY),
+        );
         // An invite link is a secret.
-        response.headers_mut().insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+        response.headers_mut().insert(
+            header::REFERRER_POLICY,
+            HeaderValue::from_static("no-referrer"),
+        );
     }
     Ok(response)
 }

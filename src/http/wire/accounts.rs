@@ -66,7 +66,10 @@ pub struct NamedPlayer {
 
 impl From<&model::Player> for NamedPlayer {
     fn from(player: &model::Player) -> Self {
-        Self { id: player.id.0, username: player.username.clone() }
+        Self {
+            id: player.id.0,
+            username: player.username.clone(),
+        }
     }
 }
 
@@ -119,9 +122,16 @@ list!(LoginList of Login);
 
 impl Login {
     pub fn new(login: LoginInfo, caller: Caller) -> Self {
-        let (created_at, last_used_at) = (Timestamp(login.created_at), Timestamp(login.last_used_at));
+        let (created_at, last_used_at) =
+            (Timestamp(login.created_at), Timestamp(login.last_used_at));
         let current = login.id == caller.credential.id();
-        Self { id: login.id, user_agent: login.user_agent, created_at, last_used_at, current }
+        Self {
+            id: login.id,
+            user_agent: login.user_agent,
+            created_at,
+            last_used_at,
+            current,
+        }
     }
 }
 
@@ -139,6 +149,11 @@ list!(PersonalTokenList of PersonalToken);
 
 impl From<TokenInfo> for PersonalToken {
     fn from(info: TokenInfo) -> Self {
-        Self { id: info.id, name: info.name, created_at: Timestamp(info.created_at), token: None }
+        Self {
+            id: info.id,
+            name: info.name,
+            created_at: Timestamp(info.created_at),
+            token: None,
+        }
     }
 }

@@ -29,8 +29,23 @@ pub struct Webhook {
 list!(WebhookList of Webhook);
 
 impl Webhook {
-    pub fn with_secret(Endpoint { id, destination, created_at, health, .. }: Endpoint) -> Self {
-        let Destination::Webhook { url, format, secret } = destination else { unreachable!("no route shows a device") };
+    pub fn with_secret(
+        Endpoint {
+            id,
+            destination,
+            created_at,
+            health,
+            ..
+        }: Endpoint,
+    ) -> Self {
+        let Destination::Webhook {
+            url,
+            format,
+            secret,
+        } = destination
+        else {
+            unreachable!("no route shows a device")
+        };
         Self {
             id,
             url,
@@ -44,13 +59,21 @@ impl Webhook {
     }
 
     pub fn listed(endpoint: Endpoint) -> Self {
-        Self { secret: None, ..Self::with_secret(endpoint) }
+        Self {
+            secret: None,
+            ..Self::with_secret(endpoint)
+        }
     }
 
     /// Without the URL's path, query and password. In a chat's webhook, those are a credential.
     pub fn exported(endpoint: Endpoint) -> Self {
         let webhook = Self::listed(endpoint);
-        let origin = url::Url::parse(&webhook.url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
-        Self { url: origin + "/…", ..webhook }
+        let origin = url::Url::parse(&webhook.url)
+            .map(|url| url.origin().ascii_serialization())
+            .unwrap_or_default();
+        Self {
+            url: origin + "/…",
+            ..webhook
+        }
     }
 }

@@ -62,12 +62,32 @@ impl From<EventView> for Event {
         match event.kind {
             EventKind::Created => plain("created", Some(Seat::Creator)),
             EventKind::Joined => plain("joined", Some(Seat::Joiner)),
-            EventKind::Dealt { hand_number, dealer, cards } => {
-                let deal = |seat: Seat| Some(Deal { seat: seat.number(), cards: names(cards[seat]?) });
+            EventKind::Dealt {
+                hand_number,
+                dealer,
+                cards,
+            } => {
+                let deal = |seat: Seat| {
+                    Some(Deal {
+                        seat: seat.number(),
+                        cards: names(cards[seat]?),
+                    })
+                };
                 let deals = Some(Seat::BOTH.into_iter().filter_map(deal).collect());
-                Self { hand_number: Some(hand_number), dealer: Some(dealer.number()), deals, ..plain("dealt", None) }
+                Self {
+                    hand_number: Some(hand_number),
+                    dealer: Some(dealer.number()),
+                    deals,
+                    ..plain("dealt", None)
+                }
             }
-            EventKind::Played { hand_number, seat, card, trick_winner, points } => Self {
+            EventKind::Played {
+                hand_number,
+                seat,
+                card,
+                trick_winner,
+                points,
+            } => Self {
                 hand_number: Some(hand_number),
                 card: Some(card.name()),
                 trick_winner: trick_winner.map(Seat::number),

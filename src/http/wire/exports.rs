@@ -62,15 +62,19 @@ pub fn json(records: Vec<Record>, before_each: &str, after_each: &str) -> Result
     let mut bytes = Vec::new();
     for record in records {
         bytes.extend(before_each.as_bytes());
-        serde_json::to_writer(&mut bytes, &records::Record::from(record)).map_err(Error::internal)?;
+        serde_json::to_writer(&mut bytes, &records::Record::from(record))
+            .map_err(Error::internal)?;
         bytes.extend(after_each.as_bytes());
     }
     Ok(bytes)
 }
 
 fn csv(mut rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
-    let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(Vec::new());
-    rows.try_for_each(|row| writer.write_record(row)).map_err(Error::internal)?;
+    let mut writer = WriterBuilder::new()
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::new());
+    rows.try_for_each(|row| writer.write_record(row))
+        .map_err(Error::internal)?;
     writer.into_inner().map_err(Error::internal)
 }
 
@@ -88,11 +92,20 @@ fn match_row(Record { sequence, view, .. }: &Record) -> Vec<String> {
         time(table.ended_at()),
         table.settings.rated.to_string(),
         cell(table.ending.map(|ending| ending.reason.name())),
-        cell(table.ending.and_then(|ending| ending.winner).map(|seat| seat.number())),
+        cell(
+            table
+                .ending
+                .and_then(|ending| ending.winner)
+                .map(|seat| seat.number()),
+        ),
         table.completed_hands.len().to_string(),
     ];
     for (seat, player) in view.players() {
-        row.extend([player.id.0.to_string(), player.username.clone(), table.scores()[seat].to_string()]);
+        row.extend([
+            player.id.0.to_string(),
+            player.username.clone(),
+            table.scores()[seat].to_string(),
+        ]);
         row.extend([
             cell(ratings.map(|ratings| ratings[seat].before)),
             cell(ratings.map(|ratings| ratings[seat].after)),
@@ -102,22 +115,35 @@ fn match_row(Record { sequence, view, .. }: &Record) -> Vec<String> {
 }
 
 /// One for each completed hand.
-fn hand_rows(Record { sequence, view, events }: &Record) -> impl Iterator<Item = Vec<String>> {
+fn hand_rows(
+    Record {
+        sequence,
+        view,
+        events,
+    }: &Record,
+) -> impl Iterator<Item = Vec<String>> {
     let deals = events.iter().filter_map(|event| match event.kind {
         EventKind::Dealt { cards, .. } => Some(cards),
         _ => None,
     });
-    view.table().completed_hands.iter().zip(deals).map(move |(hand, cards)| {
-        let mut row = vec![
-            sequence.to_string(),
-            view.id().to_string(),
-            hand.number.to_string(),
-            hand.dealer.number().to_string(),
-        ];
-        for (seat, player) in view.players() {
-            row.extend([player.id.0.to_string(), cell(cards[seat])]);
-            row.extend([hand.tricks_won[seat].to_string(), hand.points()[seat].to_string()]);
-        }
-        row
-    })
+    view.table()
+        .completed_hands
+        .iter()
+        .zip(deals)
+        .map(move |(hand, cards)| {
+            let mut row = vec![
+                sequence.to_string(),
+                view.id().to_string(),
+                hand.number.to_string(),
+                hand.dealer.number().to_string(),
+            ];
+            for (seat, player) in view.players() {
+                row.extend([player.id.0.to_string(), cell(cards[seat])]);
+                row.extend([
+                    hand.tricks_won[seat].to_string(),
+                    hand.points()[seat].to_string(),
+                ]);
+            }
+            row
+        })
 }

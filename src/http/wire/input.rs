@@ -12,7 +12,9 @@ use utoipa::{
 
 use super::exports::Format;
 use crate::{
-    model::{Language, Order, Outcome, Paging, Password, PlayerRef, Provider, Username, WebhookFormat},
+    model::{
+        Language, Order, Outcome, Paging, Password, PlayerRef, Provider, Username, WebhookFormat,
+    },
     rules::{Card, Entropy, FirstDealer, Status, Time},
 };
 
@@ -27,7 +29,9 @@ macro_rules! text_field {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                $parse(String::deserialize(deserializer)?.as_str()).map(Self).map_err(de::Error::custom)
+                $parse(String::deserialize(deserializer)?.as_str())
+                    .map(Self)
+                    .map_err(de::Error::custom)
             }
         }
 
@@ -57,8 +61,12 @@ macro_rules! choice_field {
 
 fn choose<T, const N: usize>(text: &str, choices: [(&str, T); N]) -> Result<T, String> {
     let words = choices.each_ref().map(|choice| choice.0);
-    let chosen = choices.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
-    chosen.map(|(_, value)| value).ok_or_else(|| format!("use {}", words.join(" or ")))
+    let chosen = choices
+        .into_iter()
+        .find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
+    chosen
+        .map(|(_, value)| value)
+        .ok_or_else(|| format!("use {}", words.join(" or ")))
 }
 
 text_field!(CardName(Card), {}, str::parse);
@@ -81,8 +89,12 @@ choice_field!(PushLanguage(Language), named Language::ALL);
 choice_field!(Mine(()), "mine" => ());
 
 fn label(text: &str) -> Result<String, &'static str> {
-    let is_fit = |text: &&str| (1..=100).contains(&text.chars().count()) && !text.contains(char::is_control);
-    Some(text.trim()).filter(is_fit).map(str::to_owned).ok_or("use 1 to 100 characters, on one line")
+    let is_fit =
+        |text: &&str| (1..=100).contains(&text.chars().count()) && !text.contains(char::is_control);
+    Some(text.trim())
+        .filter(is_fit)
+        .map(str::to_owned)
+        .ok_or("use 1 to 100 characters, on one line")
 }
 
 /// A date means its start in UTC.
@@ -94,12 +106,16 @@ fn date_or_time(text: &str) -> Result<Time, &'static str> {
     }
     let time = match NaiveDate::parse_from_str(&text, "%Y-%m-%d") {
         Ok(date) => Some(date.and_time(NaiveTime::MIN).and_utc()),
-        Err(_) => text.parse::<DateTime<chrono::FixedOffset>>().ok().map(|time| time.to_utc()),
+        Err(_) => text
+            .parse::<DateTime<chrono::FixedOffset>>()
+            .ok()
+            .map(|time| time.to_utc()),
     };
     // A year of two digits could as well be a day.
     let has_full_year = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
-    (time.filter(|time| has_full_year && (0..=9999).contains(&time.year())))
-        .ok_or("write a date such as 2026-12-25, or a time with its zone such as 2026-12-25T09:30:00Z")
+    (time.filter(|time| has_full_year && (0..=9999).contains(&time.year()))).ok_or(
+        "write a date such as 2026-12-25, or a time with its zone such as 2026-12-25T09:30:00Z",
+    )
 }
 
 /// A whole number in a range.
@@ -129,17 +145,28 @@ impl<'de, const LEAST: u64, const MOST: u64> Deserialize<'de> for Within<LEAST, 
 
             // Some languages write every number as 4.0.
             fn visit_f64<E: de::Error>(self, number: f64) -> Result<u64, E> {
-                (number >= 0.0 && number.fract() == 0.0).then_some(number as u64).ok_or(E::custom("not whole"))
+                (number >= 0.0 && number.fract() == 0.0)
+                    .then_some(number as u64)
+                    .ok_or(E::custom("not whole"))
             }
         }
-        let number = deserializer.deserialize_u64(Number).ok().filter(|number| (LEAST..=MOST).contains(number));
-        number.map(Self).ok_or_else(|| de::Error::custom(format_args!("use a whole number from {LEAST} to {MOST}")))
+        let number = deserializer
+            .deserialize_u64(Number)
+            .ok()
+            .filter(|number| (LEAST..=MOST).contains(number));
+        number.map(Self).ok_or_else(|| {
+            de::Error::custom(format_args!("use a whole number from {LEAST} to {MOST}"))
+        })
     }
 }
 
 impl<const LEAST: u64, const MOST: u64> PartialSchema for Within<LEAST, MOST> {
     fn schema() -> RefOr<Schema> {
-        let format = if MOST <= i32::MAX as u64 { "int32" } else { "int64" };
+        let format = if MOST <= i32::MAX as u64 {
+            "int32"
+        } else {
+            "int64"
+        };
         schema(json!({"type": "integer", "format": format, "minimum": LEAST, "maximum": MOST}))
     }
 }
@@ -170,7 +197,11 @@ pub struct PageQuery {
 
 impl PageQuery {
     pub fn of(self, list: &str) -> Paging {
-        Paging { list: list.to_owned(), limit: self.limit.map_or(20, Limit::get), cursor: self.cursor }
+        Paging {
+            list: list.to_owned(),
+            limit: self.limit.map_or(20, Limit::get),
+            cursor: self.cursor,
+        }
     }
 }
 
@@ -191,9 +222,15 @@ mod tests {
         ] {
             assert_eq!(date_or_time(text).unwrap().to_string(), utc, "{text}");
         }
-        for text in
-            ["03/04/2026", "1772582400", "2026", "03-04-26", "2026-02-30", "2026-03-04T05:06:07", "+262000-01-01"]
-        {
+        for text in [
+            "03/04/2026",
+            "1772582400",
+            "2026",
+            "03-04-26",
+            "2026-02-30",
+            "2026-03-04T05:06:07",
+            "+262000-01-01",
+        ] {
             assert!(date_or_time(text).is_err(), "{text}");
         }
     }

@@ -163,13 +163,22 @@ pub struct MatchResult {
 
 impl Match {
     pub fn new(view: &MatchView, config: &Config) -> Self {
-        let invite_url = view.invite_code().map(|code| config.link(&format!("/join/{}", code.as_str())));
-        Self { invite_url, ..view.into() }
+        let invite_url = view
+            .invite_code()
+            .map(|code| config.link(&format!("/join/{}", code.as_str())));
+        Self {
+            invite_url,
+            ..view.into()
+        }
     }
 
     /// Without what only its players need.
     pub fn summary(view: &MatchView, config: &Config) -> Self {
-        Self { hand: None, you: None, ..Self::new(view, config) }
+        Self {
+            hand: None,
+            you: None,
+            ..Self::new(view, config)
+        }
     }
 
     pub fn list(page: Page<MatchView>, config: &Config) -> MatchList {
@@ -189,10 +198,17 @@ impl From<&MatchView> for Match {
             invited: view.invited().map(NamedPlayer::from),
             invite_code: view.invite_code().map(|code| code.as_str().to_owned()),
             invite_url: None,
-            turn: table.turn().map(|seat| Turn { seat: seat.number(), deadline: view.deadline().map(Timestamp) }),
+            turn: table.turn().map(|seat| Turn {
+                seat: seat.number(),
+                deadline: view.deadline().map(Timestamp),
+            }),
             hand: table.hand.as_ref().map(Hand::from),
             last_trick: table.last_trick.as_ref().map(Trick::from),
-            completed_hands: table.completed_hands.iter().map(CompletedHand::from).collect(),
+            completed_hands: table
+                .completed_hands
+                .iter()
+                .map(CompletedHand::from)
+                .collect(),
             you: view.you().map(|(you, auto_play)| You {
                 seat: you.seat.number(),
                 cards: names(you.cards),
@@ -202,7 +218,11 @@ impl From<&MatchView> for Match {
             fairness: Fairness {
                 scheme: SCHEME,
                 commitment: hex::encode(table.commitment.0),
-                entropy: table.entropy.0.each_ref().map(|entropy| entropy.as_str().to_owned()),
+                entropy: table
+                    .entropy
+                    .0
+                    .each_ref()
+                    .map(|entropy| entropy.as_str().to_owned()),
                 secret: view.secret().map(|secret| hex::encode(secret.0)),
             },
             result: table.ending.map(MatchResult::from),
@@ -238,12 +258,27 @@ fn players(view: &MatchView) -> Vec<MatchPlayer> {
 
 impl From<rules::Settings> for Settings {
     fn from(settings: rules::Settings) -> Self {
-        let rules::Settings { length, turn_seconds, bank_seconds, first_dealer, rated, private } = settings;
+        let rules::Settings {
+            length,
+            turn_seconds,
+            bank_seconds,
+            first_dealer,
+            rated,
+            private,
+        } = settings;
         let (hands, target_score) = match length {
             Length::Hands(hands) => (Some(hands), None),
             Length::TargetScore(target) => (None, Some(target)),
         };
-        Self { hands, target_score, turn_seconds, bank_seconds, first_dealer: first_dealer.name(), rated, private }
+        Self {
+            hands,
+            target_score,
+            turn_seconds,
+            bank_seconds,
+            first_dealer: first_dealer.name(),
+            rated,
+            private,
+        }
     }
 }
 
@@ -263,7 +298,12 @@ impl From<&rules::Hand> for Hand {
 impl From<&rules::Trick> for Trick {
     fn from(trick: &rules::Trick) -> Self {
         let (leader, winner) = (trick.leader.number(), trick.winner().number());
-        Self { leader, led: trick.led.name(), reply: trick.reply.name(), winner }
+        Self {
+            leader,
+            led: trick.led.name(),
+            reply: trick.reply.name(),
+            winner,
+        }
     }
 }
 
@@ -280,6 +320,9 @@ impl From<&rules::HandScore> for CompletedHand {
 
 impl From<Ending> for MatchResult {
     fn from(ending: Ending) -> Self {
-        Self { reason: ending.reason.name(), winner: ending.winner.map(Seat::number) }
+        Self {
+            reason: ending.reason.name(),
+            winner: ending.winner.map(Seat::number),
+        }
     }
 }

@@ -50,7 +50,10 @@ macro_rules! list {
 
         impl From<$crate::model::Page<$item>> for $list {
             fn from(page: $crate::model::Page<$item>) -> Self {
-                Self { items: page.items, next_cursor: page.next_cursor }
+                Self {
+                    items: page.items,
+                    next_cursor: page.next_cursor,
+                }
             }
         }
     };

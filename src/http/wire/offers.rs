@@ -114,7 +114,10 @@ impl NewMatch {
 
 fn length(hands: Option<Hands>, target: Option<TargetScore>) -> Result<Length> {
     match (hands, target) {
-        (Some(_), Some(_)) => Err(Error::invalid("target_score", "give hands or target_score, and not both")),
+        (Some(_), Some(_)) => Err(Error::invalid(
+            "target_score",
+            "give hands or target_score, and not both",
+        )),
         (None, Some(target)) => Ok(Length::TargetScore(target.0 as u16)),
         (hands, None) => Ok(Length::Hands(hands.map_or(4, |hands| hands.0 as u8))),
     }
@@ -122,7 +125,10 @@ fn length(hands: Option<Hands>, target: Option<TargetScore>) -> Result<Length> {
 
 fn turn_seconds(given: Option<TurnSeconds>) -> Result<u32> {
     match given.map_or(0, Within::get) {
-        1..5 => Err(Error::invalid("turn_seconds", "use at least 5, or 0 for no clock")),
+        1..5 => Err(Error::invalid(
+            "turn_seconds",
+            "use at least 5, or 0 for no clock",
+        )),
         seconds => Ok(seconds),
     }
 }

@@ -59,7 +59,12 @@ list!(RatingChangeList of RatingChange);
 
 impl From<model::RatingChange> for RatingChange {
     fn from(model::RatingChange { id, at, change }: model::RatingChange) -> Self {
-        Self { match_id: id.0, at: Timestamp(at), before: change.before, after: change.after }
+        Self {
+            match_id: id.0,
+            at: Timestamp(at),
+            before: change.before,
+            after: change.after,
+        }
     }
 }
 
@@ -72,8 +77,19 @@ pub struct HeadToHead {
 }
 
 impl From<model::HeadToHead> for HeadToHead {
-    fn from(model::HeadToHead { wins, losses, draws }: model::HeadToHead) -> Self {
-        Self { matches: wins + losses + draws, wins, losses, draws }
+    fn from(
+        model::HeadToHead {
+            wins,
+            losses,
+            draws,
+        }: model::HeadToHead,
+    ) -> Self {
+        Self {
+            matches: wins + losses + draws,
+            wins,
+            losses,
+            draws,
+        }
     }
 }
 
@@ -87,7 +103,10 @@ list!(Leaderboard of Rank);
 
 impl From<Ranked> for Rank {
     fn from(Ranked { rank, player }: Ranked) -> Self {
-        Self { rank, player: player.into() }
+        Self {
+            rank,
+            player: player.into(),
+        }
     }
 }
 
@@ -104,8 +123,20 @@ pub struct ServerStats {
 
 impl From<model::ServerStats> for ServerStats {
     fn from(
-        model::ServerStats { players, active_matches, finished_matches, hands, sweeps }: model::ServerStats,
+        model::ServerStats {
+            players,
+            active_matches,
+            finished_matches,
+            hands,
+            sweeps,
+        }: model::ServerStats,
     ) -> Self {
-        Self { players, active_matches, finished_matches, hands, sweeps }
+        Self {
+            players,
+            active_matches,
+            finished_matches,
+            hands,
+            sweeps,
+        }
     }
 }

@@ -39,21 +39,40 @@ pub struct Game {
 
 impl Game {
     pub fn waiting(settings: Settings, secret: Secret) -> Self {
-        let setup = Setup { settings, expires_in: 120, secret, entropy: Entropy::default() };
-        Self { state: State::new(&setup, second(0)), setup, log: Vec::new(), now: second(0), outages: Vec::new() }
+        let setup = Setup {
+            settings,
+            expires_in: 120,
+            secret,
+            entropy: Entropy::default(),
+        };
+        Self {
+            state: State::new(&setup, second(0)),
+            setup,
+            log: Vec::new(),
+            now: second(0),
+            outages: Vec::new(),
+        }
     }
 
     pub fn started(settings: Settings, secret: Secret) -> Self {
         let mut game = Self::waiting(settings, secret);
-        game.run(Command::Join { entropy: Entropy::default() }).unwrap();
+        game.run(Command::Join {
+            entropy: Entropy::default(),
+        })
+        .unwrap();
         game
     }
 
     /// A match whose first hand has these cards, and in which the creator leads.
     pub fn dealt(settings: Settings, leader: Cards, dealer: Cards) -> Self {
         let mut game = Self::waiting(settings, Secret([0; 32]));
-        game.record(Event::Joined { entropy: Entropy::default() });
-        game.record(Event::Dealt { dealer: Seat::Joiner, cards: BySeat([leader, dealer]) });
+        game.record(Event::Joined {
+            entropy: Entropy::default(),
+        });
+        game.record(Event::Dealt {
+            dealer: Seat::Joiner,
+            cards: BySeat([leader, dealer]),
+        });
         game
     }
 
@@ -74,7 +93,10 @@ impl Game {
     }
 
     pub fn play(&mut self, card: Card) -> Result<(), Refusal> {
-        self.run(Command::Play { seat: self.table().turn().unwrap(), card })
+        self.run(Command::Play {
+            seat: self.table().turn().unwrap(),
+            card,
+        })
     }
 
     pub fn play_lowest(&mut self) -> Result<(), Refusal> {

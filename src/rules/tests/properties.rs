@@ -22,24 +22,49 @@ fn random_matches_keep_every_invariant() {
         check_scores(&game, length);
         endings.push(game.table().ending.unwrap());
     }
-    for (reason, drawn) in [(Reason::Score, false), (Reason::Score, true), (Reason::Resignation, false)] {
-        assert!(endings.iter().any(|ending| ending.reason == reason && ending.winner.is_none() == drawn));
+    for (reason, drawn) in [
+        (Reason::Score, false),
+        (Reason::Score, true),
+        (Reason::Resignation, false),
+    ] {
+        assert!(
+            endings
+                .iter()
+                .any(|ending| ending.reason == reason && ending.winner.is_none() == drawn)
+        );
     }
 }
 
 /// Tries any card of the deck first, and expects it to be taken exactly when it is legal.
 fn make_a_random_move(game: &mut Game, rng: &mut StdRng) {
     if rng.random_ratio(1, 500) {
-        return game.run(Command::Resign { seat: Seat::BOTH[rng.random_range(0..2)] }).unwrap();
+        return game
+            .run(Command::Resign {
+                seat: Seat::BOTH[rng.random_range(0..2)],
+            })
+            .unwrap();
     }
-    let (mover, led) = (game.mover().unwrap(), game.table().hand.as_ref().unwrap().led);
+    let (mover, led) = (
+        game.mover().unwrap(),
+        game.table().hand.as_ref().unwrap().led,
+    );
     let follows = |card: Card| led.is_some_and(|led| led.name()[1..] == card.name()[1..]);
     let can_follow = mover.cards.iter().any(follows);
-    let legal: Cards = mover.cards.iter().filter(|&card| follows(card) || !can_follow).collect();
+    let legal: Cards = mover
+        .cards
+        .iter()
+        .filter(|&card| follows(card) || !can_follow)
+        .collect();
     assert_eq!(mover.legal_cards(), legal);
 
     let (seat, any) = (mover.seat, Cards::ALL.iter().choose(rng).unwrap());
-    assert_eq!(game.run(Command::Play { seat: seat.other(), card: any }), Err(Refusal::NotYourTurn));
+    assert_eq!(
+        game.run(Command::Play {
+            seat: seat.other(),
+            card: any
+        }),
+        Err(Refusal::NotYourTurn)
+    );
     assert_eq!(game.play(any).is_ok(), legal.contains(any));
     if !legal.contains(any) {
         game.play(legal.iter().choose(rng).unwrap()).unwrap();
@@ -53,8 +78,15 @@ fn check_cards_are_conserved(game: &Game) {
     });
     let hand = game.table().hand.as_ref().unwrap();
     let held = BySeat::from_fn(|seat| game.state.view(seat).cards);
-    let face_up = hand.tricks.iter().flat_map(|trick| [trick.led, trick.reply]).chain(hand.led);
-    let all: Vec<_> = face_up.chain(held.0[0].iter()).chain(held.0[1].iter()).collect();
+    let face_up = hand
+        .tricks
+        .iter()
+        .flat_map(|trick| [trick.led, trick.reply])
+        .chain(hand.led);
+    let all: Vec<_> = face_up
+        .chain(held.0[0].iter())
+        .chain(held.0[1].iter())
+        .collect();
     assert_eq!(all.len(), 20);
     assert_eq!(Some(all.into_iter().collect()), deal);
     assert_eq!(hand.cards_left().0.map(usize::from), held.0.map(Cards::len));
@@ -85,13 +117,20 @@ fn check_scores(game: &Game, length: Length) {
         let mut tricks = [0, 0];
         for trick in hand.chunks(2) {
             let ((leader, led), (follower, reply)) = (trick[0], trick[1]);
-            tricks[if reply[1] == led[1] && rank(reply) > rank(led) { follower } else { leader }] += 1;
+            tricks[if reply[1] == led[1] && rank(reply) > rank(led) {
+                follower
+            } else {
+                leader
+            }] += 1;
         }
-        totals = [0, 1].map(|seat| totals[seat] + if tricks[seat] == 0 { -10 } else { tricks[seat] });
+        totals =
+            [0, 1].map(|seat| totals[seat] + if tricks[seat] == 0 { -10 } else { tricks[seat] });
         over = match length {
             Length::Hands(hands) => index + 1 == usize::from(hands),
             Length::TargetScore(target) => {
-                index % 2 == 1 && totals[0] != totals[1] && totals.iter().any(|&total| total >= target as i16)
+                index % 2 == 1
+                    && totals[0] != totals[1]
+                    && totals.iter().any(|&total| total >= target as i16)
             }
         };
     }
@@ -101,7 +140,9 @@ fn check_scores(game: &Game, length: Length) {
     if over {
         assert_eq!(
             ending.winner,
-            Seat::BOTH.into_iter().find(|&seat| totals[seat as usize] > totals[1 - seat as usize])
+            Seat::BOTH
+                .into_iter()
+                .find(|&seat| totals[seat as usize] > totals[1 - seat as usize])
         );
     }
 }

@@ -14,17 +14,21 @@ const SETTINGS: &str = "SET LOCAL enable_seqscan = on; SET LOCAL lock_timeout = 
 /// Runs `derive` on emptied tables, in one transaction that no node can serve during.
 pub fn in_place<T>(conn: &mut Conn, derive: impl FnOnce(&mut Conn) -> Result<T>) -> Result<T> {
     conn.transaction_from(&format!("BEGIN; {SETTINGS}"), |tx| {
-        let refuse_if_serving = |tx: &mut Conn| match sql(
+        let refuse_if_serving =
+            |tx: &mut Conn| {
+                match sql(
             "SELECT count(*) FROM nodes WHERE seen_at > clock_timestamp() - interval '5 seconds'",
         )
         .row(tx)?
         {
             0_i64 => Ok(()),
             _ => Err(Error::Forbidden("a node is serving: stop every node, and try again")),
-        };
+        }
+            };
         // The first look spares a serving node the lock, and the second is the one that counts.
         refuse_if_serving(tx)?;
-        tx.pg.batch_execute("LOCK heartbeat, nodes, matches, accounts IN EXCLUSIVE MODE")?;
+        tx.pg
+            .batch_execute("LOCK heartbeat, nodes, matches, accounts IN EXCLUSIVE MODE")?;
         refuse_if_serving(tx)?;
         tx.pg.batch_execute(include_str!("reset.sql"))?;
         derive(tx)
@@ -45,24 +49,33 @@ pub fn on_copies<T>(
     derive: impl FnOnce(&mut Conn) -> Result<T>,
     mut report: impl FnMut(Mismatch),
 ) -> Result<T> {
-    conn.transaction_from(&format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {SETTINGS}"), |tx| {
-        tx.pg.batch_execute(include_str!("copy.sql"))?;
-        tx.pg.batch_execute(include_str!("reset.sql"))?;
-        let derived = derive(tx)?;
-        tx.pg.batch_execute(include_str!("compare.sql"))?;
-        let mut last = 0;
-        loop {
-            let rows: Vec<(i64, String, Option<Value>, Option<Value>)> =
-                sql("SELECT * FROM mismatches WHERE id > $1 ORDER BY id LIMIT 1000").bind(last).rows(tx)?;
-            if rows.is_empty() {
-                return Ok(derived);
+    conn.transaction_from(
+        &format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {SETTINGS}"),
+        |tx| {
+            tx.pg.batch_execute(include_str!("copy.sql"))?;
+            tx.pg.batch_execute(include_str!("reset.sql"))?;
+            let derived = derive(tx)?;
+            tx.pg.batch_execute(include_str!("compare.sql"))?;
+            let mut last = 0;
+            loop {
+                let rows: Vec<(i64, String, Option<Value>, Option<Value>)> =
+                    sql("SELECT * FROM mismatches WHERE id > $1 ORDER BY id LIMIT 1000")
+                        .bind(last)
+                        .rows(tx)?;
+                if rows.is_empty() {
+                    return Ok(derived);
+                }
+                for (id, row, stored, expected) in rows {
+                    last = id;
+                    report(Mismatch {
+                        row,
+                        stored: stored.unwrap_or_default(),
+                        expected: expected.unwrap_or_default(),
+                    });
+                }
             }
-            for (id, row, stored, expected) in rows {
-                last = id;
-                report(Mismatch { row, stored: stored.unwrap_or_default(), expected: expected.unwrap_or_default() });
-            }
-        }
-    })
+        },
+    )
 }
 
 pub fn count_matches(tx: &mut Conn) -> Result<i64> {
@@ -86,5 +99,7 @@ pub fn any_after(tx: &mut Conn, id: MatchId) -> Result<Vec<(MatchId, Option<i64>
 }
 
 fn ids(rows: Vec<(Uuid, Option<i64>)>) -> Vec<(MatchId, Option<i64>)> {
-    rows.into_iter().map(|(id, sequence)| (MatchId(id), sequence)).collect()
+    rows.into_iter()
+        .map(|(id, sequence)| (MatchId(id), sequence))
+        .collect()
 }

@@ -10,7 +10,12 @@ use crate::support::mocks::{Providers, Push};
 const TOKEN: &str = "c0ffee";
 
 fn device(provider: Provider) -> Destination {
-    Destination::Device { provider, token: TOKEN.to_owned(), is_fid: false, language: Language::English }
+    Destination::Device {
+        provider,
+        token: TOKEN.to_owned(),
+        is_fid: false,
+        language: Language::English,
+    }
 }
 
 fn start() -> (Providers, Sender) {
@@ -24,19 +29,35 @@ fn google(status: u16, code: &str) -> Answer {
 }
 
 fn credentials_used(pushes: &[Push]) -> usize {
-    pushes.iter().map(|push| push.request.header("authorization")).collect::<HashSet<_>>().len()
+    pushes
+        .iter()
+        .map(|push| push.request.header("authorization"))
+        .collect::<HashSet<_>>()
+        .len()
 }
 
 #[test]
 fn every_provider_takes_a_push_that_replaces_the_last_of_its_match() {
     let (providers, sender) = start();
     for provider in Provider::ALL {
-        assert_eq!(sender.send(&device(provider), &your_turn("minh_1")), DELIVERED);
+        assert_eq!(
+            sender.send(&device(provider), &your_turn("minh_1")),
+            DELIVERED
+        );
         let push = providers.pushes().pop().unwrap();
-        assert_eq!((push.provider, &*push.token, push.is_fid), (provider.name(), TOKEN, false));
-        assert_eq!((&*push.title, &*push.body), ("Your turn", "Play a card against minh_1."));
+        assert_eq!(
+            (push.provider, &*push.token, push.is_fid),
+            (provider.name(), TOKEN, false)
+        );
+        assert_eq!(
+            (&*push.title, &*push.body),
+            ("Your turn", "Play a card against minh_1.")
+        );
         assert_eq!((push.badge, &*push.collapse_key), (3, MATCH));
-        assert_eq!(push.data, json!({"type": "match.your_turn", "match_id": MATCH, "version": "6"}));
+        assert_eq!(
+            push.data,
+            json!({"type": "match.your_turn", "match_id": MATCH, "version": "6"})
+        );
         assert_eq!(sender.send(&device(provider), &ping()), DELIVERED);
     }
 }
@@ -45,23 +66,43 @@ fn every_provider_takes_a_push_that_replaces_the_last_of_its_match() {
 fn fcm_reaches_an_installation_in_vietnamese_and_passes_the_badge_to_an_iphone() {
     let (providers, sender) = start();
     let (token, language) = ("fid-1".to_owned(), Language::Vietnamese);
-    let to = Destination::Device { provider: Provider::Fcm, token, is_fid: true, language };
+    let to = Destination::Device {
+        provider: Provider::Fcm,
+        token,
+        is_fid: true,
+        language,
+    };
     assert_eq!(sender.send(&to, &your_turn("minh")), DELIVERED);
 
     let push = providers.wait_for(1).remove(0);
     assert_eq!((&*push.token, push.is_fid), ("fid-1", true));
-    assert_eq!((&*push.title, &*push.body), ("Đến lượt bạn", "Hãy ra bài trong trận với minh."));
+    assert_eq!(
+        (&*push.title, &*push.body),
+        ("Đến lượt bạn", "Hãy ra bài trong trận với minh.")
+    );
     assert_eq!(push.request.header("x-goog-api-format-version"), Some("2"));
     let apns = &push.request.json()["message"]["apns"];
-    assert_eq!((&apns["headers"]["apns-collapse-id"], &apns["payload"]["aps"]["badge"]), (&json!(MATCH), &json!(3)));
+    assert_eq!(
+        (
+            &apns["headers"]["apns-collapse-id"],
+            &apns["payload"]["aps"]["badge"]
+        ),
+        (&json!(MATCH), &json!(3))
+    );
 }
 
 #[test]
 fn a_device_is_gone_once_it_is_unregistered() {
     let (providers, sender) = start();
     providers.unregister(TOKEN);
-    assert_eq!(sender.send(&device(Provider::Fcm), &ping()), gone("FCM answered 404 (UNREGISTERED)"));
-    assert_eq!(sender.send(&device(Provider::Apns), &ping()), gone("APNs answered 410 (Unregistered)"));
+    assert_eq!(
+        sender.send(&device(Provider::Fcm), &ping()),
+        gone("FCM answered 404 (UNREGISTERED)")
+    );
+    assert_eq!(
+        sender.send(&device(Provider::Apns), &ping()),
+        gone("APNs answered 410 (Unregistered)")
+    );
 }
 
 #[test]
@@ -70,19 +111,58 @@ fn no_other_answer_costs_a_device() {
     let apple = |status, reason| Answer::status(status).body(json!({"reason": reason}));
     let (fcm, apns) = (Provider::Fcm, Provider::Apns);
     for (provider, answer, outcome) in [
-        (fcm, google(400, "INVALID_ARGUMENT"), rejected("FCM answered 400 (INVALID_ARGUMENT)")),
-        (fcm, google(403, "SENDER_ID_MISMATCH"), rejected("FCM answered 403 (SENDER_ID_MISMATCH)")),
-        (fcm, Answer::status(404), failed("FCM answered 404", Some(10.0))),
-        (fcm, Answer::HangUp, failed("the connection ended without a valid answer", Some(10.0))),
-        (fcm, google(429, "QUOTA_EXCEEDED"), failed("FCM answered 429 (QUOTA_EXCEEDED)", Some(60.0))),
-        (fcm, Answer::status(503).header("retry-after", 90), failed("FCM answered 503", Some(90.0))),
-        (apns, apple(400, "BadDeviceToken"), rejected("APNs answered 400 (BadDeviceToken)")),
-        (apns, apple(403, "InvalidProviderToken"), failed("APNs answered 403 (InvalidProviderToken)", None)),
-        (apns, apple(429, "TooManyRequests"), failed("APNs answered 429 (TooManyRequests)", None)),
+        (
+            fcm,
+            google(400, "INVALID_ARGUMENT"),
+            rejected("FCM answered 400 (INVALID_ARGUMENT)"),
+        ),
+        (
+            fcm,
+            google(403, "SENDER_ID_MISMATCH"),
+            rejected("FCM answered 403 (SENDER_ID_MISMATCH)"),
+        ),
+        (
+            fcm,
+            Answer::status(404),
+            failed("FCM answered 404", Some(10.0)),
+        ),
+        (
+            fcm,
+            Answer::HangUp,
+            failed("the connection ended without a valid answer", Some(10.0)),
+        ),
+        (
+            fcm,
+            google(429, "QUOTA_EXCEEDED"),
+            failed("FCM answered 429 (QUOTA_EXCEEDED)", Some(60.0)),
+        ),
+        (
+            fcm,
+            Answer::status(503).header("retry-after", 90),
+            failed("FCM answered 503", Some(90.0)),
+        ),
+        (
+            apns,
+            apple(400, "BadDeviceToken"),
+            rejected("APNs answered 400 (BadDeviceToken)"),
+        ),
+        (
+            apns,
+            apple(403, "InvalidProviderToken"),
+            failed("APNs answered 403 (InvalidProviderToken)", None),
+        ),
+        (
+            apns,
+            apple(429, "TooManyRequests"),
+            failed("APNs answered 429 (TooManyRequests)", None),
+        ),
         (
             apns,
             apple(503, "Shutdown"),
-            Attempt::Postponed { error: "APNs answered 503 (Shutdown)".into(), by: std::time::Duration::from_mins(15) },
+            Attempt::Postponed {
+                error: "APNs answered 503 (Shutdown)".into(),
+                by: std::time::Duration::from_mins(15),
+            },
         ),
     ] {
         providers.answer_with(provider.name(), answer);
@@ -97,7 +177,11 @@ fn tokens_are_renewed_neither_too_late_nor_too_often() {
         for minutes in (0..240).step_by(5) {
             let now = time("2026-12-25T12:00:00Z") + TimeDelta::minutes(minutes);
             providers.set_time(now);
-            assert_eq!(sender.send_at(&device(provider), &ping(), now), DELIVERED, "{provider:?} at {minutes}");
+            assert_eq!(
+                sender.send_at(&device(provider), &ping(), now),
+                DELIVERED,
+                "{provider:?} at {minutes}"
+            );
         }
         assert!(credentials_used(&providers.pushes()) <= 6);
     }
@@ -107,7 +191,13 @@ fn tokens_are_renewed_neither_too_late_nor_too_often() {
 fn a_token_that_the_provider_calls_expired_is_replaced() {
     for provider in [Provider::Fcm, Provider::Apns] {
         let ((providers, sender), noon) = (start(), time("2026-12-25T12:00:00Z"));
-        let send = |minutes| sender.send_at(&device(provider), &ping(), noon + TimeDelta::minutes(minutes));
+        let send = |minutes| {
+            sender.send_at(
+                &device(provider),
+                &ping(),
+                noon + TimeDelta::minutes(minutes),
+            )
+        };
         assert_eq!(send(0), DELIVERED);
         providers.set_time(noon + TimeDelta::minutes(61));
         assert!(matches!(send(30), Attempt::Failed { .. }));
@@ -141,12 +231,26 @@ fn a_burst_of_pushes_shares_one_token() {
 
 #[test]
 fn a_token_that_is_more_than_a_token_is_refused() {
-    assert_eq!(Courier::check_token(Provider::Apns, " C0FFEE\n").unwrap(), TOKEN);
-    assert_eq!(Courier::check_token(Provider::Fcm, " aB-1:c_D ").unwrap(), "aB-1:c_D");
+    assert_eq!(
+        Courier::check_token(Provider::Apns, " C0FFEE\n").unwrap(),
+        TOKEN
+    );
+    assert_eq!(
+        Courier::check_token(Provider::Fcm, " aB-1:c_D ").unwrap(),
+        "aB-1:c_D"
+    );
     for token in ["", "c0 ff", "c0\r\nff", "c0\0ff", "cà", &"ab".repeat(600)] {
-        assert!(Provider::ALL.iter().all(|&provider| Courier::check_token(provider, token).is_err()), "{token:?}");
+        assert!(
+            Provider::ALL
+                .iter()
+                .all(|&provider| Courier::check_token(provider, token).is_err()),
+            "{token:?}"
+        );
     }
     for token in ["../ab", "ab?cd", "<c0ffee>", "abc"] {
-        assert!(Courier::check_token(Provider::Apns, token).is_err(), "{token}");
+        assert!(
+            Courier::check_token(Provider::Apns, token).is_err(),
+            "{token}"
+        );
     }
 }

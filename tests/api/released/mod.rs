@@ -29,16 +29,38 @@ struct Exchange {
 impl Exchange {
     /// The status, and the body as JSON or else as a string.
     fn send(&self, node: &Client) -> (u16, Value) {
-        let caller = self.token.as_ref().map_or(node.clone(), |token| node.bearing(token));
-        let caller = self.key.as_ref().map_or(caller.clone(), |key| caller.keyed(key));
+        let caller = self
+            .token
+            .as_ref()
+            .map_or(node.clone(), |token| node.bearing(token));
+        let caller = self
+            .key
+            .as_ref()
+            .map_or(caller.clone(), |key| caller.keyed(key));
         let (method, path) = self.request.split_once(' ').unwrap();
-        let answer = caller.send(method, path, self.body.as_ref().map(Value::to_string).unwrap_or_default());
-        (answer.status, if answer.body.is_null() { answer.text.into() } else { answer.body })
+        let answer = caller.send(
+            method,
+            path,
+            self.body.as_ref().map(Value::to_string).unwrap_or_default(),
+        );
+        (
+            answer.status,
+            if answer.body.is_null() {
+                answer.text.into()
+            } else {
+                answer.body
+            },
+        )
     }
 }
 
 fn releases() -> Vec<PathBuf> {
-    let folders = Vec::from_iter(in_checkout("tests/released").read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    let folders = Vec::from_iter(
+        in_checkout("tests/released")
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path()),
+    );
     assert!(!folders.is_empty());
     folders
 }
@@ -46,9 +68,15 @@ fn releases() -> Vec<PathBuf> {
 /// Later releases may add fields.
 fn holds(actual: &Value, expected: &Value) -> bool {
     match (actual, expected) {
-        (Value::Object(_), Value::Object(fields)) => fields.iter().all(|(name, value)| holds(&actual[name], value)),
+        (Value::Object(_), Value::Object(fields)) => fields
+            .iter()
+            .all(|(name, value)| holds(&actual[name], value)),
         (Value::Array(items), Value::Array(wanted)) => {
-            items.len() == wanted.len() && items.iter().zip(wanted).all(|(item, wanted)| holds(item, wanted))
+            items.len() == wanted.len()
+                && items
+                    .iter()
+                    .zip(wanted)
+                    .all(|(item, wanted)| holds(item, wanted))
         }
         _ => actual == expected,
     }
@@ -60,12 +88,24 @@ fn every_released_backup_restores_verifies_and_answers_as_it_did() {
         let Answers { now, exchanges } =
             serde_json::from_slice(&fs::read(release.join("answers.json")).unwrap()).unwrap();
         let world = World::at(now);
-        run(world.command(&["restore"]).arg(release.join("backup.dump")), b"").unwrap();
+        run(
+            world.command(&["restore"]).arg(release.join("backup.dump")),
+            b"",
+        )
+        .unwrap();
         run(&mut world.command(&["verify"]), b"").unwrap();
         let node = world.node(&["--public-url=https://cards.example"]);
         for exchange in exchanges {
-            let ((status, actual), Exchange { request, answer, .. }) = (exchange.send(&node), &exchange);
-            assert!(status == exchange.status && holds(&actual, answer), "{request} gave {actual}, and not {answer}");
+            let (
+                (status, actual),
+                Exchange {
+                    request, answer, ..
+                },
+            ) = (exchange.send(&node), &exchange);
+            assert!(
+                status == exchange.status && holds(&actual, answer),
+                "{request} gave {actual}, and not {answer}"
+            );
         }
         run(&mut world.command(&["verify"]), b"").unwrap();
     }
@@ -76,13 +116,20 @@ fn every_released_backup_restores_verifies_and_answers_as_it_did() {
 fn every_released_error_code_keeps_its_operation_and_status() {
     let mut compared = 0;
     for release in releases() {
-        let released: Value = serde_json::from_slice(&fs::read(release.join("openapi.json")).unwrap()).unwrap();
+        let released: Value =
+            serde_json::from_slice(&fs::read(release.join("openapi.json")).unwrap()).unwrap();
         for (method, path, operation) in contract::operations() {
-            let responses = released["paths"][path][method]["responses"].as_object().into_iter().flatten();
+            let responses = released["paths"][path][method]["responses"]
+                .as_object()
+                .into_iter()
+                .flatten();
             for (status, response) in responses.filter(|(status, _)| status.as_str() >= "400") {
                 for code in response["description"].text().split('`').skip(1).step_by(2) {
                     let today = operation["responses"][status]["description"].text();
-                    assert!(today.contains(&format!("`{code}`")), "{method} {path} has lost {status} {code}");
+                    assert!(
+                        today.contains(&format!("`{code}`")),
+                        "{method} {path} has lost {status} {code}"
+                    );
                     compared += 1;
                 }
             }

@@ -41,12 +41,20 @@ impl Answer {
 
     /// The error's code, or `ok`.
     pub fn outcome(&self) -> &str {
-        if self.status < 400 { "ok" } else { self.body["code"].text() }
+        if self.status < 400 {
+            "ok"
+        } else {
+            self.body["code"].text()
+        }
     }
 
     #[track_caller]
     pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).unwrap_or_else(|| panic!("no {name} in {:?}", self.headers)).to_str().unwrap()
+        self.headers
+            .get(name)
+            .unwrap_or_else(|| panic!("no {name} in {:?}", self.headers))
+            .to_str()
+            .unwrap()
     }
 }
 
@@ -63,17 +71,22 @@ pub trait Json {
 impl Json for Value {
     #[track_caller]
     fn text(&self) -> &str {
-        self.as_str().unwrap_or_else(|| panic!("{self} is no string"))
+        self.as_str()
+            .unwrap_or_else(|| panic!("{self} is no string"))
     }
 
     #[track_caller]
     fn number(&self) -> i64 {
-        self.as_i64().unwrap_or_else(|| panic!("{self} is no whole number"))
+        self.as_i64()
+            .unwrap_or_else(|| panic!("{self} is no whole number"))
     }
 
     #[track_caller]
     fn list(&self) -> &[Value] {
-        self.get("items").unwrap_or(self).as_array().unwrap_or_else(|| panic!("{self} is no list"))
+        self.get("items")
+            .unwrap_or(self)
+            .as_array()
+            .unwrap_or_else(|| panic!("{self} is no list"))
     }
 
     #[track_caller]

@@ -14,8 +14,13 @@ pub const PASSWORD: &str = "correct horse battery";
 
 /// Keeps no connection, since a later test's server may get the same port.
 static HTTP: LazyLock<blocking::Client> = LazyLock::new(|| {
-    let builder = blocking::Client::builder().no_proxy().pool_max_idle_per_host(0);
-    builder.redirect(reqwest::redirect::Policy::none()).build().unwrap()
+    let builder = blocking::Client::builder()
+        .no_proxy()
+        .pool_max_idle_per_host(0);
+    builder
+        .redirect(reqwest::redirect::Policy::none())
+        .build()
+        .unwrap()
 });
 
 #[derive(Clone, Default)]
@@ -31,16 +36,30 @@ pub struct Client {
 
 impl Client {
     pub fn nobody(url: &str) -> Self {
-        Self { url: url.to_owned(), ..Self::default() }
+        Self {
+            url: url.to_owned(),
+            ..Self::default()
+        }
     }
 
     pub fn signed_in(&self, tokens: Value) -> Self {
         let [id, name] = ["id", "username"].map(|field| tokens["account"][field].text().to_owned());
-        Self { id, name, tokens: Arc::new(Mutex::new(tokens)), ..self.clone() }
+        Self {
+            id,
+            name,
+            tokens: Arc::new(Mutex::new(tokens)),
+            ..self.clone()
+        }
     }
 
     pub fn register(&self, name: &str) -> Self {
-        self.signed_in(self.post("/v1/auth/register", json!({"username": name, "password": PASSWORD})).is(201))
+        self.signed_in(
+            self.post(
+                "/v1/auth/register",
+                json!({"username": name, "password": PASSWORD}),
+            )
+            .is(201),
+        )
     }
 
     pub fn guest(&self) -> Self {
@@ -48,7 +67,10 @@ impl Client {
     }
 
     pub fn login(&self, name: &str, password: &str) -> Answer {
-        self.post("/v1/auth/login", json!({"username": name, "password": password}))
+        self.post(
+            "/v1/auth/login",
+            json!({"username": name, "password": password}),
+        )
     }
 
     /// Another login of the same account.
@@ -58,7 +80,10 @@ impl Client {
 
     /// The same account with a token that is never refreshed.
     pub fn bearing(&self, token: &str) -> Self {
-        Self { tokens: Arc::new(Mutex::new(json!({"access_token": token}))), ..self.clone() }
+        Self {
+            tokens: Arc::new(Mutex::new(json!({"access_token": token}))),
+            ..self.clone()
+        }
     }
 
     pub fn with_personal_token(&self) -> Self {
@@ -71,7 +96,10 @@ impl Client {
 
     /// The same caller, at another node.
     pub fn at(&self, other: &Self) -> Self {
-        Self { url: other.url.clone(), ..self.clone() }
+        Self {
+            url: other.url.clone(),
+            ..self.clone()
+        }
     }
 
     pub fn with(&self, header: &str, value: &str) -> Self {
@@ -114,15 +142,24 @@ impl Client {
     }
 
     /// Refreshes an expired access token, as a real client would.
-    pub fn try_send(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> reqwest::Result<Answer> {
+    pub fn try_send(
+        &self,
+        method: &str,
+        path: &str,
+        body: impl Into<Vec<u8>>,
+    ) -> reqwest::Result<Answer> {
         let body = body.into();
         let answer = read(method, path, self.open(method, path, body.clone())?)?;
         let mut tokens = self.tokens.lock().unwrap();
         if answer.outcome() != "token_expired" || tokens["refresh_token"].is_null() {
             return Ok(answer);
         }
-        *tokens =
-            Self::nobody(&self.url).post("/v1/auth/refresh", json!({"refresh_token": tokens["refresh_token"]})).ok();
+        *tokens = Self::nobody(&self.url)
+            .post(
+                "/v1/auth/refresh",
+                json!({"refresh_token": tokens["refresh_token"]}),
+            )
+            .ok();
         drop(tokens);
         read(method, path, self.open(method, path, body)?)
     }
@@ -136,7 +173,12 @@ impl Client {
         if let Some(token) = self.tokens.lock().unwrap()["access_token"].as_str() {
             request = request.bearer_auth(token);
         }
-        self.headers.iter().fold(request, |request, (name, value)| request.header(name, value)).send()
+        self.headers
+            .iter()
+            .fold(request, |request, (name, value)| {
+                request.header(name, value)
+            })
+            .send()
     }
 
     #[track_caller]
@@ -149,10 +191,14 @@ impl Client {
         let (mut items, mut cursor) = (Vec::new(), String::new());
         loop {
             let joint = if path.contains('?') { '&' } else { '?' };
-            let page = self.get(&format!("{path}{joint}limit={limit}&cursor={cursor}")).ok();
+            let page = self
+                .get(&format!("{path}{joint}limit={limit}&cursor={cursor}"))
+                .ok();
             assert!(page.list().len() <= limit);
             items.extend_from_slice(page.list());
-            let Some(next) = page["next_cursor"].as_str() else { return items.into() };
+            let Some(next) = page["next_cursor"].as_str() else {
+                return items.into();
+            };
             cursor = next.to_owned();
             between();
         }
@@ -162,15 +208,25 @@ impl Client {
     pub fn export(&self, query: &str) -> Value {
         let answer = self.get(&format!("/v1/records?{query}"));
         assert_eq!(answer.status, 200, "{}", answer.text);
-        let records = answer.text.lines().map(|line| serde_json::from_str(line).unwrap());
-        records.inspect(|record| contract::validate("Record", record)).collect::<Value>()
+        let records = answer
+            .text
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap());
+        records
+            .inspect(|record| contract::validate("Record", record))
+            .collect::<Value>()
     }
 }
 
 fn read(method: &str, path: &str, response: Response) -> reqwest::Result<Answer> {
     let (status, headers) = (response.status().as_u16(), response.headers().clone());
     let text = String::from_utf8_lossy(&response.bytes()?).into_owned();
-    let answer = Answer { status, headers, body: serde_json::from_str(&text).unwrap_or_default(), text };
+    let answer = Answer {
+        status,
+        headers,
+        body: serde_json::from_str(&text).unwrap_or_default(),
+        text,
+    };
     contract::check(method, path, &answer);
     Ok(answer)
 }

@@ -17,7 +17,10 @@ pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| serde_json::from_str(TEX
 pub fn operations() -> impl Iterator<Item = (&'static str, &'static str, &'static Value)> {
     let paths = DOCUMENT["paths"].as_object().unwrap().iter();
     paths.flat_map(|(path, item)| {
-        item.as_object().unwrap().iter().map(|(method, op)| (method.as_str(), path.as_str(), op))
+        item.as_object()
+            .unwrap()
+            .iter()
+            .map(|(method, op)| (method.as_str(), path.as_str(), op))
     })
 }
 
@@ -28,22 +31,31 @@ pub fn check(method: &str, path: &str, answer: &Answer) {
         validate("Problem", &answer.body);
         assert_eq!(answer.body["status"], answer.status);
     }
-    let Some(operation) = operation(method, path) else { return };
+    let Some(operation) = operation(method, path) else {
+        return;
+    };
     let context = format!("{method} {path} answered {} {}", answer.status, answer.text);
     let response = &operation["responses"][answer.status.to_string()];
     assert!(response.is_object(), "an undocumented status: {context}");
-    for header in response["headers"].as_object().into_iter().flat_map(|headers| headers.keys()) {
+    for header in response["headers"]
+        .as_object()
+        .into_iter()
+        .flat_map(|headers| headers.keys())
+    {
         answer.header(header);
     }
     if answer.status >= 400 {
         assert!(
-            response["description"].text().contains(&format!("`{}`", answer.outcome())),
+            response["description"]
+                .text()
+                .contains(&format!("`{}`", answer.outcome())),
             "an undocumented code: {context}"
         );
     } else if response["content"].is_null() {
         assert_eq!(answer.text, "", "{context}");
     } else {
-        let content = &response["content"][answer.header("content-type").split(';').next().unwrap()];
+        let content =
+            &response["content"][answer.header("content-type").split(';').next().unwrap()];
         assert!(content.is_object(), "an undocumented type: {context}");
         if let Some(name) = content["schema"]["$ref"].as_str() {
             validate(name.rsplit('/').next().unwrap(), &answer.body);
@@ -52,19 +64,31 @@ pub fn check(method: &str, path: &str, answer: &Answer) {
 }
 
 fn operation(method: &str, path: &str) -> Option<&'static Value> {
-    let path: Vec<_> = path.split('?').next().unwrap().trim_end_matches('/').split('/').collect();
+    let path: Vec<_> = path
+        .split('?')
+        .next()
+        .unwrap()
+        .trim_end_matches('/')
+        .split('/')
+        .collect();
     let fits = |template: &str| {
         let template: Vec<_> = template.split('/').collect();
         template.len() == path.len()
-            && template.iter().zip(&path).all(|(part, given)| part == given || part.starts_with('{'))
+            && template
+                .iter()
+                .zip(&path)
+                .all(|(part, given)| part == given || part.starts_with('{'))
     };
-    operations().find(|&(of, template, _)| of.eq_ignore_ascii_case(method) && fits(template)).map(|found| found.2)
+    operations()
+        .find(|&(of, template, _)| of.eq_ignore_ascii_case(method) && fits(template))
+        .map(|found| found.2)
 }
 
 /// Stricter than the document, which leaves room for later fields: today, every field must be in it.
 #[track_caller]
 pub fn validate(schema: &str, value: &Value) {
-    static VALIDATORS: LazyLock<Mutex<HashMap<String, Arc<Validator>>>> = LazyLock::new(Mutex::default);
+    static VALIDATORS: LazyLock<Mutex<HashMap<String, Arc<Validator>>>> =
+        LazyLock::new(Mutex::default);
     let compile = || {
         let mut schemas = DOCUMENT["components"]["schemas"].clone();
         for schema in schemas.as_object_mut().unwrap().values_mut() {
@@ -76,9 +100,19 @@ pub fn validate(schema: &str, value: &Value) {
             }
         }
         let root = json!({"$ref": format!("#/components/schemas/{schema}"), "components": {"schemas": schemas}});
-        Arc::new(jsonschema::options().should_validate_formats(true).build(&root).unwrap())
+        Arc::new(
+            jsonschema::options()
+                .should_validate_formats(true)
+                .build(&root)
+                .unwrap(),
+        )
     };
-    let validator = VALIDATORS.lock().unwrap().entry(schema.to_owned()).or_insert_with(compile).clone();
+    let validator = VALIDATORS
+        .lock()
+        .unwrap()
+        .entry(schema.to_owned())
+        .or_insert_with(compile)
+        .clone();
     if let Err(error) = validator.validate(value) {
         panic!("not a {schema}: {error}, in {value}");
     }

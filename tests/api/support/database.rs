@@ -15,7 +15,10 @@ use url::Url;
 
 /// A folder that Postgres can reach even when it runs as another user.
 pub fn scratch() -> TempDir {
-    tempfile::Builder::new().prefix("preference-test-").tempdir_in("/tmp").unwrap()
+    tempfile::Builder::new()
+        .prefix("preference-test-")
+        .tempdir_in("/tmp")
+        .unwrap()
 }
 
 /// `TEST_DATABASE_URL`, or else a private Postgres that stops, and is deleted, when this process has gone.
@@ -27,8 +30,16 @@ static CLUSTER: LazyLock<(String, Option<(LocalPostgres, Child)>)> = LazyLock::n
     let postgres = LocalPostgres::serve(&folder).unwrap();
     let sweep = r#"cat; while [ -e "$0/postgres/postmaster.pid" ]; do sleep 1; done; rm -rf "$0""#;
     let mut sweeper = Command::new("sh");
-    sweeper.args(["-c", sweep]).arg(folder).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    (postgres.url().to_owned(), Some((postgres, sweeper.spawn().unwrap())))
+    sweeper
+        .args(["-c", sweep])
+        .arg(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    (
+        postgres.url().to_owned(),
+        Some((postgres, sweeper.spawn().unwrap())),
+    )
 });
 
 pub fn connect(url: &str) -> postgres::Client {
@@ -65,8 +76,15 @@ impl Database {
 
     pub fn with(options: &str) -> Self {
         let name = format!("test_{:016x}", rand::random::<u64>());
-        connect(&CLUSTER.0).batch_execute(&format!("CREATE DATABASE {name} TEMPLATE template0 {options}")).unwrap();
-        Self { url: with_name(&CLUSTER.0, &name), name }
+        connect(&CLUSTER.0)
+            .batch_execute(&format!(
+                "CREATE DATABASE {name} TEMPLATE template0 {options}"
+            ))
+            .unwrap();
+        Self {
+            url: with_name(&CLUSTER.0, &name),
+            name,
+        }
     }
 
     /// `DATABASE_URL` and `PREFERENCE_DIRECT_DATABASE_URL`. They differ if `TEST_POOLER_URL` names a pooler that
@@ -109,17 +127,24 @@ impl Database {
     pub fn contents(&self) -> String {
         let mut conn = self.connect();
         conn.batch_execute("SET xmlbinary = hex").unwrap();
-        conn.query_one("SELECT schema_to_xml('public', true, true, '')::text", &[]).unwrap().get(0)
+        conn.query_one("SELECT schema_to_xml('public', true, true, '')::text", &[])
+            .unwrap()
+            .get(0)
     }
 
     pub fn connections(&self, condition: &str) -> i64 {
-        self.count(&format!("pg_stat_activity WHERE datname = current_database() AND {condition}"))
+        self.count(&format!(
+            "pg_stat_activity WHERE datname = current_database() AND {condition}"
+        ))
     }
 
     /// Takes new connections, or refuses them.
     pub fn set_accepting(&self, accepting: bool) {
         connect(&CLUSTER.0)
-            .batch_execute(&format!("ALTER DATABASE {} ALLOW_CONNECTIONS {accepting}", self.name))
+            .batch_execute(&format!(
+                "ALTER DATABASE {} ALLOW_CONNECTIONS {accepting}",
+                self.name
+            ))
             .unwrap();
     }
 
@@ -127,7 +152,8 @@ impl Database {
     pub fn set_reachable(&self, reachable: bool) {
         self.set_accepting(reachable);
         if !reachable {
-            let cut = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = $1";
+            let cut =
+                "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = $1";
             connect(&CLUSTER.0).execute(cut, &[&self.name]).unwrap();
         }
     }
@@ -137,7 +163,9 @@ impl Drop for Database {
     fn drop(&mut self) {
         // Dropping a database forces a checkpoint, and the private Postgres is deleted whole anyway.
         if CLUSTER.1.is_none() {
-            connect(&CLUSTER.0).batch_execute(&format!("DROP DATABASE {} WITH (FORCE)", self.name)).ok();
+            connect(&CLUSTER.0)
+                .batch_execute(&format!("DROP DATABASE {} WITH (FORCE)", self.name))
+                .ok();
         }
     }
 }

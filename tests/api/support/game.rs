@@ -4,7 +4,14 @@ use serde_json::{Value, json};
 
 use super::{Answer, Client, Json, World};
 
-pub const ENDINGS: [&str; 6] = ["score", "resignation", "timeout", "withdrawn", "declined", "expired"];
+pub const ENDINGS: [&str; 6] = [
+    "score",
+    "resignation",
+    "timeout",
+    "withdrawn",
+    "declined",
+    "expired",
+];
 
 #[derive(Clone)]
 pub struct Game {
@@ -15,11 +22,18 @@ pub struct Game {
 
 impl Game {
     pub fn of(view: &Value, creator: &Client, opponent: &Client) -> Self {
-        Self { id: view["id"].text().to_owned(), players: [creator.clone(), opponent.clone()] }
+        Self {
+            id: view["id"].text().to_owned(),
+            players: [creator.clone(), opponent.clone()],
+        }
     }
 
     pub fn offer(creator: &Client, opponent: &Client, settings: Value) -> Self {
-        Self::of(&creator.post("/v1/matches", settings).is(201), creator, opponent)
+        Self::of(
+            &creator.post("/v1/matches", settings).is(201),
+            creator,
+            opponent,
+        )
     }
 
     pub fn challenge(creator: &Client, opponent: &Client, mut settings: Value) -> Self {
@@ -45,7 +59,10 @@ impl Game {
 
     /// The same match and players, at another node.
     pub fn at(&self, node: &Client) -> Self {
-        Self { id: self.id.clone(), players: self.players.each_ref().map(|player| player.at(node)) }
+        Self {
+            id: self.id.clone(),
+            players: self.players.each_ref().map(|player| player.at(node)),
+        }
     }
 
     pub fn path(&self, rest: &str) -> String {
@@ -65,7 +82,10 @@ impl Game {
         let view = self.view(0);
         let seat = view["turn"]["seat"].number() as usize;
         let view = if seat == 0 { view } else { self.view(1) };
-        (seat, json!({"card": view["you"]["legal_cards"][0], "expected_version": view["version"]}))
+        (
+            seat,
+            json!({"card": view["you"]["legal_cards"][0], "expected_version": view["version"]}),
+        )
     }
 
     pub fn send(&self, seat: usize, body: &Value) -> Answer {
@@ -82,7 +102,9 @@ impl Game {
     }
 
     pub fn play_out(&self) -> Value {
-        std::iter::repeat_with(|| self.step()).find(|view| view["status"] == "finished").unwrap()
+        std::iter::repeat_with(|| self.step())
+            .find(|view| view["status"] == "finished")
+            .unwrap()
     }
 
     pub fn events(&self) -> Value {
@@ -91,7 +113,11 @@ impl Game {
 
     /// A match with a clock of a minute, in which `end` takes one last step for this reason.
     pub fn about_to_end(creator: &Client, opponent: &Client, reason: &str) -> Self {
-        let game = Self::challenge(creator, opponent, json!({"hands": 1, "turn_seconds": 60, "expires_in": 60}));
+        let game = Self::challenge(
+            creator,
+            opponent,
+            json!({"hands": 1, "turn_seconds": 60, "expires_in": 60}),
+        );
         if ENDINGS[..3].contains(&reason) {
             game.act(1, "/join").ok();
             game.steps(if reason == "score" { 19 } else { 1 });

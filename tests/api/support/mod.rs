@@ -35,14 +35,20 @@ pub const DAY: i64 = 24 * 60 * 60;
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < PATIENCE, "it never came true that {what}");
+        assert!(
+            started.elapsed() < PATIENCE,
+            "it never came true that {what}"
+        );
         thread::sleep(Duration::from_millis(25));
     }
 }
 
 /// An address on loopback that nothing listens on yet.
 pub fn free_address() -> SocketAddr {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap()
+    TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
 }
 
 /// Runs `work` on that many threads, which all start at the same moment.
@@ -55,7 +61,12 @@ pub fn at_once<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec
                 work(index)
             })
         };
-        (0..threads).map(run).collect::<Vec<_>>().into_iter().map(|thread| thread.join().unwrap()).collect()
+        (0..threads)
+            .map(run)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .collect()
     })
 }
 

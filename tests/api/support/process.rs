@@ -18,26 +18,39 @@ use super::Client;
 /// With none of the settings of whoever runs the tests, and on a free port.
 pub fn preference(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_preference"));
-    let is_setting =
-        |name: &String| name == "DATABASE_URL" || name.starts_with("PREFERENCE_") && !name.ends_with("_BIN");
+    let is_setting = |name: &String| {
+        name == "DATABASE_URL" || name.starts_with("PREFERENCE_") && !name.ends_with("_BIN")
+    };
     for name in std::env::vars().map(|(name, _)| name).filter(is_setting) {
         command.env_remove(name);
     }
-    command.args(arguments).env("PREFERENCE_LISTEN", "127.0.0.1:0");
+    command
+        .args(arguments)
+        .env("PREFERENCE_LISTEN", "127.0.0.1:0");
     command
 }
 
 /// Runs a command to its end. Success gives its standard output, and failure both outputs.
 pub fn run(command: &mut Command, input: &[u8]) -> Result<String, String> {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         // The command may well stop reading early.
         scope.spawn(move || stdin.write_all(input).ok());
         child.wait_with_output().unwrap()
     });
-    let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    if output.status.success() { Ok(out) } else { Err(out + &error) }
+    let [out, error] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    if output.status.success() {
+        Ok(out)
+    } else {
+        Err(out + &error)
+    }
 }
 
 /// A server, killed when it is dropped. Calls as nobody.
@@ -51,12 +64,31 @@ pub struct Process {
 impl Process {
     pub fn serve(command: &mut Command) -> Self {
         let log = NamedTempFile::new().unwrap();
-        let mut child = command.stdout(Stdio::piped()).stderr(log.reopen().unwrap()).spawn().unwrap();
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(log.reopen().unwrap())
+            .spawn()
+            .unwrap();
         let mut first_line = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut first_line).unwrap();
-        let url = first_line.split(' ').find(|word| word.starts_with("http://")).unwrap_or_default();
-        let process = Self { child, client: Client::nobody(url), log, first_line };
-        assert_ne!(process.url, "", "the server did not start: {}", process.log());
+        BufReader::new(child.stdout.take().unwrap())
+            .read_line(&mut first_line)
+            .unwrap();
+        let url = first_line
+            .split(' ')
+            .find(|word| word.starts_with("http://"))
+            .unwrap_or_default();
+        let process = Self {
+            child,
+            client: Client::nobody(url),
+            log,
+            first_line,
+        };
+        assert_ne!(
+            process.url,
+            "",
+            "the server did not start: {}",
+            process.log()
+        );
         process
     }
 

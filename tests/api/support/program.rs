@@ -23,11 +23,26 @@ pub fn in_checkout(path: &str) -> PathBuf {
 
 /// Finds our binary, the pinned Python tools and Debian's servers, and uses no proxy.
 pub fn command(program: &str) -> Command {
-    let ours = [Path::new(env!("CARGO_BIN_EXE_preference")).parent().unwrap().into(), in_checkout("target/venv/bin")];
+    let ours = [
+        Path::new(env!("CARGO_BIN_EXE_preference"))
+            .parent()
+            .unwrap()
+            .into(),
+        in_checkout("target/venv/bin"),
+    ];
     let usual = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths(ours.into_iter().chain(env::split_paths(&usual)).chain(["/usr/sbin".into()])).unwrap();
+    let path = env::join_paths(
+        ours.into_iter()
+            .chain(env::split_paths(&usual))
+            .chain(["/usr/sbin".into()]),
+    )
+    .unwrap();
     let mut command = Command::new(program);
-    command.current_dir(in_checkout("")).env("PATH", path).env("no_proxy", "*").env("PYTHONUTF8", "1");
+    command
+        .current_dir(in_checkout(""))
+        .env("PATH", path)
+        .env("no_proxy", "*")
+        .env("PYTHONUTF8", "1");
     command
 }
 
@@ -42,9 +57,17 @@ impl Program {
     pub fn start(command: &mut Command) -> Self {
         let output = NamedTempFile::new().unwrap();
         let file = output.reopen().unwrap();
-        match command.stdout(file.try_clone().unwrap()).stderr(file).process_group(0).spawn() {
+        match command
+            .stdout(file.try_clone().unwrap())
+            .stderr(file)
+            .process_group(0)
+            .spawn()
+        {
             Ok(child) => Self { child, output },
-            Err(error) => panic!("cannot start {:?}, which the test scripts install: {error}", command.get_program()),
+            Err(error) => panic!(
+                "cannot start {:?}, which the test scripts install: {error}",
+                command.get_program()
+            ),
         }
     }
 
@@ -52,7 +75,11 @@ impl Program {
     #[track_caller]
     pub fn succeed(command: &mut Command) -> String {
         let mut program = Self::start(command);
-        assert!(program.wait().success(), "{:?} failed", command.get_program());
+        assert!(
+            program.wait().success(),
+            "{:?} failed",
+            command.get_program()
+        );
         program.output()
     }
 

@@ -21,7 +21,10 @@ impl Stream {
     pub fn new(response: Response) -> Self {
         assert_eq!(response.status(), 200, "{}", response.text().unwrap());
         assert_eq!(response.headers()["content-type"], "text/event-stream");
-        Self { lines: BufReader::new(response).lines(), last_id: String::new() }
+        Self {
+            lines: BufReader::new(response).lines(),
+            last_id: String::new(),
+        }
     }
 
     #[track_caller]

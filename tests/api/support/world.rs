@@ -35,7 +35,10 @@ impl World {
     }
 
     pub fn at(now: DateTime<Utc>) -> Self {
-        Self { db: Database::empty(), clock: Clock::stopped(now) }
+        Self {
+            db: Database::empty(),
+            clock: Clock::stopped(now),
+        }
     }
 
     pub fn with_node() -> (Self, Node) {
@@ -52,12 +55,17 @@ impl World {
 
     pub fn node(&self, flags: &[&str]) -> Node {
         let command = Cli::command().mut_args(|argument| argument.env(None));
-        let cli = Cli::from_arg_matches(&command.get_matches_from(["preference"].iter().chain(flags))).unwrap();
+        let cli =
+            Cli::from_arg_matches(&command.get_matches_from(["preference"].iter().chain(flags)))
+                .unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let client = Client::nobody(&format!("http://{}", listener.local_addr().unwrap()));
         let (url, direct) = self.db.urls();
         let database = unstable::Database::at(&url, direct).unwrap();
-        Node { client, server: Server::start(cli.config, listener, &database, self.clock.clone()).unwrap() }
+        Node {
+            client,
+            server: Server::start(cli.config, listener, &database, self.clock.clone()).unwrap(),
+        }
     }
 
     pub fn now(&self) -> DateTime<Utc> {
@@ -70,7 +78,10 @@ impl World {
 
     /// Time passes, with the nodes serving throughout.
     pub fn advance(&self, seconds: i64) {
-        self.db.run(&format!("UPDATE heartbeat SET at = '{}'", self.in_seconds(seconds)));
+        self.db.run(&format!(
+            "UPDATE heartbeat SET at = '{}'",
+            self.in_seconds(seconds)
+        ));
         self.jump(seconds);
     }
 
@@ -82,7 +93,9 @@ impl World {
     /// A subcommand of the binary, on this database.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let (mut command, (url, direct)) = (preference(arguments), self.db.urls());
-        command.env("DATABASE_URL", url).env("PREFERENCE_DIRECT_DATABASE_URL", direct.unwrap_or_default());
+        command
+            .env("DATABASE_URL", url)
+            .env("PREFERENCE_DIRECT_DATABASE_URL", direct.unwrap_or_default());
         command
     }
 }

@@ -41,8 +41,13 @@ enum Fault {
     FullLog,
 }
 
-const COMMON: [Fault; 5] =
-    [Fault::Kill, Fault::Pause, Fault::CrashPostgres, Fault::Cut(Cut::BeforeCommit), Fault::Cut(Cut::AfterCommit)];
+const COMMON: [Fault; 5] = [
+    Fault::Kill,
+    Fault::Pause,
+    Fault::CrashPostgres,
+    Fault::Cut(Cut::BeforeCommit),
+    Fault::Cut(Cut::AfterCommit),
+];
 
 #[test]
 fn no_confirmed_move_is_lost_or_doubled_whatever_breaks() {
@@ -52,30 +57,53 @@ fn no_confirmed_move_is_lost_or_doubled_whatever_breaks() {
 #[test]
 #[ignore = "needs a small file system; scripts/long runs it"]
 fn nor_when_the_disk_fills_as_well() {
-    let disk = std::env::var("SURVIVAL_DISK").expect("SURVIVAL_DISK names a file system that this test may fill");
+    let disk = std::env::var("SURVIVAL_DISK")
+        .expect("SURVIVAL_DISK names a file system that this test may fill");
     let size = statvfs(disk.as_str()).unwrap();
-    assert!(size.blocks() * size.fragment_size() <= 1 << 30, "{disk} is too large to be meant for filling");
-    suffer(tempfile::tempdir_in(disk).unwrap(), &[Fault::Blackout, Fault::FullDisk, Fault::FullDisk, Fault::FullLog]);
+    assert!(
+        size.blocks() * size.fragment_size() <= 1 << 30,
+        "{disk} is too large to be meant for filling"
+    );
+    suffer(
+        tempfile::tempdir_in(disk).unwrap(),
+        &[
+            Fault::Blackout,
+            Fault::FullDisk,
+            Fault::FullDisk,
+            Fault::FullLog,
+        ],
+    );
 }
 
 /// The faults that take long come once in a hundred each.
 fn suffer(folder: TempDir, rare: &[Fault]) {
     let hundred = rare.iter().chain(COMMON.iter().cycle()).take(100);
-    let mut faults = Vec::from_iter(hundred.cycle().take(setting("SURVIVAL_FAULTS", 12) as usize).copied());
+    let mut faults = Vec::from_iter(
+        hundred
+            .cycle()
+            .take(setting("SURVIVAL_FAULTS", 12) as usize)
+            .copied(),
+    );
     let mut site = Site::start(folder);
-    let doubts = survive(&site.nodes.clients(), site.nodes.command(&["verify"]), |rng| {
-        faults.shuffle(rng);
-        for &fault in &faults {
-            sleep(Duration::from_millis(rng.random_range(100..600)));
-            site.inflict(fault, rng);
-            // Overlapping faults could keep a player from both nodes for a turn, with heartbeats going on.
-            eventually("both nodes are ready", || site.nodes.are_ready());
-        }
-    });
+    let doubts = survive(
+        &site.nodes.clients(),
+        site.nodes.command(&["verify"]),
+        |rng| {
+            faults.shuffle(rng);
+            for &fault in &faults {
+                sleep(Duration::from_millis(rng.random_range(100..600)));
+                site.inflict(fault, rng);
+                // Overlapping faults could keep a player from both nodes for a turn, with heartbeats going on.
+                eventually("both nodes are ready", || site.nodes.are_ready());
+            }
+        },
+    );
     assert_ne!(doubts, 0, "no player noticed a fault");
 
     let mut counts = BTreeMap::new();
-    faults.iter().for_each(|fault| *counts.entry(format!("{fault:?}")).or_insert(0) += 1);
+    faults
+        .iter()
+        .for_each(|fault| *counts.entry(format!("{fault:?}")).or_insert(0) += 1);
     println!("Faults: {counts:?}");
 }
 
@@ -90,15 +118,25 @@ impl Site {
     fn start(folder: TempDir) -> Self {
         let postgres = LocalPostgres::serve(folder.path()).unwrap();
         let wire = Wire::to(folder.path().join("postgres/.s.PGSQL.5432"));
-        let nodes = Nodes::start(&format!("postgres://preference@{}/preference?sslmode=disable", wire.address));
-        Self { nodes, wire, postgres, folder }
+        let nodes = Nodes::start(&format!(
+            "postgres://preference@{}/preference?sslmode=disable",
+            wire.address
+        ));
+        Self {
+            nodes,
+            wire,
+            postgres,
+            folder,
+        }
     }
 
     fn inflict(&mut self, fault: Fault, rng: &mut StdRng) {
         let node = rng.random_range(0..2);
         match fault {
             Fault::Kill => self.nodes.restart(&[node], Signal::SIGKILL, Duration::ZERO),
-            Fault::Blackout => self.nodes.restart(&[0, 1], Signal::SIGKILL, LONGER_THAN_A_TURN),
+            Fault::Blackout => self
+                .nodes
+                .restart(&[0, 1], Signal::SIGKILL, LONGER_THAN_A_TURN),
             Fault::Pause => {
                 kill(self.nodes.processes[node].pid(), Signal::SIGSTOP).unwrap();
                 sleep(Duration::from_millis(rng.random_range(200..4000)));
@@ -108,17 +146,22 @@ impl Site {
                 let crashed = self.postmaster().unwrap();
                 // It stops at once with no checkpoint, is started again, and recovers from its log.
                 kill(crashed, Signal::SIGQUIT).unwrap();
-                eventually("Postgres is back", || self.postmaster().is_some_and(|pid| pid != crashed));
+                eventually("Postgres is back", || {
+                    self.postmaster().is_some_and(|pid| pid != crashed)
+                });
             }
             Fault::Cut(cut) => self.wire.cut_next_write(cut),
             Fault::FullDisk => {
                 let began = Instant::now();
                 // A little longer, since pages that are half empty take the first moves.
-                self.fill_disk_until(|| began.elapsed() > LONGER_THAN_A_TURN + Duration::from_secs(3));
+                self.fill_disk_until(|| {
+                    began.elapsed() > LONGER_THAN_A_TURN + Duration::from_secs(3)
+                });
             }
             Fault::FullLog => {
                 let mut conn = connect(self.postgres.url());
-                let use_up_a_file = "SELECT pg_logical_emit_message(false, '', ''); SELECT pg_switch_wal()";
+                let use_up_a_file =
+                    "SELECT pg_logical_emit_message(false, '', ''); SELECT pg_switch_wal()";
                 self.fill_disk_until(|| conn.batch_execute(use_up_a_file).is_err());
             }
         }
@@ -129,7 +172,12 @@ impl Site {
         let path = self.folder.path().join("filler");
         let mut filler = File::create(&path).unwrap();
         eventually("the disk was full for long enough", || {
-            assert_eq!(io::copy(&mut io::repeat(1), &mut filler).unwrap_err().kind(), ErrorKind::StorageFull);
+            assert_eq!(
+                io::copy(&mut io::repeat(1), &mut filler)
+                    .unwrap_err()
+                    .kind(),
+                ErrorKind::StorageFull
+            );
             is_enough()
         });
         eventually("a node says so", || !self.nodes.are_ready());

@@ -35,28 +35,56 @@ impl Drop for Done<'_> {
 
 /// Has four pairs play through `doors` for as long as `suffer` runs, and then holds all that they saw against the log.
 /// Returns how many requests got a 503 or no answer.
-pub fn survive(doors: &[Client; 2], mut verify: Command, suffer: impl FnOnce(&mut StdRng)) -> usize {
+pub fn survive(
+    doors: &[Client; 2],
+    mut verify: Command,
+    suffer: impl FnOnce(&mut StdRng),
+) -> usize {
     let (seed, is_done) = (setting("SURVIVAL_SEED", 1), &AtomicBool::new(false));
-    let player = |pair, seat| doors[0].register(&format!("player-{pair}-{seat}")).with_personal_token();
+    let player = |pair, seat| {
+        doors[0]
+            .register(&format!("player-{pair}-{seat}"))
+            .with_personal_token()
+    };
     let pairs = Vec::from_iter((0..4).map(|pair| [0, 1].map(|seat| player(pair, seat))));
 
     let histories: Vec<History> = thread::scope(|scope| {
         let play = |(pair, number)| {
-            scope.spawn(move || players::play_until(is_done, pair, doors, StdRng::seed_from_u64(seed * 100 + number)))
+            scope.spawn(move || {
+                players::play_until(
+                    is_done,
+                    pair,
+                    doors,
+                    StdRng::seed_from_u64(seed * 100 + number),
+                )
+            })
         };
         let playing = Vec::from_iter(pairs.iter().zip(1..).map(play));
         let done = Done(is_done);
         suffer(&mut StdRng::seed_from_u64(seed));
         drop(done);
-        playing.into_iter().flat_map(|thread| thread.join().expect("a player saw something wrong")).collect()
+        playing
+            .into_iter()
+            .flat_map(|thread| thread.join().expect("a player saw something wrong"))
+            .collect()
     });
 
-    histories.iter().for_each(|history| history.check(&doors[0]));
+    histories
+        .iter()
+        .for_each(|history| history.check(&doors[0]));
     let matches = histories.len();
-    assert_eq!(run(&mut verify, b"").unwrap(), format!("Matches verified: {matches}. No differences.\n"));
+    assert_eq!(
+        run(&mut verify, b"").unwrap(),
+        format!("Matches verified: {matches}. No differences.\n")
+    );
     let sum = |of: fn(&History) -> usize| histories.iter().map(of).sum::<usize>();
-    let (moves, doubts) = (sum(|history| history.moves.len()), sum(|history| history.doubts));
-    println!("Survived: {matches} matches, {moves} moves, {doubts} requests with a 503 or no answer");
+    let (moves, doubts) = (
+        sum(|history| history.moves.len()),
+        sum(|history| history.doubts),
+    );
+    println!(
+        "Survived: {matches} matches, {moves} moves, {doubts} requests with a 503 or no answer"
+    );
     assert_ne!(moves, 0);
     doubts
 }

@@ -13,7 +13,10 @@ pub struct Nodes {
 
 impl Nodes {
     pub fn start(database_url: &str) -> Self {
-        let mut nodes = Self { processes: Vec::new(), database_url: database_url.to_owned() };
+        let mut nodes = Self {
+            processes: Vec::new(),
+            database_url: database_url.to_owned(),
+        };
         // Each on an address of its own, so that no other test takes its port while it is down.
         nodes.processes = vec![nodes.serve(&own_address()), nodes.serve(&own_address())];
         nodes
@@ -35,12 +38,18 @@ impl Nodes {
 
     pub fn are_ready(&self) -> bool {
         // A connection that is kept open may still lead to the node that was killed.
-        self.processes.iter().all(|node| node.try_send("GET", "/readyz", "").is_ok_and(|answer| answer.status == 200))
+        self.processes.iter().all(|node| {
+            node.try_send("GET", "/readyz", "")
+                .is_ok_and(|answer| answer.status == 200)
+        })
     }
 
     pub fn restart(&mut self, nodes: &[usize], signal: Signal, down_for: Duration) {
         for &node in nodes {
-            assert_eq!(self.processes[node].stop(signal).success(), signal == Signal::SIGTERM);
+            assert_eq!(
+                self.processes[node].stop(signal).success(),
+                signal == Signal::SIGTERM
+            );
         }
         sleep(down_for);
         for &node in nodes {
@@ -49,7 +58,12 @@ impl Nodes {
     }
 
     fn serve(&self, address: &str) -> Process {
-        Process::serve(&mut self.command(&["--rate-limits=off", "--log-level=warn", "--listen", address]))
+        Process::serve(&mut self.command(&[
+            "--rate-limits=off",
+            "--log-level=warn",
+            "--listen",
+            address,
+        ]))
     }
 }
 

@@ -24,10 +24,19 @@ pub struct History {
     pub doubts: usize,
 }
 
-pub fn play_until(is_done: &AtomicBool, players: &[Client; 2], nodes: &[Client; 2], mut rng: StdRng) -> Vec<History> {
+pub fn play_until(
+    is_done: &AtomicBool,
+    players: &[Client; 2],
+    nodes: &[Client; 2],
+    mut rng: StdRng,
+) -> Vec<History> {
     let mut histories = Vec::new();
     while !is_done.load(Relaxed) {
-        let mut table = Table { nodes, rng: &mut rng, history: History::default() };
+        let mut table = Table {
+            nodes,
+            rng: &mut rng,
+            history: History::default(),
+        };
         table.play(players);
         histories.push(table.history);
     }
@@ -44,41 +53,66 @@ impl Table<'_> {
     fn play(&mut self, players: &[Client; 2]) {
         let settings = json!({"hands": 2, "turn_seconds": TURN_SECONDS, "rated": true, "opponent": players[1].id});
         let creator = players[0].keyed(&self.key());
-        let path =
-            format!("/v1/matches/{}", self.insist(&creator, "POST", "/v1/matches", &settings).is(201)["id"].text());
-        let mut view = self.insist(&players[1], "POST", &format!("{path}/join"), &json!({})).ok();
+        let path = format!(
+            "/v1/matches/{}",
+            self.insist(&creator, "POST", "/v1/matches", &settings)
+                .is(201)["id"]
+                .text()
+        );
+        let mut view = self
+            .insist(&players[1], "POST", &format!("{path}/join"), &json!({}))
+            .ok();
 
         while let Some(seat) = view["turn"]["seat"].as_u64() {
             let player = &players[seat as usize];
             if view["you"]["seat"] != seat {
                 let version = view["version"].clone();
                 view = self.insist(player, "GET", &path, &Value::Null).ok();
-                assert_eq!(view["version"], version, "a confirmed state is gone, or somebody lost on time: {view}");
+                assert_eq!(
+                    view["version"], version,
+                    "a confirmed state is gone, or somebody lost on time: {view}"
+                );
             }
             let legal = view["you"]["legal_cards"].list();
             let card = legal[self.rng.random_range(0..legal.len())].clone();
-            self.history.moves.push(json!([view["version"].number() + 1, card]));
+            self.history
+                .moves
+                .push(json!([view["version"].number() + 1, card]));
 
             let (sender, body) = match self.rng.random() {
                 true => (player.keyed(&self.key()), json!({"card": card})),
-                false => (player.clone(), json!({"card": card, "expected_version": view["version"]})),
+                false => (
+                    player.clone(),
+                    json!({"card": card, "expected_version": view["version"]}),
+                ),
             };
             let (doubts, moves) = (self.history.doubts, format!("{path}/moves"));
             // An impatient client sends its move to both nodes at once.
             let is_twice = self.rng.random_ratio(1, 8);
             let answer = thread::scope(|scope| {
                 let (sender, moves, body) = (&sender, &moves, &body);
-                let send_to = |node| scope.spawn(move || attempt(sender, node, "POST", moves, body));
+                let send_to =
+                    |node| scope.spawn(move || attempt(sender, node, "POST", moves, body));
                 let early = Vec::from_iter(self.nodes.iter().filter(|_| is_twice).map(send_to));
-                for answer in early.into_iter().filter_map(|thread| thread.join().unwrap()) {
-                    assert!(["ok", "stale_version"].contains(&answer.outcome()), "{}", answer.text);
+                for answer in early
+                    .into_iter()
+                    .filter_map(|thread| thread.join().unwrap())
+                {
+                    assert!(
+                        ["ok", "stale_version"].contains(&answer.outcome()),
+                        "{}",
+                        answer.text
+                    );
                     self.keep(player, &answer);
                 }
                 self.insist(sender, "POST", moves, body)
             });
-            let may_be_stale = body.get("expected_version").is_some() && (is_twice || self.history.doubts > doubts);
+            let may_be_stale = body.get("expected_version").is_some()
+                && (is_twice || self.history.doubts > doubts);
             view = match answer.outcome() {
-                "stale_version" if may_be_stale => self.insist(player, "GET", &path, &Value::Null).ok(),
+                "stale_version" if may_be_stale => {
+                    self.insist(player, "GET", &path, &Value::Null).ok()
+                }
                 _ => answer.ok(),
             };
         }
@@ -105,29 +139,66 @@ impl Table<'_> {
     }
 
     fn keep(&mut self, player: &Client, answer: &Answer) {
-        self.history.views.extend((answer.status < 300).then(|| (player.clone(), answer.body.clone())));
+        self.history
+            .views
+            .extend((answer.status < 300).then(|| (player.clone(), answer.body.clone())));
     }
 }
 
 /// None if the request's fate is unknown.
-fn attempt(player: &Client, node: &Client, method: &str, path: &str, body: &Value) -> Option<Answer> {
+fn attempt(
+    player: &Client,
+    node: &Client,
+    method: &str,
+    path: &str,
+    body: &Value,
+) -> Option<Answer> {
     let mut caller = player.at(node);
     caller.patience = Some(Duration::from_secs(2));
-    let answer = caller.try_send(method, path, if body.is_null() { String::new() } else { body.to_string() });
+    let answer = caller.try_send(
+        method,
+        path,
+        if body.is_null() {
+            String::new()
+        } else {
+            body.to_string()
+        },
+    );
     answer.ok().filter(|answer| answer.status != 503)
 }
 
 impl History {
     pub fn check(&self, node: &Client) {
         let events = node.walk(&format!("{}/events", self.path), 100, || ());
-        let played = events.list().iter().filter(|event| event["type"] == "played");
-        assert_eq!(Vec::from_iter(played.map(|event| json!([event["version"], event["card"]]))), self.moves);
+        let played = events
+            .list()
+            .iter()
+            .filter(|event| event["type"] == "played");
+        assert_eq!(
+            Vec::from_iter(played.map(|event| json!([event["version"], event["card"]]))),
+            self.moves
+        );
 
         for (player, seen) in &self.views {
-            let rebuilt = player.at(node).get(&format!("{}?version={}", self.path, seen["version"])).ok();
-            for field in ["status", "hand", "last_trick", "completed_hands", "you", "fairness", "result", "updated_at"]
-            {
-                assert_eq!(seen[field], rebuilt[field], "{} showed a state that its log denies", self.path);
+            let rebuilt = player
+                .at(node)
+                .get(&format!("{}?version={}", self.path, seen["version"]))
+                .ok();
+            for field in [
+                "status",
+                "hand",
+                "last_trick",
+                "completed_hands",
+                "you",
+                "fairness",
+                "result",
+                "updated_at",
+            ] {
+                assert_eq!(
+                    seen[field], rebuilt[field],
+                    "{} showed a state that its log denies",
+                    self.path
+                );
             }
         }
     }

@@ -29,7 +29,10 @@ pub struct Wire {
 impl Wire {
     pub fn to(socket: PathBuf) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let wire = Self { address: listener.local_addr().unwrap(), armed: Arc::default() };
+        let wire = Self {
+            address: listener.local_addr().unwrap(),
+            armed: Arc::default(),
+        };
         let armed = wire.armed.clone();
         thread::spawn(move || {
             for node in listener.incoming().flatten() {
@@ -59,7 +62,9 @@ fn carry(node: Arc<TcpStream>, postgres: Arc<UnixStream>, armed: Arc<Mutex<Optio
     thread::spawn(move || {
         pump(&*node, &*postgres, |bytes| {
             // The shared append commits by itself, and any other write by its COMMIT.
-            let commits = bytes.windows(6).any(|word| word == b"played" || word == b"COMMIT")
+            let commits = bytes
+                .windows(6)
+                .any(|word| word == b"played" || word == b"COMMIT")
                 && !bytes.windows(5).any(|word| word == b"BEGIN");
             match armed.lock().unwrap().take_if(|_| commits) {
                 Some(Cut::BeforeCommit) => return false,

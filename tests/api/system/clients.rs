@@ -7,9 +7,23 @@ use crate::support::*;
 #[track_caller]
 fn assert_played_a_whole_match(node: &Client, printed: &str) {
     let played = &node.export("")[0]["match"];
-    assert_eq!((played["result"]["reason"].text(), played["completed_hands"].list().len()), ("score", 2));
+    assert_eq!(
+        (
+            played["result"]["reason"].text(),
+            played["completed_hands"].list().len()
+        ),
+        ("score", 2)
+    );
     let scores = played["players"].each("score");
-    assert_eq!(printed, format!("{} card_not_held {} {}\n", played["id"].text(), scores[0], scores[1]));
+    assert_eq!(
+        printed,
+        format!(
+            "{} card_not_held {} {}\n",
+            played["id"].text(),
+            scores[0],
+            scores[1]
+        )
+    );
 }
 
 #[test]
@@ -18,14 +32,18 @@ fn a_generated_typescript_client_passes_its_checks_and_plays_a_match() {
     let npm = |script| {
         let mut npm = command("npm");
         npm.args(["run", "--silent", "--no-update-notifier", script]);
-        npm.current_dir(in_checkout("tests/clients/typescript")).env("NODE_NO_WARNINGS", "1");
+        npm.current_dir(in_checkout("tests/clients/typescript"))
+            .env("NODE_NO_WARNINGS", "1");
         npm
     };
     for script in ["generate", "build", "lint"] {
         Program::succeed(&mut npm(script));
     }
     let (_world, node) = World::with_node();
-    assert_played_a_whole_match(&node, &Program::succeed(npm("play").env("PREFERENCE_URL", &node.url)));
+    assert_played_a_whole_match(
+        &node,
+        &Program::succeed(npm("play").env("PREFERENCE_URL", &node.url)),
+    );
 }
 
 #[test]
@@ -37,13 +55,30 @@ fn a_generated_python_client_passes_its_checks_and_plays_a_match() {
     std::fs::create_dir_all(in_checkout(GENERATED)).unwrap();
 
     let mut generate = command("openapi-python-client");
-    generate.args(["generate", "--path=openapi/openapi.json", "--meta=none", "--overwrite", "--fail-on-warning"]);
-    Program::succeed(generate.args(["--config=tests/clients/python/generator.yml", "--output-path", &package]));
+    generate.args([
+        "generate",
+        "--path=openapi/openapi.json",
+        "--meta=none",
+        "--overwrite",
+        "--fail-on-warning",
+    ]);
+    Program::succeed(generate.args([
+        "--config=tests/clients/python/generator.yml",
+        "--output-path",
+        &package,
+    ]));
     let mut check = command("mypy");
-    Program::succeed(check.args(["--strict", "--cache-dir=target/clients/mypy", &package, PLAYER]));
+    Program::succeed(check.args([
+        "--strict",
+        "--cache-dir=target/clients/mypy",
+        &package,
+        PLAYER,
+    ]));
 
     let (_world, node) = World::with_node();
     let mut play = command("python");
-    play.arg(PLAYER).env("PYTHONPATH", GENERATED).env("PREFERENCE_URL", &node.url);
+    play.arg(PLAYER)
+        .env("PYTHONPATH", GENERATED)
+        .env("PREFERENCE_URL", &node.url);
     assert_played_a_whole_match(&node, &Program::succeed(&mut play));
 }

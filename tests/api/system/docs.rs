@@ -6,7 +6,8 @@ use crate::support::program::{Program, command, in_checkout};
 use crate::support::*;
 
 const DOCUMENTED_URL: &str = "http://localhost:8080";
-const RUN_SQL: &str = "import duckdb, json, sys; print(json.dumps(duckdb.sql(sys.stdin.read()).fetchall()))";
+const RUN_SQL: &str =
+    "import duckdb, json, sys; print(json.dumps(duckdb.sql(sys.stdin.read()).fetchall()))";
 
 /// What a page's blocks printed, by the heading that they stand under.
 struct Printed(BTreeMap<String, String>);
@@ -20,10 +21,17 @@ impl Printed {
             if line.starts_with('#') {
                 headings.push(line.trim_start_matches(['#', ' ']));
             }
-            let Some(fence) = line.strip_prefix("```") else { continue };
+            let Some(fence) = line.strip_prefix("```") else {
+                continue;
+            };
             let block = Vec::from_iter(lines.by_ref().take_while(|line| *line != "```")).join("\n");
-            let Some(language) = fence.strip_suffix(" tested") else { continue };
-            assert!(!block.replace(DOCUMENTED_URL, "").contains("://"), "this calls another server: {block}");
+            let Some(language) = fence.strip_suffix(" tested") else {
+                continue;
+            };
+            assert!(
+                !block.replace(DOCUMENTED_URL, "").contains("://"),
+                "this calls another server: {block}"
+            );
             let block = block.replace(DOCUMENTED_URL, &node.url);
             let commands = match language {
                 "sh" => block,
@@ -34,24 +42,38 @@ impl Printed {
             script += &format!("exec >>{}.out\n{commands}\n", headings.len() - 1);
         }
 
-        let errors = Program::succeed(command("bash").args(["-euo", "pipefail", "-c", &script]).current_dir(&folder));
+        let errors = Program::succeed(
+            command("bash")
+                .args(["-euo", "pipefail", "-c", &script])
+                .current_dir(&folder),
+        );
         assert_eq!(errors, "");
         let printed = headings.iter().enumerate().filter_map(|(index, &heading)| {
-            Some((heading.to_owned(), fs::read_to_string(folder.path().join(format!("{index}.out"))).ok()?))
+            Some((
+                heading.to_owned(),
+                fs::read_to_string(folder.path().join(format!("{index}.out"))).ok()?,
+            ))
         });
         Self(printed.collect())
     }
 
     #[track_caller]
     fn text(&self, heading: &str) -> &str {
-        self.0.get(heading).unwrap_or_else(|| panic!("no tested block is under {heading:?}"))
+        self.0
+            .get(heading)
+            .unwrap_or_else(|| panic!("no tested block is under {heading:?}"))
     }
 
     /// The lines that are JSON, or the data of a server-sent event.
     #[track_caller]
     fn json(&self, heading: &str) -> Value {
-        let lines = self.text(heading).lines().map(|line| line.trim_start_matches("data: "));
-        lines.filter_map(|line| serde_json::from_str::<Value>(line).ok()).collect()
+        let lines = self
+            .text(heading)
+            .lines()
+            .map(|line| line.trim_start_matches("data: "));
+        lines
+            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+            .collect()
     }
 }
 
@@ -61,8 +83,14 @@ fn the_readme_plays_a_match_against_a_bot() {
     let (_world, node) = World::with_node();
     let printed = Printed::by("README.md", &node).json("Play a match");
     let played = &node.export("opponent=bot-easy")[0]["match"];
-    assert_eq!((&printed[0], &played["result"]["reason"]), (&played["result"], &json!("score")));
-    assert_eq!(json!([printed[1]["score"], printed[2]["score"]]), played["players"].each("score"));
+    assert_eq!(
+        (&printed[0], &played["result"]["reason"]),
+        (&played["result"], &json!("score"))
+    );
+    assert_eq!(
+        json!([printed[1]["score"], printed[2]["score"]]),
+        played["players"].each("score")
+    );
 }
 
 #[test]
@@ -71,10 +99,28 @@ fn the_page_on_playing_does_what_it_says() {
     let (_world, node) = World::with_node();
     let printed = Printed::by("docs/playing.md", &node);
 
-    let (walk, played) = (printed.json("Two people, from registering to the result"), &node.export("")[0]["match"]);
-    assert_eq!((walk[0]["turn"]["seat"].number(), walk[0]["you"]["cards"].list().len()), (0, 10));
-    assert_eq!((walk[1]["result"]["reason"].text(), played["completed_hands"].list().len()), ("score", 2));
-    assert_eq!(walk[1]["players"].each("score"), played["players"].each("score"));
+    let (walk, played) = (
+        printed.json("Two people, from registering to the result"),
+        &node.export("")[0]["match"],
+    );
+    assert_eq!(
+        (
+            walk[0]["turn"]["seat"].number(),
+            walk[0]["you"]["cards"].list().len()
+        ),
+        (0, 10)
+    );
+    assert_eq!(
+        (
+            walk[1]["result"]["reason"].text(),
+            played["completed_hands"].list().len()
+        ),
+        ("score", 2)
+    );
+    assert_eq!(
+        walk[1]["players"].each("score"),
+        played["players"].each("score")
+    );
 
     let waited = printed.json("Waiting for your turn");
     assert_eq!(waited.each("version"), json!([3, 4, 5]));
@@ -82,7 +128,10 @@ fn the_page_on_playing_does_what_it_says() {
 
     let opened = node.get("/v1/matches?status=waiting").ok().each("id");
     assert_eq!(opened.list().len(), 1);
-    assert_eq!(printed.text("Repeating a request safely"), format!("{}\n", opened[0].text()).repeat(2));
+    assert_eq!(
+        printed.text("Repeating a request safely"),
+        format!("{}\n", opened[0].text()).repeat(2)
+    );
     assert_eq!(printed.json("Errors")[0]["field"], "turn_second");
 }
 
@@ -91,7 +140,13 @@ fn the_page_on_playing_does_what_it_says() {
 fn the_page_on_records_gets_the_right_numbers() {
     let (_world, node) = World::with_node();
     let [linh, minh, an] = ["linh", "minh", "an"].map(|name| node.register(name));
-    let resigned = [(&linh, &minh), (&linh, &minh), (&linh, &minh), (&minh, &linh)].map(|(winner, loser)| {
+    let resigned = [
+        (&linh, &minh),
+        (&linh, &minh),
+        (&linh, &minh),
+        (&minh, &linh),
+    ]
+    .map(|(winner, loser)| {
         let game = Game::start(winner, loser, json!({"rated": true}));
         game.act(1, "/resign").ok()
     });
@@ -102,28 +157,69 @@ fn the_page_on_records_gets_the_right_numbers() {
 
     let versus = json!([{"matches": 4, "wins": 3, "losses": 1, "draws": 0}]);
     assert_eq!(printed.json("How does Linh do against Minh?"), versus);
-    let lost = format!("{}\t{}\tresignation\n", resigned[3]["id"].text(), resigned[3]["ended_at"].text());
+    let lost = format!(
+        "{}\t{}\tresignation\n",
+        resigned[3]["id"].text(),
+        resigned[3]["ended_at"].text()
+    );
     assert_eq!(printed.text("Which matches did Linh lose, and how?"), lost);
-    assert_eq!(printed.json("How do matches end?"), json!([{"resignation": 5}]));
-    assert_eq!(printed.json("Who has won most?")[0], json!([["linh", 3], [long.players[1].name, 1], ["minh", 1]]));
-    assert!(printed.text("Checking records").starts_with("Records checked: 5."));
+    assert_eq!(
+        printed.json("How do matches end?"),
+        json!([{"resignation": 5}])
+    );
+    assert_eq!(
+        printed.json("Who has won most?")[0],
+        json!([["linh", 3], [long.players[1].name, 1], ["minh", 1]])
+    );
+    assert!(
+        printed
+            .text("Checking records")
+            .starts_with("Records checked: 5.")
+    );
 
     let tricks = |hand: &Value, seat: i64| hand["tricks_won"][seat as usize].number() as f64;
-    let mean = hands.list().iter().map(|hand| tricks(hand, 1 - hand["dealer"].number())).sum::<f64>() / 3.0;
+    let mean = hands
+        .list()
+        .iter()
+        .map(|hand| tricks(hand, 1 - hand["dealer"].number()))
+        .sum::<f64>()
+        / 3.0;
     let leading = printed.text("Does leading first pay?");
-    assert!(leading.contains(&format!("takes {mean:.2} ±")) && leading.contains("over 3 hands"), "{leading}");
+    assert!(
+        leading.contains(&format!("takes {mean:.2} ±")) && leading.contains("over 3 hands"),
+        "{leading}"
+    );
 
     let (events, mut by_aces) = (long.events(), BTreeMap::<_, Vec<_>>::new());
-    for (hand, dealt) in hands.list().iter().zip(events.list().iter().filter(|event| event["type"] == "dealt")) {
+    for (hand, dealt) in hands.list().iter().zip(
+        events
+            .list()
+            .iter()
+            .filter(|event| event["type"] == "dealt"),
+    ) {
         for deal in dealt["deals"].list() {
-            let aces = deal["cards"].list().iter().filter(|card| card.text().starts_with('A')).count();
-            by_aces.entry(aces).or_default().push(tricks(hand, deal["seat"].number()));
+            let aces = deal["cards"]
+                .list()
+                .iter()
+                .filter(|card| card.text().starts_with('A'))
+                .count();
+            by_aces
+                .entry(aces)
+                .or_default()
+                .push(tricks(hand, deal["seat"].number()));
         }
     }
     let rows = by_aces.iter().map(|(aces, tricks)| {
-        json!([aces, tricks.len(), (tricks.iter().sum::<f64>() / tricks.len() as f64 * 100.0).round() / 100.0])
+        json!([
+            aces,
+            tricks.len(),
+            (tricks.iter().sum::<f64>() / tricks.len() as f64 * 100.0).round() / 100.0
+        ])
     });
-    assert_eq!(printed.json("What is an ace worth?")[0], Value::from_iter(rows));
+    assert_eq!(
+        printed.json("What is an ace worth?")[0],
+        Value::from_iter(rows)
+    );
 }
 
 #[test]
@@ -131,12 +227,31 @@ fn the_page_on_records_gets_the_right_numbers() {
 fn the_page_on_apps_takes_an_account_from_first_launch_to_erasure() {
     let (_world, node) = World::with_node();
     let printed = Printed::by("docs/apps.md", &node);
-    let [guest, upgraded] = ["First launch", "Keeping the account"].map(|heading| printed.json(heading)[0].clone());
-    assert_eq!((&guest["guest"], &upgraded["guest"], &upgraded["id"]), (&json!(true), &json!(false), &guest["id"]));
-    assert_eq!(printed.json("Storing and refreshing tokens"), json!([{"token_type": "Bearer", "expires_in": 900}]));
+    let [guest, upgraded] =
+        ["First launch", "Keeping the account"].map(|heading| printed.json(heading)[0].clone());
+    assert_eq!(
+        (&guest["guest"], &upgraded["guest"], &upgraded["id"]),
+        (&json!(true), &json!(false), &guest["id"])
+    );
+    assert_eq!(
+        printed.json("Storing and refreshing tokens"),
+        json!([{"token_type": "Bearer", "expires_in": 900}])
+    );
     let repeats = printed.json("Retrying a move");
-    assert!(repeats[0].number() > 4 && repeats[0] == repeats[1], "{repeats}");
-    assert_eq!(printed.json("Coming back from the background").each("version"), json!([repeats[0]]));
+    assert!(
+        repeats[0].number() > 4 && repeats[0] == repeats[1],
+        "{repeats}"
+    );
+    assert_eq!(
+        printed
+            .json("Coming back from the background")
+            .each("version"),
+        json!([repeats[0]])
+    );
     assert_eq!(printed.text("Erasure"), "204\n");
-    assert!(node.export("")[0]["match"]["players"][0]["username"].text().starts_with("deleted-"));
+    assert!(
+        node.export("")[0]["match"]["players"][0]["username"]
+            .text()
+            .starts_with("deleted-")
+    );
 }

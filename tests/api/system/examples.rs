@@ -9,7 +9,10 @@ const EXAMPLES: [&str; 2] = ["examples/player.sh", "examples/player.py"];
 
 fn start(example: &str, player: &Client) -> Program {
     let mut command = command("env");
-    command.arg(example).env("PREFERENCE_URL", &player.url).env("PREFERENCE_TOKEN", player.token("access_token"));
+    command
+        .arg(example)
+        .env("PREFERENCE_URL", &player.url)
+        .env("PREFERENCE_TOKEN", player.token("access_token"));
     Program::start(&mut command)
 }
 
@@ -24,7 +27,11 @@ fn start_both(players: &[Client; 2]) -> [Program; 2] {
 #[track_caller]
 fn await_trouble(programs: &[Program; 2], trouble: &str) {
     let line = format!("{trouble}: trying again");
-    eventually(&format!("both say {line}"), || programs.iter().all(|program| program.output().contains(&line)));
+    eventually(&format!("both say {line}"), || {
+        programs
+            .iter()
+            .all(|program| program.output().contains(&line))
+    });
 }
 
 #[track_caller]
@@ -40,11 +47,14 @@ fn the_examples_play_whole_matches_against_each_other() {
     let (_world, node) = World::with_node();
     let players = two_players(&node);
     let programs = start_both(&players);
-    let games = [0, 1].map(|seat| Game::start(&players[seat], &players[1 - seat], json!({"hands": 2})));
+    let games =
+        [0, 1].map(|seat| Game::start(&players[seat], &players[1 - seat], json!({"hands": 2})));
 
     games.iter().for_each(|game| await_result(&node, game));
     for program in &programs {
-        eventually("each has told of its 40 cards", || program.output().matches(": played ").count() == 40);
+        eventually("each has told of its 40 cards", || {
+            program.output().matches(": played ").count() == 40
+        });
         assert_eq!(program.output().lines().count(), 40);
     }
 }
@@ -77,11 +87,16 @@ fn the_examples_ride_out_a_lost_database_and_a_killed_server() {
     let programs = start_both(&players);
     await_trouble(&programs, "503");
     world.db.set_reachable(true);
-    eventually("both have played", || programs.iter().all(|program| program.output().contains("played")));
+    eventually("both have played", || {
+        programs
+            .iter()
+            .all(|program| program.output().contains("played"))
+    });
 
     server.stop(Signal::SIGKILL);
     await_trouble(&programs, "no answer");
-    let server = Process::serve(&mut world.command(&["--listen", server.url.trim_start_matches("http://")]));
+    let server =
+        Process::serve(&mut world.command(&["--listen", server.url.trim_start_matches("http://")]));
     let second = Game::start(&players[0], &players[1], json!({"hands": 1}));
     await_result(&server, &first);
     await_result(&server, &second);

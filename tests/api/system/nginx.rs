@@ -32,13 +32,15 @@ impl Nginx {
     /// With nothing but `proxy_pass` and these settings.
     fn before(node: &Client, settings: &str) -> Self {
         let (address, upstream) = (free_address(), &node.url);
-        let site = format!("server {{ listen {address}; location / {{ proxy_pass {upstream}; {settings} }} }}");
+        let site = format!(
+            "server {{ listen {address}; location / {{ proxy_pass {upstream}; {settings} }} }}"
+        );
         Self::start(scratch(), address, &site)
     }
 
     fn start(prefix: TempDir, address: SocketAddr, site: &str) -> Self {
-        let folders =
-            ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path {kind};"));
+        let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+            .map(|kind| format!("{kind}_temp_path {kind};"));
         let config = format!(
             "daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
              http {{ access_log off; {} {site} }}",
@@ -47,17 +49,42 @@ impl Nginx {
         fs::write(prefix.path().join("nginx.conf"), config).unwrap();
 
         let mut nginx = command("nginx");
-        let program = Program::start(nginx.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(prefix.path()));
+        let program = Program::start(
+            nginx
+                .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
+                .arg(prefix.path()),
+        );
         eventually("nginx listens", || prefix.path().join("nginx.pid").exists());
-        Self { client: Client::nobody(&format!("http://{address}")), _program: program, _prefix: prefix }
+        Self {
+            client: Client::nobody(&format!("http://{address}")),
+            _program: program,
+            _prefix: prefix,
+        }
     }
 }
 
 /// The `version` in each event of a stream, which must come in this encoding.
-fn versions(reader: &Client, path: &str, encoding: Option<&str>) -> impl Iterator<Item = i64> + use<> {
-    let answer = reader.with("Accept-Encoding", "gzip").open("GET", path, Vec::new()).unwrap();
-    assert_eq!(answer.headers().get("content-encoding").map(|value| value.to_str().unwrap()), encoding);
-    let body: Box<dyn Read> = if encoding.is_some() { Box::new(GzDecoder::new(answer)) } else { Box::new(answer) };
+fn versions(
+    reader: &Client,
+    path: &str,
+    encoding: Option<&str>,
+) -> impl Iterator<Item = i64> + use<> {
+    let answer = reader
+        .with("Accept-Encoding", "gzip")
+        .open("GET", path, Vec::new())
+        .unwrap();
+    assert_eq!(
+        answer
+            .headers()
+            .get("content-encoding")
+            .map(|value| value.to_str().unwrap()),
+        encoding
+    );
+    let body: Box<dyn Read> = if encoding.is_some() {
+        Box::new(GzDecoder::new(answer))
+    } else {
+        Box::new(answer)
+    };
     BufReader::new(body).lines().filter_map(|line| {
         Some(serde_json::from_str::<Value>(line.unwrap().strip_prefix("data: ")?).unwrap()["version"].number())
     })
@@ -69,7 +96,8 @@ fn follow_both_streams(settings: &str, encoding: Option<&str>) {
     let nginx = Nginx::before(&node, settings);
     let game = Game::new(&node, json!({"hands": 1}));
     let reader = game.players[0].at(&nginx.client);
-    let mut streams = [&game.path("/stream"), "/v1/me/stream"].map(|path| versions(&reader, path, encoding));
+    let mut streams =
+        [&game.path("/stream"), "/v1/me/stream"].map(|path| versions(&reader, path, encoding));
     let mut view = game.view(0);
     loop {
         for stream in &mut streams {
@@ -109,16 +137,29 @@ fn an_export_that_fails_midway_arrives_broken_through_nginx() {
     // Two pages go out before the one that fails.
     at_once(4, |_| (0..25).for_each(|_| drop(resigned())));
     let last = resigned();
-    let proxies = ["", "proxy_http_version 1.1;", GZIP].map(|settings| (settings, Nginx::before(&node, settings)));
+    let proxies = ["", "proxy_http_version 1.1;", GZIP]
+        .map(|settings| (settings, Nginx::before(&node, settings)));
     for (_, nginx) in &proxies {
         assert_eq!(nginx.client.export("").list().len(), 101);
     }
 
-    world.db.tamper(&format!("DELETE FROM events WHERE match_id = '{}' AND version = 2", last.id));
+    world.db.tamper(&format!(
+        "DELETE FROM events WHERE match_id = '{}' AND version = 2",
+        last.id
+    ));
     for (settings, nginx) in &proxies {
         for encoding in ["identity", "gzip"] {
-            let answer = nginx.client.with("Accept-Encoding", encoding).open("GET", "/v1/records", Vec::new());
-            assert!(answer.and_then(|answer| answer.error_for_status()?.bytes()).is_err(), "{encoding} {settings}");
+            let answer = nginx.client.with("Accept-Encoding", encoding).open(
+                "GET",
+                "/v1/records",
+                Vec::new(),
+            );
+            assert!(
+                answer
+                    .and_then(|answer| answer.error_for_status()?.bytes())
+                    .is_err(),
+                "{encoding} {settings}"
+            );
         }
     }
 }
@@ -126,11 +167,16 @@ fn an_export_that_fails_midway_arrives_broken_through_nginx() {
 #[test]
 #[ignore = "needs nginx; scripts/test runs it"]
 fn a_rolling_restart_behind_the_example_fails_no_retrying_client() {
-    let (database, prefix, plain, secure) = (Database::empty(), scratch(), free_address(), free_address());
+    let (database, prefix, plain, secure) =
+        (Database::empty(), scratch(), free_address(), free_address());
     let mut nodes = Nodes::start(&database.url);
     let certify = "req -x509 -newkey rsa:2048 -nodes -keyout preference.key -out preference.crt -subj /CN=test \
                    -addext subjectAltName=IP:127.0.0.1";
-    Program::succeed(command("openssl").args(certify.split(' ')).current_dir(&prefix));
+    Program::succeed(
+        command("openssl")
+            .args(certify.split(' '))
+            .current_dir(&prefix),
+    );
     let certificate = prefix.path().join("preference.crt");
     let site = include_str!("../../../examples/nginx.conf")
         .replace("127.0.0.1:8081", nodes.address(0))
@@ -138,14 +184,21 @@ fn a_rolling_restart_behind_the_example_fails_no_retrying_client() {
         .replace("listen 443", &format!("listen {plain}; listen {secure}"));
     let nginx = Nginx::start(prefix, plain, &site);
     let over_tls = ["-sS", &format!("https://{secure}/readyz"), "--cacert"];
-    assert_eq!(Program::succeed(command("curl").args(over_tls).arg(certificate)), r#"{"status":"ok"}"#);
+    assert_eq!(
+        Program::succeed(command("curl").args(over_tls).arg(certificate)),
+        r#"{"status":"ok"}"#
+    );
 
-    survive(&[nginx.client.clone(), nginx.client.clone()], nodes.command(&["verify"]), |_| {
-        for node in [0, 1, 0, 1] {
-            sleep(Duration::from_millis(500));
-            nodes.restart(&[node], Signal::SIGTERM, Duration::from_millis(200));
-        }
-    });
+    survive(
+        &[nginx.client.clone(), nginx.client.clone()],
+        nodes.command(&["verify"]),
+        |_| {
+            for node in [0, 1, 0, 1] {
+                sleep(Duration::from_millis(500));
+                nodes.restart(&[node], Signal::SIGTERM, Duration::from_millis(200));
+            }
+        },
+    );
     drop(nodes);
     nginx.client.get("/v1/lobby").refused("unavailable");
 }

@@ -22,8 +22,7 @@ use crate::{
 };
 
 const OUR_MOVES: &str = "SELECT count(*) FROM events WHERE kind = 'played'";
-const THEIR_MOVES: &str =
-    r#"SELECT count(*) FROM "Games", json_array_elements(log) entry WHERE entry #>> '{action,type}' = 'MAKE_MOVE'"#;
+const THEIR_MOVES: &str = r#"SELECT count(*) FROM "Games", json_array_elements(log) entry WHERE entry #>> '{action,type}' = 'MAKE_MOVE'"#;
 
 pub async fn measure(options: &Options) {
     let (database, length) = (Database::start(), options.length());
@@ -42,7 +41,10 @@ pub async fn measure(options: &Options) {
         let before = number(&mut database.connect(), OUR_MOVES);
         let run = crowd.play(&node, length).await;
         let stored = number(&mut database.connect(), OUR_MOVES) - before;
-        assert!(stored as f64 >= run.rate * length.as_secs_f64(), "the server did not store its moves");
+        assert!(
+            stored as f64 >= run.rate * length.as_secs_f64(),
+            "the server did not store its moves"
+        );
         ours.push(run);
     }
 
@@ -54,11 +56,19 @@ pub async fn measure(options: &Options) {
         ],
     );
     // The peer slows as a match's log grows, so its rate depends on how far the matches got.
-    report::row("moves that each client made on boardgame.io", &[(peer.moves / CLIENTS) as f64], Target::None);
+    report::row(
+        "moves that each client made on boardgame.io",
+        &[(peer.moves / CLIENTS) as f64],
+        Target::None,
+    );
     let (theirs, ours) = (peer.server.peak_mib(), node.peak_mib());
     report::heading("Peak memory", &["MiB", "ratio"]);
     report::row("boardgame.io", &[theirs, 1.0], Target::None);
-    report::row("the server", &[ours, ours / theirs], Target::AtMost(1.0 / 3.0));
+    report::row(
+        "the server",
+        &[ours, ours / theirs],
+        Target::AtMost(1.0 / 3.0),
+    );
 }
 
 struct Peer {
@@ -73,9 +83,19 @@ impl Peer {
     async fn start(database: Database) -> Self {
         let server = Server::start(&database);
         // Node closes idle connections, and might do so just as one is used again.
-        let lobby = Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
-        let tables = join_all((0..CLIENTS).map(|_| Table::new(lobby.clone(), server.address))).await;
-        Self { server, database, tables, moves: 0 }
+        let lobby = Client::builder()
+            .no_proxy()
+            .pool_max_idle_per_host(0)
+            .build()
+            .unwrap();
+        let tables =
+            join_all((0..CLIENTS).map(|_| Table::new(lobby.clone(), server.address))).await;
+        Self {
+            server,
+            database,
+            tables,
+            moves: 0,
+        }
     }
 
     /// The clock stops at the last update. The writes that are still under way then are checked, but not timed.
@@ -94,7 +114,9 @@ impl Peer {
         self.moves += latencies.len();
         let all_stored = format!("({THEIR_MOVES}) = {}", self.moves);
         assert!(
-            self.database.wait_until(&all_stored, Duration::from_secs(30)).await,
+            self.database
+                .wait_until(&all_stored, Duration::from_secs(30))
+                .await,
             "the peer did not store its moves"
         );
         Run::new(rate, latencies)

@@ -32,7 +32,10 @@ impl History {
         sizes.map(|size| {
             let database = origin.copy();
             fill(&database, &templates, size);
-            Self { database, sample: templates[0].id.clone() }
+            Self {
+                database,
+                sample: templates[0].id.clone(),
+            }
         })
     }
 }
@@ -57,9 +60,17 @@ fn fill(database: &Database, templates: &[Game], size: usize) {
         let others = accounts.len() - 2;
         let (one, gap) = (rng.random_range(0..others), rng.random_range(1..others));
         let creator = if index.is_multiple_of(10) { 0 } else { 2 + one };
-        let joiner = if index.is_multiple_of(100) { 1 } else { 2 + (one + gap) % others };
+        let joiner = if index.is_multiple_of(100) {
+            1
+        } else {
+            2 + (one + gap) % others
+        };
         let days_older = 365.0 * (count - index) as f64 / count as f64;
-        Replica::of(templates.choose(&mut rng).unwrap(), [accounts[creator], accounts[joiner]], days_older)
+        Replica::of(
+            templates.choose(&mut rng).unwrap(),
+            [accounts[creator], accounts[joiner]],
+            days_older,
+        )
     };
     seed::matches(database, &(0..count).map(replica).collect::<Vec<_>>());
     database.settle();

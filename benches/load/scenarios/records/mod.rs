@@ -26,26 +26,62 @@ pub async fn measure(options: &Options) {
     let rebuilds = both.map(|history| node::subcommand(&history.database, "rebuild"));
     for history in both {
         // A rebuild leaves the old rows behind as dead space.
-        history.database.run("VACUUM FULL seats, standings, rivalries");
+        history
+            .database
+            .run("VACUUM FULL seats, standings, rivalries");
         history.database.settle();
     }
     let verifies = both.map(|history| node::subcommand(&history.database, "verify"));
     report::sizes("Finished matches", sizes);
-    report::growth("bytes stored a match, with indexes", both.map(bytes_a_match), Target::None);
+    report::growth(
+        "bytes stored a match, with indexes",
+        both.map(bytes_a_match),
+        Target::None,
+    );
     for (name, costs) in [("rebuild", rebuilds), ("verify", verifies)] {
-        report::growth(&format!("{name}, s"), costs.each_ref().map(|cost| cost.seconds), report::LINEAR);
-        report::growth(&format!("{name}'s peak memory, MiB"), costs.map(|cost| cost.peak_mib), BOUNDED);
+        report::growth(
+            &format!("{name}, s"),
+            costs.each_ref().map(|cost| cost.seconds),
+            report::LINEAR,
+        );
+        report::growth(
+            &format!("{name}'s peak memory, MiB"),
+            costs.map(|cost| cost.peak_mib),
+            BOUNDED,
+        );
     }
 
-    let exports = [export(options, both[0]).await, export(options, both[1]).await];
+    let exports = [
+        export(options, both[0]).await,
+        export(options, both[1]).await,
+    ];
     let exports = exports.each_ref();
-    report::growth("COPY of the events, s", exports.map(|export| export.copy_seconds), Target::None);
-    report::growth("the NDJSON export, s", exports.map(|export| export.seconds), report::LINEAR);
-    report::growth("the server's peak memory in it, MiB", exports.map(|export| export.peak_mib), BOUNDED);
+    report::growth(
+        "COPY of the events, s",
+        exports.map(|export| export.copy_seconds),
+        Target::None,
+    );
+    report::growth(
+        "the NDJSON export, s",
+        exports.map(|export| export.seconds),
+        report::LINEAR,
+    );
+    report::growth(
+        "the server's peak memory in it, MiB",
+        exports.map(|export| export.peak_mib),
+        BOUNDED,
+    );
     let to_copy = exports.map(|export| export.seconds / export.copy_seconds);
-    report::row("the export as a multiple of COPY", &to_copy, Target::AtMost(3.0));
+    report::row(
+        "the export as a multiple of COPY",
+        &to_copy,
+        Target::AtMost(3.0),
+    );
 
-    report::sizes("Queries, p50 ms; player-1 holds a tenth of the matches", sizes);
+    report::sizes(
+        "Queries, p50 ms; player-1 holds a tenth of the matches",
+        sizes,
+    );
     queries::compare(options, both).await;
 }
 
@@ -62,17 +98,33 @@ struct Export {
 
 async fn export(options: &Options, History { database, .. }: &History) -> Export {
     let node = Node::start(database);
-    let public = number(&mut database.connect(), "SELECT count(*) FROM matches WHERE NOT private");
+    let public = number(
+        &mut database.connect(),
+        "SELECT count(*) FROM matches WHERE NOT private",
+    );
     let (mut copies, mut exports) = (Vec::new(), Vec::new());
     for _ in 0..options.runs {
         let mut psql = database.client("psql");
         let began = Instant::now();
-        assert!(psql.args(["-Xc", "COPY events TO STDOUT"]).stdout(Stdio::null()).status().unwrap().success());
+        assert!(
+            psql.args(["-Xc", "COPY events TO STDOUT"])
+                .stdout(Stdio::null())
+                .status()
+                .unwrap()
+                .success()
+        );
         copies.push(began.elapsed().as_secs_f64());
 
         let began = Instant::now();
-        assert_eq!(node.connect().await.count_lines("/v1/records").await, public);
+        assert_eq!(
+            node.connect().await.count_lines("/v1/records").await,
+            public
+        );
         exports.push(began.elapsed().as_secs_f64());
     }
-    Export { seconds: median(exports), copy_seconds: median(copies), peak_mib: node.peak_mib() }
+    Export {
+        seconds: median(exports),
+        copy_seconds: median(copies),
+        peak_mib: node.peak_mib(),
+    }
 }

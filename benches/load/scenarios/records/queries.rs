@@ -60,18 +60,34 @@ const PAGE: usize = 20;
 pub async fn compare(options: &Options, histories: [&History; 2]) {
     let nodes = histories.map(|history| Node::start(&history.database));
     let midyear = (Utc::now() - TimeDelta::days(182)).date_naive().to_string();
-    let last_sequences =
-        histories.map(|history| number(&mut history.database.connect(), "SELECT max(sequence) FROM finishes"));
+    let last_sequences = histories.map(|history| {
+        number(
+            &mut history.database.connect(),
+            "SELECT max(sequence) FROM finishes",
+        )
+    });
     let mut conns = [nodes[0].connect().await, nodes[1].connect().await];
 
     for query in QUERIES {
-        let path = format!("/v1/{query}").replace("{midyear}", &midyear).replace("{id}", &histories[0].sample);
-        let first = last_sequences.map(|last| path.replace("{near_end}", &(last - 100).to_string()));
-        report::growth(query, time(options, &mut conns, first).await, Target::AtMost(2.0));
-        if let [Some(small), Some(large)] =
-            [last_page(&mut conns[0], &path).await, last_page(&mut conns[1], &path).await]
-        {
-            report::growth("  its last page", time(options, &mut conns, [small, large]).await, Target::AtMost(2.0));
+        let path = format!("/v1/{query}")
+            .replace("{midyear}", &midyear)
+            .replace("{id}", &histories[0].sample);
+        let first =
+            last_sequences.map(|last| path.replace("{near_end}", &(last - 100).to_string()));
+        report::growth(
+            query,
+            time(options, &mut conns, first).await,
+            Target::AtMost(2.0),
+        );
+        if let [Some(small), Some(large)] = [
+            last_page(&mut conns[0], &path).await,
+            last_page(&mut conns[1], &path).await,
+        ] {
+            report::growth(
+                "  its last page",
+                time(options, &mut conns, [small, large]).await,
+                Target::AtMost(2.0),
+            );
         }
     }
 }
@@ -109,18 +125,41 @@ async fn walk(conn: &mut Connection, path: &str) -> Option<String> {
 
 /// Walking a list of matches would replay every log in it. The opposite order tells when its last page begins.
 async fn jump(conn: &mut Connection, filter: &str) -> Option<String> {
-    let without = |name: &str| filter.split('&').filter(|part| !part.starts_with(name)).collect::<Vec<_>>().join("&");
-    let (opposite, bound) = if filter.contains("order=asc") { ("desc", "since") } else { ("asc", "until") };
-    let from_the_end = format!("/v1/matches?{}&order={opposite}&limit={}", without("order"), PAGE + 2);
+    let without = |name: &str| {
+        filter
+            .split('&')
+            .filter(|part| !part.starts_with(name))
+            .collect::<Vec<_>>()
+            .join("&")
+    };
+    let (opposite, bound) = if filter.contains("order=asc") {
+        ("desc", "since")
+    } else {
+        ("asc", "until")
+    };
+    let from_the_end = format!(
+        "/v1/matches?{}&order={opposite}&limit={}",
+        without("order"),
+        PAGE + 2
+    );
     let page = conn.get(from_the_end, None).await.json(200);
     let time = page["items"][PAGE + 1]["ended_at"].as_str()?;
-    next_cursor(conn, &format!("/v1/matches?{}&{bound}={time}&limit=1", without(bound))).await
+    next_cursor(
+        conn,
+        &format!("/v1/matches?{}&{bound}={time}&limit=1", without(bound)),
+    )
+    .await
 }
 
 async fn next_cursor(conn: &mut Connection, path: &str) -> Option<String> {
-    conn.get(path, None).await.json(200)["next_cursor"].as_str().map(str::to_owned)
+    conn.get(path, None).await.json(200)["next_cursor"]
+        .as_str()
+        .map(str::to_owned)
 }
 
 fn with_cursor(path: &str, cursor: &str) -> String {
-    format!("{path}{}cursor={cursor}", if path.contains('?') { '&' } else { '?' })
+    format!(
+        "{path}{}cursor={cursor}",
+        if path.contains('?') { '&' } else { '?' }
+    )
 }

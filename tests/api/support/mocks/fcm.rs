@@ -28,13 +28,19 @@ pub fn key_file(token_uri: &str) -> String {
 
 pub fn grant(state: &mut State, request: &Request) -> Result<Answer, Answer> {
     let refusal = |error| Answer::status(400).body(json!({"error": error}));
-    let form: HashMap<String, String> = form_urlencoded::parse(&request.body).into_owned().collect();
+    let form: HashMap<String, String> =
+        form_urlencoded::parse(&request.body).into_owned().collect();
     if request.header("content-type") != Some("application/x-www-form-urlencoded")
-        || form.get("grant_type").is_none_or(|grant| grant != "urn:ietf:params:oauth:grant-type:jwt-bearer")
+        || form
+            .get("grant_type")
+            .is_none_or(|grant| grant != "urn:ietf:params:oauth:grant-type:jwt-bearer")
     {
         return Err(refusal("unsupported_grant_type"));
     }
-    let claims = form.get("assertion").and_then(|token| GOOGLE.claims(token, KEY_ID)).unwrap_or_default();
+    let claims = form
+        .get("assertion")
+        .and_then(|token| GOOGLE.claims(token, KEY_ID))
+        .unwrap_or_default();
     let [issued, expires] = ["iat", "exp"].map(|name| claims[name].as_i64().unwrap_or_default());
     let is_good = claims["iss"] == EMAIL
         && claims["aud"] == "https://oauth2.googleapis.com/token"
@@ -45,7 +51,8 @@ pub fn grant(state: &mut State, request: &Request) -> Result<Answer, Answer> {
     }
     let token = format!("ya29.{}", Uuid::new_v4());
     state.access_tokens.insert(token.clone(), issued);
-    Ok(Answer::status(200).body(json!({"access_token": token, "expires_in": 3599, "token_type": "Bearer"})))
+    Ok(Answer::status(200)
+        .body(json!({"access_token": token, "expires_in": 3599, "token_type": "Bearer"})))
 }
 
 pub fn send(state: &mut State, request: Request) -> Result<Answer, Answer> {
@@ -89,26 +96,43 @@ fn is_valid(body: &Value) -> bool {
     let (android, apns, webpush) = (&message["android"], &message["apns"], &message["webpush"]);
     let known = [
         (body, "validate_only message"),
-        (message, "token fid topic condition notification data android apns webpush fcm_options"),
+        (
+            message,
+            "token fid topic condition notification data android apns webpush fcm_options",
+        ),
         (&message["notification"], "title body image"),
         (android, "collapse_key priority ttl data notification"),
-        (&android["notification"], "title body tag sound channel_id notification_count"),
+        (
+            &android["notification"],
+            "title body tag sound channel_id notification_count",
+        ),
         (apns, "headers payload"),
         (webpush, "headers data notification"),
     ];
     let is_reserved = |key: &str| {
-        ["from", "message_type"].contains(&key) || key.starts_with("google.") || key.starts_with("gcm.notification.")
+        ["from", "message_type"].contains(&key)
+            || key.starts_with("google.")
+            || key.starts_with("gcm.notification.")
     };
-    let seconds_to_live = android["ttl"].as_str().map_or(Some(0), |ttl| ttl.strip_suffix('s')?.parse::<u32>().ok());
+    let seconds_to_live = android["ttl"]
+        .as_str()
+        .map_or(Some(0), |ttl| ttl.strip_suffix('s')?.parse::<u32>().ok());
 
-    known.iter().all(|(object, names)| fields(object).all(|(key, _)| names.split(' ').any(|name| name == key)))
-        && ["token", "fid", "topic", "condition"].iter().filter(|&&target| message[target].is_string()).count() == 1
+    known.iter().all(|(object, names)| {
+        fields(object).all(|(key, _)| names.split(' ').any(|name| name == key))
+    }) && ["token", "fid", "topic", "condition"]
+        .iter()
+        .filter(|&&target| message[target].is_string())
+        .count()
+        == 1
         && [&message["data"], &apns["headers"], &webpush["headers"]]
             .into_iter()
             .flat_map(fields)
             .all(|(_, value)| value.is_string())
         && !fields(&message["data"]).any(|(key, _)| is_reserved(key))
-        && android["priority"].as_str().is_none_or(|priority| ["NORMAL", "HIGH"].contains(&&*priority.to_uppercase()))
+        && android["priority"]
+            .as_str()
+            .is_none_or(|priority| ["NORMAL", "HIGH"].contains(&&*priority.to_uppercase()))
         && seconds_to_live.is_some_and(|seconds| seconds <= 28 * 24 * 60 * 60)
         && message["data"].to_string().len() + message["notification"].to_string().len() <= 4096
 }
@@ -120,5 +144,6 @@ fn fields(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
 fn error(code: u16, status: &str, own_code: Option<&str>) -> Answer {
     let detail = |code| json!({"@type": "type.googleapis.com/google.firebase.fcm.v1.FcmError", "errorCode": code});
     let details: Vec<_> = own_code.map(detail).into_iter().collect();
-    Answer::status(code).body(json!({"error": {"code": code, "status": status, "details": details}}))
+    Answer::status(code)
+        .body(json!({"error": {"code": code, "status": status, "details": details}}))
 }

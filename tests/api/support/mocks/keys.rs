@@ -20,13 +20,21 @@ pub struct Key {
 pub static GOOGLE: LazyLock<Key> = LazyLock::new(|| {
     let pair = PKey::from_rsa(Rsa::generate(2048).unwrap()).unwrap();
     let public = DecodingKey::from_rsa_pem(&pair.public_key_to_pem().unwrap()).unwrap();
-    Key { private_pem: pem(&pair), public, algorithm: Algorithm::RS256 }
+    Key {
+        private_pem: pem(&pair),
+        public,
+        algorithm: Algorithm::RS256,
+    }
 });
 
 pub static APPLE: LazyLock<Key> = LazyLock::new(|| {
     let pair = p256();
     let public = DecodingKey::from_ec_pem(&pair.public_key_to_pem().unwrap()).unwrap();
-    Key { private_pem: pem(&pair), public, algorithm: Algorithm::ES256 }
+    Key {
+        private_pem: pem(&pair),
+        public,
+        algorithm: Algorithm::ES256,
+    }
 });
 
 impl Key {

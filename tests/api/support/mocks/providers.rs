@@ -51,7 +51,8 @@ pub(super) struct State {
 impl State {
     /// Whether a token from that time lives. All do until a test sets the time, since a server's clock may be moved.
     pub fn is_fresh(&self, issued: i64) -> bool {
-        self.now.is_none_or(|now| (-60..3600).contains(&(now - issued)))
+        self.now
+            .is_none_or(|now| (-60..3600).contains(&(now - issued)))
     }
 
     fn handle(&mut self, request: Request) -> Answer {
@@ -90,7 +91,11 @@ impl Providers {
         let token_uri = format!("{}/oauth", server.url);
         fs::write(folder.path().join("fcm.json"), fcm::key_file(&token_uri)).unwrap();
         fs::write(folder.path().join("apns.p8"), &keys::APPLE.private_pem).unwrap();
-        Self { server, state, folder }
+        Self {
+            server,
+            state,
+            folder,
+        }
     }
 
     /// The server's flags for all three providers, each as `--name=value`.
@@ -115,13 +120,18 @@ impl Providers {
     /// All pushes so far, once there are at least `count`.
     #[track_caller]
     pub fn wait_for(&self, count: usize) -> Vec<Push> {
-        eventually(&format!("{count} pushes arrived"), || self.state.lock().pushes.len() >= count);
+        eventually(&format!("{count} pushes arrived"), || {
+            self.state.lock().pushes.len() >= count
+        });
         self.pushes()
     }
 
     /// Overrides `oauth`, `fcm`, `apns` or `apns_sandbox`, until `recover`.
     pub fn answer_with(&self, service: &str, answer: Answer) {
-        self.state.lock().scripted.insert(service.to_owned(), answer);
+        self.state
+            .lock()
+            .scripted
+            .insert(service.to_owned(), answer);
     }
 
     pub fn recover(&self) {
@@ -149,5 +159,8 @@ pub(super) fn text(value: &Value) -> String {
 
 /// Each provider documents its own spelling of `scheme`.
 pub(super) fn credential<'a>(request: &'a Request, scheme: &str) -> Option<&'a str> {
-    request.header("authorization")?.strip_prefix(scheme)?.strip_prefix(' ')
+    request
+        .header("authorization")?
+        .strip_prefix(scheme)?
+        .strip_prefix(' ')
 }

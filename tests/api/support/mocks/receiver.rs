@@ -35,11 +35,17 @@ impl Receiver {
             log.lock().push(request);
             async move {
                 let Answer::Hang = answer else { return answer };
-                let next = answers.wait_for(|answer| !matches!(answer, Answer::Hang)).await;
+                let next = answers
+                    .wait_for(|answer| !matches!(answer, Answer::Hang))
+                    .await;
                 next.map_or(Answer::HangUp, |answer| answer.clone())
             }
         });
-        Self { server, received, answer }
+        Self {
+            server,
+            received,
+            answer,
+        }
     }
 
     /// Any other path works too.
@@ -58,7 +64,9 @@ impl Receiver {
     /// All requests so far, once there are at least `count`.
     #[track_caller]
     pub fn wait_for(&self, count: usize) -> Vec<Request> {
-        eventually(&format!("{count} requests arrived"), || self.received.lock().len() >= count);
+        eventually(&format!("{count} requests arrived"), || {
+            self.received.lock().len() >= count
+        });
         self.received()
     }
 }

@@ -41,7 +41,10 @@ impl Request {
 
     /// Asks the Standard Webhooks reference library, which also wants a timestamp within 5 minutes of the real time.
     pub fn is_signed_with(&self, secret: &str) -> bool {
-        standardwebhooks::Webhook::new(secret).unwrap().verify(&self.body, &self.headers).is_ok()
+        standardwebhooks::Webhook::new(secret)
+            .unwrap()
+            .verify(&self.body, &self.headers)
+            .is_ok()
     }
 }
 
@@ -62,30 +65,45 @@ pub enum Answer {
 
 impl Answer {
     pub fn status(status: u16) -> Self {
-        Self::Reply { status, headers: Vec::new(), body: String::new() }
+        Self::Reply {
+            status,
+            headers: Vec::new(),
+            body: String::new(),
+        }
     }
 
     pub fn header(mut self, name: &'static str, value: impl ToString) -> Self {
-        let Self::Reply { headers, .. } = &mut self else { panic!("only a reply has headers") };
+        let Self::Reply { headers, .. } = &mut self else {
+            panic!("only a reply has headers")
+        };
         headers.push((name, value.to_string()));
         self
     }
 
     pub fn body(mut self, text: impl ToString) -> Self {
-        let Self::Reply { body, .. } = &mut self else { panic!("only a reply has a body") };
+        let Self::Reply { body, .. } = &mut self else {
+            panic!("only a reply has a body")
+        };
         *body = text.to_string();
         self
     }
 
     async fn give(self) -> anyhow::Result<Response<BoxBody<Bytes, Infallible>>> {
         match self {
-            Self::Reply { status, headers, body } => {
+            Self::Reply {
+                status,
+                headers,
+                body,
+            } => {
                 let head = Response::builder().status(status);
-                let head = headers.into_iter().fold(head, |head, (name, value)| head.header(name, value));
+                let head = headers
+                    .into_iter()
+                    .fold(head, |head, (name, value)| head.header(name, value));
                 Ok(head.body(Full::from(body).boxed())?)
             }
             Self::Endless => {
-                let frames = stream::repeat_with(|| Ok(Frame::data(Bytes::from_static(&[b'x'; 1024]))));
+                let frames =
+                    stream::repeat_with(|| Ok(Frame::data(Bytes::from_static(&[b'x'; 1024]))));
                 Ok(Response::new(StreamBody::new(frames).boxed()))
             }
             Self::Hang => std::future::pending().await,
@@ -101,20 +119,33 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn start<F>(tls: Option<TlsAcceptor>, handle: impl Fn(Request) -> F + Clone + Send + 'static) -> Self
+    pub fn start<F>(
+        tls: Option<TlsAcceptor>,
+        handle: impl Fn(Request) -> F + Clone + Send + 'static,
+    ) -> Self
     where
         F: Future<Output = Answer> + Send + 'static,
     {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
-        let url = format!("{}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr().unwrap());
+        let url = format!(
+            "{}://{}",
+            if tls.is_some() { "https" } else { "http" },
+            listener.local_addr().unwrap()
+        );
         let (stop, stopped) = oneshot::channel();
         thread::spawn(move || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+            let runtime = tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()
+                .unwrap();
             runtime.spawn(accept(listener, tls, handle));
             let _ = runtime.block_on(stopped);
         });
-        Self { url, _stop_on_drop: stop }
+        Self {
+            url,
+            _stop_on_drop: stop,
+        }
     }
 }
 
@@ -127,7 +158,9 @@ async fn accept<F>(
 {
     let listener = TcpListener::from_std(listener).unwrap();
     for connection in 0.. {
-        let Ok((socket, _)) = listener.accept().await else { continue };
+        let Ok((socket, _)) = listener.accept().await else {
+            continue;
+        };
         let _ = socket.set_nodelay(true);
         let (tls, handle) = (tls.clone(), handle.clone());
         let service = service_fn(move |request| {
@@ -141,11 +174,20 @@ async fn accept<F>(
             let mut server = auto::Builder::new(TokioExecutor::new());
             // What APNs allows on a new connection.
             server.http2().max_concurrent_streams(1);
-            let Some(tls) = tls else { return server.serve_connection(TokioIo::new(socket), service).await };
+            let Some(tls) = tls else {
+                return server.serve_connection(TokioIo::new(socket), service).await;
+            };
             let socket = tls.accept(socket).await?;
             // Over TLS, only the handshake chooses HTTP/2.
-            let is_http2 = socket.get_ref().negotiated_alpn()?.is_some_and(|protocol| protocol == b"h2");
-            let server = if is_http2 { server.http2_only() } else { server.http1_only() };
+            let is_http2 = socket
+                .get_ref()
+                .negotiated_alpn()?
+                .is_some_and(|protocol| protocol == b"h2");
+            let server = if is_http2 {
+                server.http2_only()
+            } else {
+                server.http1_only()
+            };
             server.serve_connection(TokioIo::new(socket), service).await
         });
     }
@@ -153,6 +195,16 @@ async fn accept<F>(
 
 async fn read(connection: usize, request: hyper::Request<Incoming>) -> anyhow::Result<Request> {
     let (head, body) = request.into_parts();
-    let (path, body) = (head.uri.path().to_owned(), body.collect().await?.to_bytes().to_vec());
-    Ok(Request { connection, version: head.version, method: head.method, path, headers: head.headers, body })
+    let (path, body) = (
+        head.uri.path().to_owned(),
+        body.collect().await?.to_bytes().to_vec(),
+    );
+    Ok(Request {
+        connection,
+        version: head.version,
+        method: head.method,
+        path,
+        headers: head.headers,
+        body,
+    })
 }

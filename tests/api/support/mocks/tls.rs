@@ -28,11 +28,17 @@ impl Authority {
     pub fn new() -> Self {
         let key = p256();
         let mut draft = draft(&key, None);
-        draft.append_extension(BasicConstraints::new().critical().ca().build().unwrap()).unwrap();
+        draft
+            .append_extension(BasicConstraints::new().critical().ca().build().unwrap())
+            .unwrap();
         draft.sign(&key, MessageDigest::sha256()).unwrap();
         let (certificate, file) = (draft.build(), NamedTempFile::new().unwrap());
         fs::write(&file, certificate.to_pem().unwrap()).unwrap();
-        Self { key, certificate, file }
+        Self {
+            key,
+            certificate,
+            file,
+        }
     }
 
     /// For `SSL_CERT_FILE`.
@@ -44,27 +50,44 @@ impl Authority {
     pub fn certify(&self, address: &str) -> TlsAcceptor {
         let key = p256();
         let mut draft = draft(&key, Some(&self.certificate));
-        let name = SubjectAlternativeName::new().ip(address).build(&draft.x509v3_context(None, None)).unwrap();
+        let name = SubjectAlternativeName::new()
+            .ip(address)
+            .build(&draft.x509v3_context(None, None))
+            .unwrap();
         draft.append_extension(name).unwrap();
         draft.sign(&self.key, MessageDigest::sha256()).unwrap();
-        let identity = Identity::from_pkcs8(&draft.build().to_pem().unwrap(), &key.private_key_to_pem_pkcs8().unwrap());
-        native_tls::TlsAcceptor::builder(identity.unwrap()).accept_alpn(&["h2", "http/1.1"]).build().unwrap().into()
+        let identity = Identity::from_pkcs8(
+            &draft.build().to_pem().unwrap(),
+            &key.private_key_to_pem_pkcs8().unwrap(),
+        );
+        native_tls::TlsAcceptor::builder(identity.unwrap())
+            .accept_alpn(&["h2", "http/1.1"])
+            .build()
+            .unwrap()
+            .into()
     }
 }
 
 /// With no issuer, it is its own.
 fn draft(key: &PKey<Private>, issuer: Option<&X509>) -> X509Builder {
     let mut name = X509NameBuilder::new().unwrap();
-    name.append_entry_by_text("CN", &Uuid::new_v4().to_string()).unwrap();
+    name.append_entry_by_text("CN", &Uuid::new_v4().to_string())
+        .unwrap();
     let name = name.build();
 
     let mut draft = X509::builder().unwrap();
     // X.509 counts its versions from 0, and extensions came with the third.
     draft.set_version(2).unwrap();
     draft.set_subject_name(&name).unwrap();
-    draft.set_issuer_name(issuer.map_or(&*name, |issuer| issuer.subject_name())).unwrap();
-    draft.set_not_before(&Asn1Time::from_unix(0).unwrap()).unwrap();
-    draft.set_not_after(&Asn1Time::days_from_now(1).unwrap()).unwrap();
+    draft
+        .set_issuer_name(issuer.map_or(&*name, |issuer| issuer.subject_name()))
+        .unwrap();
+    draft
+        .set_not_before(&Asn1Time::from_unix(0).unwrap())
+        .unwrap();
+    draft
+        .set_not_after(&Asn1Time::days_from_now(1).unwrap())
+        .unwrap();
     draft.set_pubkey(key).unwrap();
     draft
 }
