@@ -4,6 +4,7 @@
  * @typedef {'secret' | 'deals' | 'plays' | 'noted' | 'entropy' | 'seen'} Step
  * @typedef {'unknownScheme' | 'failed' | 'unnoted' | 'fixed' | 'unpickedForCreator' | 'unpicked'} Verdict
  */
+import { cardEvents } from '../api/events.js';
 import { holding } from './notes.js';
 import { SCHEME, commitmentOf, shuffler } from './shuffle.js';
 
@@ -25,8 +26,8 @@ export function checkDeal({ match, events }, note) {
   if (note?.otherEntropy !== undefined) inputs[1 - note.seat] = note.otherEntropy;
   const { drawnDealer, deal } = shuffler(secret, inputs);
   const firstDealer = CHOSEN_DEALER[note?.firstDealer ?? match.settings.first_dealer] ?? drawnDealer;
-  const dealt = events.filter((event) => event.type === 'dealt');
-  const played = events.filter((event) => event.type === 'played');
+  const dealt = cardEvents(events).filter((event) => event.type === 'dealt');
+  const played = cardEvents(events).filter((event) => event.type === 'played');
 
   /** @type {(hand: number) => number} */
   const dealerOf = (hand) => (firstDealer + hand - 1) % 2;

@@ -1,7 +1,7 @@
 /**
  * The review's word on one card.
  *
- * @import {Judgement} from '../api/types.js'
+ * @import {PlayReview} from '../api/types.js'
  */
 import { h } from '../lib/dom.js';
 import { number } from '../text/format.js';
@@ -11,12 +11,12 @@ import { cardChip, inHandOrder } from '../ui/card.js';
 /** Tricks lost on average, on what the player could see, from which a card counts as a mistake. */
 const MISTAKE = 0.25;
 
-/** @param {Judgement | undefined} judgement */
+/** @param {PlayReview | undefined} judgement */
 export function isCostly(judgement) {
   return judgement !== undefined && (judgement.tricks_lost > 0 || judgement.expected_loss >= MISTAKE);
 }
 
-/** @param {Judgement | undefined} judgement */
+/** @param {PlayReview | undefined} judgement */
 export function mark(judgement) {
   if (!judgement || !isCostly(judgement)) return undefined;
   const { tricks_lost, expected_loss } = judgement;
@@ -25,7 +25,7 @@ export function mark(judgement) {
   return h('span', { class: `mark ${kind}`, role: 'img', 'aria-label': label }, text);
 }
 
-/** @param {Judgement} judgement */
+/** @param {PlayReview} judgement */
 export function explain({ tricks_lost, expected_loss, best_cards }) {
   const isMistake = expected_loss >= MISTAKE;
   return [

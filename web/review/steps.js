@@ -1,5 +1,5 @@
 /**
- * @import {Analysis, Dealt, Judgement, MatchRecord, Played} from '../api/types.js'
+ * @import {Analysis, Dealt, PlayReview, MatchRecord, Played} from '../api/types.js'
  * @import {Scene} from '../table/scene.js'
  *
  * @typedef {object} Step A deal or a card, with the table as it left it.
@@ -7,8 +7,9 @@
  * @property {Dealt | Played} event
  * @property {Scene} scene
  * @property {number[]} [par] Of its hand.
- * @property {Judgement} [judgement] Of its card.
+ * @property {PlayReview} [judgement] Of its card.
  */
+import { cardEvents } from '../api/events.js';
 import { EMPTY_SCENE, afterEvent } from '../table/scene.js';
 
 /**
@@ -18,12 +19,10 @@ import { EMPTY_SCENE, afterEvent } from '../table/scene.js';
  */
 export function stepsOf({ events }, analysis) {
   let scene = EMPTY_SCENE;
-  return events
-    .filter((event) => event.type === 'dealt' || event.type === 'played')
-    .map((event, place) => {
-      scene = afterEvent(scene, event);
-      const hand = analysis?.hands.find(({ number }) => number === event.hand_number);
-      const judgement = hand?.plays.find(({ version }) => version === event.version);
-      return { place, event, scene, par: hand?.par, judgement };
-    });
+  return cardEvents(events).map((event, place) => {
+    scene = afterEvent(scene, event);
+    const hand = analysis?.hands.find(({ number }) => number === event.hand_number);
+    const judgement = hand?.plays.find(({ version }) => version === event.version);
+    return { place, event, scene, par: hand?.par, judgement };
+  });
 }

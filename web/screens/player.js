@@ -1,5 +1,5 @@
 /**
- * @import {Match, Page, Player, RatingChange, Stats, Tally} from '../api/types.js'
+ * @import {Match, Page, Player, RatingChange, PlayerStats, HeadToHead} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
 import { get, write } from '../api/client.js';
@@ -25,7 +25,7 @@ export async function playerScreen({ id }) {
   const path = `/v1/players/${player.id}`;
   const isOther = account() && account()?.id !== player.id;
 
-  /** @type {[Stats, Page<RatingChange>, Tally | undefined, {element: HTMLElement}]} */
+  /** @type {[PlayerStats, Page<RatingChange>, HeadToHead | undefined, {element: HTMLElement}]} */
   const [stats, ratings, versus, history] = await Promise.all([
     get(`${path}/stats`),
     get(`${path}/ratings`, { limit: 100 }),
@@ -73,7 +73,7 @@ function heading(player) {
   );
 }
 
-/** @param {Stats} stats */
+/** @param {PlayerStats} stats */
 function figures(stats) {
   const values = { ...stats, tricksPerHand: stats.hands && stats.tricks / stats.hands };
   const items = Object.entries(t.player.figures).map(([name, label]) =>

@@ -6,6 +6,7 @@
  * @import {Scene} from './scene.js'
  */
 import { get } from '../api/client.js';
+import { cardEvents } from '../api/events.js';
 import { pause } from '../lib/time.js';
 import { afterEvent, gathered, sceneOf } from './scene.js';
 
@@ -57,5 +58,5 @@ async function eventsBetween(from, to) {
     { after: from.version, limit },
     AbortSignal.timeout(EVENTS_PATIENCE),
   ).catch(() => ({ items: [] }));
-  return items.filter((event) => event.type === 'dealt' || event.type === 'played');
+  return cardEvents(items);
 }

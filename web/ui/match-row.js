@@ -4,7 +4,7 @@
  */
 import { h } from '../lib/dom.js';
 import { date, number, terms } from '../text/format.js';
-import { t } from '../text/language.js';
+import { t, textFor } from '../text/language.js';
 import { icon } from './icon.js';
 import { avatar, row } from './layout.js';
 
@@ -26,7 +26,7 @@ export function matchRow(match, playerId, end) {
     title: other?.username ?? t.home.emptySeat,
     detail: [score && h('b', {}, score, ' · '), about(match)],
     href: `/match/${match.id}`,
-    end: self?.outcome ? h('span', { class: `tag ${self.outcome}` }, t.outcomes[self.outcome]) : end,
+    end: self?.outcome ? h('span', { class: `tag ${self.outcome}` }, textFor(t.outcomes, self.outcome)) : end,
   });
 }
 

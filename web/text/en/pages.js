@@ -1,4 +1,4 @@
-/** @import {Tally} from '../../api/types.js' */
+/** @import {HeadToHead} from '../../api/types.js' */
 
 export default {
   leaders: {
@@ -25,7 +25,7 @@ export default {
       current_win_streak: 'Wins in a row',
       best_win_streak: 'Best run',
     },
-    /** @param {Tally} tally */
+    /** @param {HeadToHead} tally */
     versus: ({ wins, losses, draws }) => `Against this player you have won ${wins}, lost ${losses} and drawn ${draws}.`,
     rating: 'Rating',
     chart: (from = 0, to = 0, low = 0, high = 0) => `Rating from ${from} to ${to}; lowest ${low}, highest ${high}`,
