@@ -1,15 +1,20 @@
 /** @import {Screen, View} from './screens/types.js' */
-import { startFeed } from './api/feed.js';
-import { Problem, isOutage, offline, send } from './api/http.js';
+import { startStream } from './api/stream.js';
+import { Problem, isOutage, throwOffline, send } from './api/http.js';
 import { accountSwitched, forgetSession, loginEnded } from './api/session.js';
-import { fill, h, part } from './lib/dom.js';
+import { fill, h, byId } from './lib/dom.js';
 import { navigated } from './lib/navigation.js';
 import { drawShell } from './shell.js';
 import { refusal } from './text/format.js';
 import { t } from './text/language.js';
 import { button } from './ui/controls.js';
 
-/** @type {Record<string, () => Promise<Screen>>} The server answers each of these paths with `index.html`. */
+/**
+ * The screen for each path, loaded when it is first shown. `*` stands for an id. The server answers each of these paths
+ * with `index.html`.
+ *
+ * @type {Record<string, () => Promise<Screen>>}
+ */
 const SCREENS = {
   '': async () => (await import('./screens/home.js')).homeScreen,
   lobby: async () => (await import('./screens/lobby.js')).lobbyScreen,
@@ -33,11 +38,11 @@ async function show() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const main = part('main');
+  const main = byId('main');
   const isFirst = !main.childElementCount;
 
   main.setAttribute('aria-busy', 'true');
-  const { title, content } = await open(signal).catch((error) => failure(error, signal));
+  const { title, content } = await open(signal).catch((error) => errorView(error, signal));
   if (signal.aborted) return;
   main.removeAttribute('aria-busy');
   fill(main, content);
@@ -56,12 +61,12 @@ async function open(signal) {
   return screen({ id, signal });
 }
 
-/** A browser remembers that an import failed, so only a reload helps, and only once the server answers again. */
+/** A browser caches a failed import until the page reloads, so this reloads it once the server answers again. */
 async function recoverFromFailedImport() {
   await send('GET', '/healthz');
-  // A page that has only just loaded would reload without end.
-  if (part('main').childElementCount) location.reload();
-  return offline();
+  // If the first screen after a load fails too, reloading again would loop forever.
+  if (byId('main').childElementCount) location.reload();
+  return throwOffline();
 }
 
 /**
@@ -69,7 +74,7 @@ async function recoverFromFailedImport() {
  * @param {AbortSignal} signal
  * @returns {View}
  */
-function failure(error, signal) {
+function errorView(error, signal) {
   if (isOutage(error)) setTimeout(() => signal.aborted || show(), RETRY_AFTER);
   const isBanned = error instanceof Problem && error.code === 'account_banned';
   const signOut = () => {
@@ -89,7 +94,7 @@ function failure(error, signal) {
 
 navigated.listen(show);
 loginEnded.listen(show);
-// What switches the account in this tab goes on to a screen of its own choice.
+// When this tab signs in or out, the code that did so navigates by itself.
 accountSwitched.listen((where) => where === 'elsewhere' && show());
-startFeed();
+startStream();
 show();

@@ -1,8 +1,8 @@
-/** What stays around every screen: the navigation, the count of waiting matches and the word on the connection. */
+/** The frame around every screen: the navigation, the count of matches on the player's turn, and the offline notice. */
 import { connected } from './api/http.js';
-import { inboxChanged, myTurns } from './api/inbox.js';
+import { matchesChanged, myTurns } from './api/store.js';
 import { account, loginEnded } from './api/session.js';
-import { fill, h, part } from './lib/dom.js';
+import { fill, h, byId } from './lib/dom.js';
 import { navigated } from './lib/navigation.js';
 import { otherLanguage, switchLanguage, t } from './text/language.js';
 import { button } from './ui/controls.js';
@@ -26,7 +26,7 @@ export function drawShell(title) {
     h('a', { href, id: `nav-${name}`, 'aria-current': href === location.pathname && 'page' }, icon(name), label),
   );
   fill(
-    part('bar'),
+    byId('bar'),
     h('a', { class: 'brand', href: '/' }, h('img', { src: '/web/images/logo.svg', alt: '' }), t.name),
     h('nav', {}, links),
     turns,
@@ -41,7 +41,7 @@ function languageButton() {
     await switchLanguage();
     navigated.emit();
   };
-  const label = [code.toUpperCase(), h('span', { class: 'unseen' }, `: ${name}`)];
+  const label = [code.toUpperCase(), h('span', { class: 'visually-hidden' }, `: ${name}`)];
   return button(label, change, { class: 'icon-button', lang: code, title: name });
 }
 
@@ -53,9 +53,9 @@ function drawTurns() {
   fill(turns, href && h('a', { href, id: 'turns' }, t.home.yourTurn, ' ', h('b', {}, elsewhere.length)));
 }
 
-inboxChanged.listen(drawTurns);
+matchesChanged.listen(drawTurns);
 loginEnded.listen(() => toast(t.refusals.unauthenticated));
 connected.listen((isConnected) => {
   const text = isConnected ? '' : t.common.reconnecting;
-  if (part('connection').textContent !== text) part('connection').textContent = text;
+  if (byId('connection').textContent !== text) byId('connection').textContent = text;
 });

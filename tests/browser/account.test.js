@@ -7,7 +7,7 @@ import { PASSWORD } from './support/server.js';
 
 const storedSession = (page) => page.evaluate(() => JSON.parse(localStorage.getItem('session')));
 
-async function unfold(page, title) {
+async function openSection(page, title) {
   const summary = page.locator('summary', { hasText: title });
   await summary.click();
   return summary.locator('..');
@@ -49,7 +49,7 @@ describe('accounts', () => {
     const page = await visit('/register');
     await submit(page, { username: 'minh', password: PASSWORD });
     await follow(page.getByRole('navigation'), 'Account');
-    await submit(await unfold(page, 'Recovery code'), { password: PASSWORD });
+    await submit(await openSection(page, 'Recovery code'), { password: PASSWORD });
     const recovery_code = await readSecret(page);
     await press(page, 'Sign out');
     await follow(page, 'Sign in');
@@ -57,7 +57,10 @@ describe('accounts', () => {
     await submit(page, { recovery_code, username: 'minh', password: 'the second one' });
 
     await follow(page.getByRole('navigation'), 'Account');
-    await submit(await unfold(page, 'Password'), { current_password: 'the second one', password: 'the third one' });
+    await submit(await openSection(page, 'Password'), {
+      current_password: 'the second one',
+      password: 'the third one',
+    });
     await sees(page, 'Your password is changed.');
 
     const other = await visit('/sign-in');
@@ -70,16 +73,17 @@ describe('accounts', () => {
   });
 
   it('manages tokens, webhooks and blocks, then exports and erases the account', async () => {
-    const [me] = await Promise.all([server.register('keeper'), server.register('pest')]);
+    const me = await server.register('keeper');
+    await server.register('pest');
     const page = await visit('/account', { as: me });
 
-    const tokens = await unfold(page, 'Personal tokens');
+    const tokens = await openSection(page, 'Personal tokens');
     await submit(tokens, { name: '<img src=x onerror=alert(1)>' });
     const access_token = await readSecret(page);
     assert.equal((await server.call({ access_token }, 'GET', '/v1/me')).username, 'keeper');
     assert.equal(await tokens.locator('.row strong').innerText(), '<img src=x onerror=alert(1)>');
 
-    const webhooks = await unfold(page, 'Webhooks');
+    const webhooks = await openSection(page, 'Webhooks');
     allow(/status of 422/);
     await submit(webhooks, { url: 'not an address' });
     await sees(page, 'Give a public address');
@@ -91,11 +95,11 @@ describe('accounts', () => {
     await press(webhooks, 'Test');
     await sees(page, 'The last delivery failed');
 
-    const blocks = await unfold(page, 'Blocked players');
+    const blocks = await openSection(page, 'Blocked players');
     await submit(blocks, { player: 'pest' });
     await blocks.getByRole('button', { name: 'Unblock' }).waitFor();
 
-    await unfold(page, 'Your data');
+    await openSection(page, 'Your data');
     await assertAccessible(page);
     const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Export')]);
     const copy = JSON.parse(await readFile(await file.path(), 'utf8'));

@@ -10,7 +10,7 @@ const VECTORS = readFileSync(new URL('../vectors/deals.jsonl', import.meta.url),
   .split('\n')
   .map((line) => JSON.parse(line));
 
-/** A record as an honest server would write it, of one hand with one card played, and the joiner's note of it. */
+/** Returns an honest record of one hand with one card played, and the joining player's note of that match. */
 function honest() {
   const { secret, commitment, entropy, first_dealer: dealer, deals } = VECTORS[1];
   const cards = [deals[0].dealer.split(' '), deals[0].leader.split(' ')];

@@ -6,7 +6,15 @@ const SECURE_CONTEXT_ONLY = ['subtle', 'randomUUID', 'locks'];
 
 export default [
   js.configs.recommended,
-  { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-shadow': 'error', 'max-lines': ['error', 400] } },
+  {
+    rules: {
+      eqeqeq: 'error',
+      'prefer-const': 'error',
+      'no-shadow': 'error',
+      'one-var': ['error', 'never'],
+      'max-lines': ['error', 400],
+    },
+  },
   {
     files: ['web/**'],
     languageOptions: { globals: globals.browser },

@@ -4,11 +4,12 @@ import { before, describe, it } from 'node:test';
 
 import { DESKTOP, PHONE, assertAccessible, follow, press, sees, useTable } from './support/browser.js';
 
-/** Every answer that a load of the page takes, with its size on the wire. */
+/** Loads a page. Returns the status of each file, and the bytes of all answers on the wire. */
 async function measure(page, path) {
   const protocol = await page.context().newCDPSession(page);
-  const [statuses, sizes] = [[], []];
-  // Only files have a tag.
+  const statuses = [];
+  const sizes = [];
+  // Of these answers, only the table's files have an ETag.
   protocol.on(
     'Network.responseReceivedExtraInfo',
     ({ statusCode, headers }) => headers.etag && statuses.push(statusCode),
@@ -25,10 +26,14 @@ async function measure(page, path) {
 
 describe('pages', () => {
   const { server, visit, allow } = useTable();
-  let linh, minh, finished, active;
+  let linh;
+  let minh;
+  let finished;
+  let active;
 
   before(async () => {
-    [linh, minh] = await Promise.all([server.register('Linh'), server.register('Minh_with_a_name_of_32_letters_W')]);
+    linh = await server.register('Linh');
+    minh = await server.register('Minh_with_a_name_of_32_letters_W');
     finished = await server.playMatch(linh, minh, { hands: 2, rated: true });
     active = await server.startMatch(minh, linh);
     await server.call(minh, 'POST', '/v1/matches');
@@ -41,7 +46,8 @@ describe('pages', () => {
       [`/join/${invite_code}`, 'vi-VN'],
     ]) {
       const page = await visit('about:blank', { locale });
-      const [first, again] = [await measure(page, path), await measure(page, path)];
+      const first = await measure(page, path);
+      const again = await measure(page, path);
       test.diagnostic(
         `${path} in ${locale}: ${first.bytes} bytes in ${first.statuses.length} files, then ${again.bytes}`,
       );

@@ -3,7 +3,7 @@ import { describe, it } from 'node:test';
 
 import {
   DESKTOP,
-  HASTE,
+  TIMER_SPEED,
   assertAccessible,
   follow,
   hasTitle,
@@ -76,7 +76,7 @@ describe('playing', () => {
     await play(page);
     const changes = await shown.jsonValue();
     const stays = changes.flatMap(([cards, at], index) => (cards === 2 ? [changes[index + 1][1] - at] : []));
-    assert.equal(stays.filter((time) => time * HASTE >= 1000).length, 10, `tricks stayed for ${stays}`);
+    assert.equal(stays.filter((time) => time * TIMER_SPEED >= 1000).length, 10, `tricks stayed for ${stays}`);
     await assertAccessible(page);
 
     await follow(page, 'Review');

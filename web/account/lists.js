@@ -6,10 +6,10 @@ import { t } from '../text/language.js';
 import { button, field, form } from '../ui/controls.js';
 import { avatar, row } from '../ui/layout.js';
 import { pagedList } from '../ui/paged-list.js';
-import { fold } from './fold.js';
+import { section } from './section.js';
 import { showOnce } from './secret.js';
 
-/** A `User-Agent` names the browsers and systems that it descends from too, so the most particular comes first. */
+/** Order matters: Edge's `User-Agent` also says Chrome and Safari, and Android's also says Linux. */
 const BROWSERS = Object.entries({ Edg: 'Edge', Firefox: 'Firefox', Chrome: 'Chrome', Safari: 'Safari' });
 const SYSTEMS = ['Android', 'iPhone', 'iPad', 'Windows', 'Mac', 'Linux'];
 
@@ -22,7 +22,7 @@ export async function loginsSection() {
       end: login.current ? h('span', { class: 'tag' }, text.current) : remove,
     }),
   );
-  return fold(text, list.element);
+  return section(text, list.element);
 }
 
 export async function blocksSection() {
@@ -36,7 +36,7 @@ export async function blocksSection() {
     await list.reload();
   };
   const refusals = { not_found: t.invalid.opponent, invalid_field: text.refused, forbidden: text.refused };
-  return fold(
+  return section(
     text,
     list.element,
     form({ submit: text.submit, action, refusals }, field(t.signIn.username, { name: 'player' })),
@@ -58,7 +58,7 @@ export async function tokensSection() {
     { submit: text.submit, action, refusals: { limit_reached: text.full } },
     field(text.name, { name: 'name' }),
   );
-  return fold(text, list.element, add);
+  return section(text, list.element, add);
 }
 
 /**

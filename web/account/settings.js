@@ -10,7 +10,7 @@ import { actions } from '../ui/layout.js';
 import { toast } from '../ui/toasts.js';
 import { download } from '../ui/transfer.js';
 import { currentPasswordField, newPasswordField, usernameField } from './fields.js';
-import { fold } from './fold.js';
+import { section } from './section.js';
 import { showOnce } from './secret.js';
 
 /** @param {Account} me */
@@ -21,7 +21,7 @@ export function nameSection(me) {
     updateAccount(await write('PATCH', '/v1/me', values));
     go('/account');
   };
-  return fold(text, form({ submit: text.submit, action }, usernameField({ value: me.username })));
+  return section(text, form({ submit: text.submit, action }, usernameField({ value: me.username })));
 }
 
 export function passwordSection() {
@@ -33,7 +33,7 @@ export function passwordSection() {
     go('/account');
   };
   const fields = [currentPasswordField('current_password', text.current), newPasswordField(text.next)];
-  return fold(text, form({ submit: text.submit, action }, fields));
+  return section(text, form({ submit: text.submit, action }, fields));
 }
 
 export function recoverySection() {
@@ -43,13 +43,13 @@ export function recoverySection() {
     const { recovery_code } = await write('POST', '/v1/me/recovery-code', values);
     showOnce(text.title, recovery_code);
   };
-  return fold(text, form({ submit: text.submit, action }, currentPasswordField()));
+  return section(text, form({ submit: text.submit, action }, currentPasswordField()));
 }
 
 export function dataSection() {
   const text = t.account.data;
   const erase = async () => (await confirmed(text.erase)) && leave('DELETE', '/v1/me');
-  return fold(
+  return section(
     text,
     actions(
       button([icon('download'), text.export], () => download('/v1/me/export', 'preference-account.json')),

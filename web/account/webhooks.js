@@ -6,14 +6,14 @@ import { t } from '../text/language.js';
 import { button, field, form, select } from '../ui/controls.js';
 import { row } from '../ui/layout.js';
 import { toast } from '../ui/toasts.js';
-import { fold } from './fold.js';
+import { section } from './section.js';
 import { removableList } from './lists.js';
 import { showOnce } from './secret.js';
 
 const PATH = '/v1/me/webhooks';
 /** @type {Record<string, string>} */
 const FORMATS = { standard: 'Standard Webhooks', discord: 'Discord', slack: 'Slack' };
-/** A delivery may take 15 seconds. */
+/** How long to wait for a test's outcome. The server gives a delivery 15 seconds. */
 const TEST_SECONDS = 20;
 
 export async function webhooksSection() {
@@ -48,7 +48,7 @@ export async function webhooksSection() {
       select(text.format, 'format', Object.entries(FORMATS)),
     )
   );
-  return fold(text, list.element, add);
+  return section(text, list.element, add);
 }
 
 /** @param {Webhook} hook */

@@ -1,5 +1,5 @@
 /**
- * The API, as whoever is signed in.
+ * Requests to the API with the signed-in account's access token, which is renewed when needed.
  *
  * @import {RequestOptions} from './http.js'
  * @import {Account, Match, Page} from './types.js'
@@ -7,7 +7,7 @@
  */
 import { randomText } from '../lib/bytes.js';
 import { isUnauthorized, readJson, send } from './http.js';
-import { retried } from './retry.js';
+import { withRetries } from './retry.js';
 import { accessToken, updateAccount } from './session.js';
 
 /**
@@ -38,7 +38,7 @@ export function get(path, query = {}, signal) {
 }
 
 /**
- * Every page of a list.
+ * Fetches every page of a list.
  *
  * @param {string} path
  */
@@ -64,7 +64,7 @@ export function write(method, path, body) {
 }
 
 /**
- * A `POST` about a match. It takes effect once, however often the network makes us send it.
+ * Sends a `POST` about a match, with retries. Its idempotency key makes it take effect only once.
  *
  * @param {string} path
  * @param {object} [body]
@@ -72,7 +72,7 @@ export function write(method, path, body) {
  */
 export function postOnce(path, body) {
   const key = randomText();
-  return retried(() => request('POST', path, { body, key }).then(readJson));
+  return withRetries(() => request('POST', path, { body, key }).then(readJson));
 }
 
 /** @returns {Promise<Account>} */

@@ -3,12 +3,12 @@ import { Topic } from '../lib/topic.js';
 
 /** @typedef {{body?: object, token?: string, key?: string, signal?: AbortSignal}} RequestOptions */
 
-const PATIENCE = 15_000;
+const TIMEOUT = 15_000;
 
 /** @type {Topic<boolean>} Whether the server can be reached. */
 export const connected = new Topic();
 
-/** A refusal by the server, or with the code `offline`, no answer at all. */
+/** An error answer from the API. The code `offline` is the table's own, and means that no answer came. */
 export class Problem extends Error {
   /**
    * @param {string} code
@@ -37,20 +37,20 @@ export function isUnauthorized(error) {
 }
 
 /**
- * One request. Anything but a success throws a `Problem`.
+ * Sends one request, and throws a `Problem` unless it succeeds.
  *
  * @param {string} method
  * @param {string} path
- * @param {RequestOptions} [options] A caller that gives a `signal` decides how long to wait.
+ * @param {RequestOptions} [options] A `signal` replaces the default timeout.
  */
-export async function send(method, path, { body, token, key, signal = AbortSignal.timeout(PATIENCE) } = {}) {
+export async function send(method, path, { body, token, key, signal = AbortSignal.timeout(TIMEOUT) } = {}) {
   const headers = new Headers();
   if (body) headers.set('Content-Type', 'application/json');
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (key) headers.set('Idempotency-Key', key);
 
   const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal, cache: 'no-store' }).catch(
-    offline,
+    throwOffline,
   );
   setServerTime(response.headers.get('Date'));
   if (!response.ok) throw await problemOf(response);
@@ -63,12 +63,12 @@ export async function send(method, path, { body, token, key, signal = AbortSigna
  * @returns {Promise<any>}
  */
 export async function readJson(response) {
-  const text = await response.text().catch(offline);
+  const text = await response.text().catch(throwOffline);
   return text ? JSON.parse(text) : undefined;
 }
 
 /** @returns {never} */
-export function offline() {
+export function throwOffline() {
   throw new Problem('offline');
 }
 
@@ -76,6 +76,6 @@ export function offline() {
 async function problemOf(response) {
   const { code, field } = (await response.json().catch(() => undefined)) ?? {};
   const retryAfter = Number(response.headers.get('Retry-After')) || 0;
-  // An error without a code is a proxy's, and says nothing about the request or the login.
+  // An error without a code comes from a proxy. It counts as an outage, so that even a 401 signs nobody out.
   return code ? new Problem(code, { status: response.status, field, retryAfter }) : new Problem('unavailable');
 }

@@ -2,12 +2,12 @@ import { pause } from '../lib/time.js';
 import { Problem, connected, isOutage } from './http.js';
 
 /**
- * Rides out a short outage for a player who is waiting. The request must be safe to repeat.
+ * Tries a request up to six times while the server is unreachable or busy. The request must be safe to repeat.
  *
  * @template T
  * @param {() => Promise<T>} request
  */
-export async function retried(request) {
+export async function withRetries(request) {
   for (let failures = 0; ; failures++) {
     try {
       return await request();
@@ -19,7 +19,7 @@ export async function retried(request) {
 }
 
 /**
- * Repeats background work until it succeeds or is called off.
+ * Repeats background work with exponential backoff, until it succeeds or `signal` aborts.
  *
  * @param {() => Promise<void>} work
  * @param {AbortSignal} signal

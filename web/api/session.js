@@ -1,6 +1,6 @@
 /**
- * The login, which all tabs share. Storage is its only copy, so no tab ever sends a refresh token that another has
- * left behind.
+ * The login, which all tabs share. It is read from `localStorage` at each use and never cached, because sending a
+ * refresh token that another tab has already replaced would end the login.
  *
  * @import {Account, Tokens} from './types.js'
  * @typedef {Tokens & {renewAt: number}} Session
@@ -12,13 +12,13 @@ import { isUnauthorized, readJson, send } from './http.js';
 
 const KEY = 'session';
 
-/** An access token is renewed once this much of its life is gone. */
-const USEFUL_LIFE = 0.9;
+/** An access token is renewed once this fraction of its lifetime has passed. */
+const RENEW_AFTER = 0.9;
 
-/** @type {Topic<'here' | 'elsewhere'>} Somebody else is signed in now, or nobody, by this tab's doing or another's. */
+/** @type {Topic<'here' | 'elsewhere'>} Fires on a sign-in or sign-out, and says whether this tab or another did it. */
 export const accountSwitched = new Topic();
 
-/** @type {Topic<void>} The server has ended the login. */
+/** @type {Topic<void>} Fires when the server has ended the login. */
 export const loginEnded = new Topic();
 
 /** @type {() => Session | undefined} */
@@ -40,26 +40,26 @@ export function updateAccount(changed) {
 }
 
 /**
- * @param {'login' | 'register' | 'recover'} way
+ * @param {'login' | 'register' | 'recover'} route
  * @param {object} body
  */
-export async function signIn(way, body) {
-  keep(await authenticate(way, body));
+export async function signIn(route, body) {
+  storeTokens(await authenticate(route, body));
 }
 
-/** Makes a guest of a visitor who has no account. */
+/** Creates a guest account if nobody is signed in. */
 export async function ensureAccount() {
   if (account()) return;
   const tokens = await authenticate('guest');
   // Another tab may have signed in meanwhile.
-  if (!account()) keep(tokens);
+  if (!account()) storeTokens(tokens);
 }
 
 export function forgetSession() {
   store(undefined);
 }
 
-/** @param {string} [refused] A token that the server has just turned down. */
+/** @param {string} [refused] A token that the server has just rejected, which forces a renewal. */
 export async function accessToken(refused) {
   const session = stored();
   if (session && (session.access_token === refused || serverNow() > session.renewAt)) {
@@ -75,7 +75,7 @@ async function renew(refresh_token) {
   const isCurrent = () => stored()?.refresh_token === refresh_token;
   try {
     const tokens = await authenticate('refresh', { refresh_token });
-    if (isCurrent()) keep(tokens);
+    if (isCurrent()) storeTokens(tokens);
   } catch (error) {
     if (!isUnauthorized(error)) throw error;
     if (!isCurrent()) return;
@@ -85,30 +85,30 @@ async function renew(refresh_token) {
 }
 
 /**
- * @param {string} way
+ * @param {string} route
  * @param {object} [body]
  * @returns {Promise<Tokens>}
  */
-function authenticate(way, body) {
-  return send('POST', `/v1/auth/${way}`, { body }).then(readJson);
+function authenticate(route, body) {
+  return send('POST', `/v1/auth/${route}`, { body }).then(readJson);
 }
 
 /** @param {Tokens} tokens */
-function keep(tokens) {
-  store({ ...tokens, renewAt: serverNow() + tokens.expires_in * 1000 * USEFUL_LIFE });
+function storeTokens(tokens) {
+  store({ ...tokens, renewAt: serverNow() + tokens.expires_in * 1000 * RENEW_AFTER });
 }
 
 /** @param {Session | undefined} session */
 function store(session) {
   save(KEY, session);
-  noticeSwitch('here');
+  detectSwitch('here');
 }
 
 /** @param {'here' | 'elsewhere'} where */
-function noticeSwitch(where) {
+function detectSwitch(where) {
   if (account()?.id === knownId) return;
   knownId = account()?.id;
   accountSwitched.emit(where);
 }
 
-addEventListener('storage', () => noticeSwitch('elsewhere'));
+addEventListener('storage', () => detectSwitch('elsewhere'));

@@ -8,7 +8,7 @@ import { cardEvents } from '../api/events.js';
 import { holding } from './notes.js';
 import { SCHEME, commitmentOf, shuffler } from './shuffle.js';
 
-/** @type {Record<string, number>} */
+/** @type {Record<string, number>} The seat that deals first, by the `first_dealer` setting. */
 const CHOSEN_DEALER = { creator: 0, opponent: 1 };
 
 /**
@@ -31,9 +31,10 @@ export function checkDeal({ match, events }, note) {
 
   /** @type {(hand: number) => number} */
   const dealerOf = (hand) => (firstDealer + hand - 1) % 2;
-  const due = new Set(
+  const expected = new Set(
     dealt.flatMap((_, index) => {
-      const [hand, cards] = [index + 1, deal(index + 1)];
+      const hand = index + 1;
+      const cards = deal(hand);
       return [
         ...cards.dealer.map((card) => holding(hand, dealerOf(hand), card)),
         ...cards.leader.map((card) => holding(hand, 1 - dealerOf(hand), card)),
@@ -41,7 +42,8 @@ export function checkDeal({ match, events }, note) {
     }),
   );
   /** @param {string[]} holdings */
-  const allDue = (holdings) => new Set(holdings).size === holdings.length && holdings.every((one) => due.has(one));
+  const allExpected = (holdings) =>
+    new Set(holdings).size === holdings.length && holdings.every((one) => expected.has(one));
 
   const recorded = dealt.flatMap(({ hand_number, deals }) =>
     deals.flatMap(({ seat, cards }) => cards.map((card) => holding(hand_number, seat, card))),
@@ -51,24 +53,24 @@ export function checkDeal({ match, events }, note) {
   /** @type {[Step, boolean][]} */
   const steps = [
     ['secret', commitmentOf(secret) === commitment],
-    ['deals', dealersRight && recorded.length === due.size && allDue(recorded)],
-    ['plays', allDue(played.map(({ hand_number, seat, card }) => holding(hand_number, seat, card)))],
+    ['deals', dealersRight && recorded.length === expected.size && allExpected(recorded)],
+    ['plays', allExpected(played.map(({ hand_number, seat, card }) => holding(hand_number, seat, card)))],
   ];
   if (note) {
     steps.push(
       ['noted', note.commitment === commitment],
       ['entropy', note.entropy === entropy[note.seat]],
-      ['seen', allDue(note.seen)],
+      ['seen', allExpected(note.seen)],
     );
   }
-  return { verdict: steps.every(([, passed]) => passed) ? proofFrom(note) : 'failed', steps };
+  return { verdict: steps.every(([, passed]) => passed) ? verdictFor(note) : 'failed', steps };
 }
 
 /**
  * @param {Note} [note]
  * @returns {Verdict}
  */
-function proofFrom(note) {
+function verdictFor(note) {
   if (!note) return 'unnoted';
   if (!note.early) return 'fixed';
   return note.seat === 0 ? 'unpickedForCreator' : 'unpicked';

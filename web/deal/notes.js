@@ -1,5 +1,5 @@
 /**
- * What this browser saw of its matches while they were played, to hold the server to afterwards.
+ * Notes of what this browser saw and sent during its matches. The deal check compares the server's record with them.
  *
  * @import {Match} from '../api/types.js'
  *
@@ -7,20 +7,20 @@
  * @property {number} seat
  * @property {string} commitment
  * @property {string} entropy
- * @property {string} [otherEntropy] The opponent's, where it was known on taking the seat.
+ * @property {string} [otherEntropy] The opponent's entropy, if it was known when the seat was taken.
  * @property {string} [firstDealer]
  * @property {boolean} early Whether the commitment was known before the entropy was sent.
- * @property {string[]} seen Who held what, as `holding` writes it.
+ * @property {string[]} seen The cards seen in play, each as a `holding` key.
  */
 import { load, save } from '../lib/storage.js';
 
-/** Twice the matches that an account may have open, at about a kilobyte each. */
+/** This is twice the number of matches that an account may have open. A note takes about a kilobyte. */
 const MOST_NOTES = 1100;
 
 /** @type {(matchId: string) => Note | undefined} */
 export const noteOf = (matchId) => load(`note:${matchId}`);
 
-/** @type {(hand: number, seat: number, card: string) => string} */
+/** @type {(hand: number, seat: number, card: string) => string} A key for "this seat held this card in this hand". */
 export const holding = (hand, seat, card) => `${hand}:${seat}:${card}`;
 
 /**
@@ -35,9 +35,9 @@ export function noteSeating({ id, you, fairness, players }, { waiting, entropy, 
   // A quick match or a rematch may seat us at a match whose commitment we had not seen.
   const early = you.seat === (waiting ? 1 : 0);
   const commitment = early ? sent.commitment : fairness.commitment;
-  // A server that could still change any other input of the shuffle could try deals until it liked one.
-  const ofBot = players[1]?.bot ? '' : undefined;
-  const otherEntropy = you.seat === 1 ? (waiting?.fairness ?? fairness).entropy[0] : ofBot;
+  // The shuffle's other inputs are noted too. A server that could change one could try deals until it liked one.
+  const botEntropy = players[1]?.bot ? '' : undefined;
+  const otherEntropy = you.seat === 1 ? (waiting?.fairness ?? fairness).entropy[0] : botEntropy;
   const firstDealer = waiting?.settings.first_dealer ?? 'random';
   save(`note:${id}`, { seat: you.seat, commitment, entropy, otherEntropy, firstDealer, early, seen: [] });
 
@@ -47,7 +47,7 @@ export function noteSeating({ id, you, fairness, players }, { waiting, entropy, 
 }
 
 /**
- * Without this, a server could deal one hand and publish a record of another.
+ * Notes the cards in view. Without that, a server could deal one hand and publish a record of another.
  *
  * @param {Match} match
  */

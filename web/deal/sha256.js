@@ -1,4 +1,4 @@
-/** SHA-256 (FIPS 180-4) and HMAC (RFC 2104). Browsers withhold their own from a page served over plain HTTP. */
+/** SHA-256 (FIPS 180-4) and HMAC (RFC 2104). A page served over plain HTTP has no `crypto.subtle`. */
 
 const BLOCK = 64;
 
@@ -6,7 +6,7 @@ const PRIMES = Array.from({ length: 310 }, (_, index) => index + 2).filter((numb
   all.every((divisor) => divisor >= number || number % divisor),
 );
 
-/** @param {number} root */
+/** The standard's constants are the first 32 fractional bits of roots of primes. @param {number} root */
 const fractionBits = (root) => ((root % 1) * 2 ** 32) >>> 0;
 
 const INITIAL = PRIMES.slice(0, 8).map((prime) => fractionBits(Math.sqrt(prime)));
@@ -51,7 +51,8 @@ function schedule(input, start) {
   const words = new Int32Array(64);
   for (let i = 0; i < 16; i++) words[i] = input.getInt32(start + i * 4);
   for (let i = 16; i < 64; i++) {
-    const [early, late] = [words[i - 15], words[i - 2]];
+    const early = words[i - 15];
+    const late = words[i - 2];
     const sigma0 = rotate(early, 7) ^ rotate(early, 18) ^ (early >>> 3);
     const sigma1 = rotate(late, 17) ^ rotate(late, 19) ^ (late >>> 10);
     words[i] = words[i - 16] + sigma0 + words[i - 7] + sigma1;

@@ -8,7 +8,7 @@ export function fromHex(hex) {
   return Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 }
 
-/** 128 bits that nobody can guess. */
+/** Returns 128 random bits in hex, from the browser's secure generator. */
 export function randomText() {
   return toHex(crypto.getRandomValues(new Uint8Array(16)));
 }

@@ -1,5 +1,5 @@
 /**
- * Builds nodes. A string always becomes text, never markup.
+ * Helpers that build DOM nodes. A string always becomes text and never markup, and `false` and `undefined` are skipped.
  *
  * @typedef {Node | string | number | false | undefined} Leaf
  * @typedef {Leaf | (Leaf | Leaf[])[]} Child
@@ -7,9 +7,11 @@
  */
 
 /**
+ * Creates an HTML element, in the style of hyperscript.
+ *
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Attributes} [attributes] A function listens: `onclick` to clicks.
+ * @param {Attributes} [attributes] A function under a name such as `onclick` becomes an event listener.
  * @param {Child[]} children
  */
 export function h(tag, attributes = {}, ...children) {
@@ -27,8 +29,8 @@ export function svg(tag, attributes, ...children) {
 }
 
 /**
- * Replaces the children. The focus passes to the new element with the same id, so that a live update does not throw a
- * keyboard back to the top of the page.
+ * Replaces an element's children. The focus passes to the new element with the same id, so that a live update does not
+ * send a keyboard user back to the top of the page.
  *
  * @param {Element} parent
  * @param {Child[]} children
@@ -39,8 +41,8 @@ export function fill(parent, ...children) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-/** An element of `index.html`. @param {string} id */
-export function part(id) {
+/** Finds an element that `index.html` always has. @param {string} id */
+export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 

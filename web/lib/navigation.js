@@ -1,6 +1,6 @@
 import { Topic } from './topic.js';
 
-/** @type {Topic<void>} The address has changed, or its screen must be drawn anew. */
+/** @type {Topic<void>} Fires when the address has changed, or when its screen must be drawn again. */
 export const navigated = new Topic();
 
 /**

@@ -1,4 +1,4 @@
-/** JSON in `localStorage`, or in memory where the browser refuses that. */
+/** Keeps JSON values in `localStorage`, or in memory if the browser refuses to store them. */
 
 /** @type {Map<string, unknown>} */
 const unsaved = new Map();

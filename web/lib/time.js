@@ -1,14 +1,14 @@
 /** How far the server's clock is ahead of this device's, in milliseconds. */
 let skew = 0;
 
-/** The time by the server's clock, which is the one that deadlines go by. */
+/** Returns the time by the server's clock. Deadlines go by that clock, and the device's may be wrong. */
 export function serverNow() {
   return Date.now() + skew;
 }
 
 /** @param {string | null} date An answer's `Date` header. */
 export function setServerTime(date) {
-  // The header drops the fraction of its second, so following each reading would make a countdown stutter.
+  // The header has whole seconds only. Smaller differences are ignored, or countdowns would jump back and forth.
   const reading = Date.parse(date ?? '') + 500 - Date.now();
   if (Math.abs(reading - skew) > 1000) skew = reading;
 }

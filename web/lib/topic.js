@@ -1,15 +1,15 @@
 /**
- * News that any number of listeners may follow.
+ * A publish and subscribe topic within one tab.
  *
  * @template T
  */
 export class Topic {
-  /** @type {Set<(news: T) => void>} */
+  /** @type {Set<(message: T) => void>} */
   #listeners = new Set();
 
   /**
-   * @param {(news: T) => void} listener
-   * @param {AbortSignal} [until]
+   * @param {(message: T) => void} listener
+   * @param {AbortSignal} [until] Unsubscribes the listener when it aborts.
    */
   listen(listener, until) {
     if (until?.aborted) return;
@@ -17,8 +17,8 @@ export class Topic {
     until?.addEventListener('abort', () => this.#listeners.delete(listener));
   }
 
-  /** @param {T} news */
-  emit(news) {
-    for (const listener of [...this.#listeners]) listener(news);
+  /** @param {T} message */
+  emit(message) {
+    for (const listener of [...this.#listeners]) listener(message);
   }
 }

@@ -1,5 +1,5 @@
 /**
- * The review's word on one card.
+ * Turns the analysis of one card into a mark and an explanation.
  *
  * @import {PlayReview} from '../api/types.js'
  */
@@ -8,7 +8,7 @@ import { number } from '../text/format.js';
 import { t } from '../text/language.js';
 import { cardChip, inHandOrder } from '../ui/card.js';
 
-/** Tricks lost on average, on what the player could see, from which a card counts as a mistake. */
+/** A card is a mistake if it loses at least this many tricks on average, given what its player could see. */
 const MISTAKE = 0.25;
 
 /** @param {PlayReview | undefined} judgement */
@@ -20,9 +20,9 @@ export function isCostly(judgement) {
 export function mark(judgement) {
   if (!judgement || !isCostly(judgement)) return undefined;
   const { tricks_lost, expected_loss } = judgement;
-  const [kind, label] = expected_loss >= MISTAKE ? ['mistake', t.review.mistake] : ['hindsight', t.review.hindsight];
+  const kind = expected_loss >= MISTAKE ? 'mistake' : 'hindsight';
   const text = (tricks_lost ? number(-tricks_lost) : '') + (kind === 'mistake' ? '?' : '');
-  return h('span', { class: `mark ${kind}`, role: 'img', 'aria-label': label }, text);
+  return h('span', { class: `mark ${kind}`, role: 'img', 'aria-label': t.review[kind] }, text);
 }
 
 /** @param {PlayReview} judgement */

@@ -11,7 +11,7 @@ import { hint } from '../ui/layout.js';
 import { mark } from './judgement.js';
 
 /**
- * A choice of hand, and that hand's tricks with their marks.
+ * Draws a menu of the match's hands, and the chosen hand's tricks with their marks.
  *
  * @param {Match} match
  * @param {Step[]} deals
@@ -35,7 +35,7 @@ export function createMoveList(match, deals, onPick) {
     const hand = current.event.hand_number;
     const cards = steps.flatMap(({ place, event, judgement }) => {
       if (event.type !== 'played' || event.hand_number !== hand) return [];
-      const player = h('span', { class: 'unseen' }, match.players[event.seat].username);
+      const player = h('span', { class: 'visually-hidden' }, match.players[event.seat].username);
       return button([player, cardChip(event.card), mark(judgement)], () => onPick(place), {
         class: `move ${sideOf(match, event.seat)}`,
         id: `move-${place}`,

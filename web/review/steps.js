@@ -2,12 +2,12 @@
  * @import {Analysis, Dealt, PlayReview, MatchRecord, Played} from '../api/types.js'
  * @import {Scene} from '../table/scene.js'
  *
- * @typedef {object} Step A deal or a card, with the table as it left it.
- * @property {number} place
+ * @typedef {object} Step A deal or a played card, with the table as it was afterwards.
+ * @property {number} place Its index among the match's steps.
  * @property {Dealt | Played} event
  * @property {Scene} scene
- * @property {number[]} [par] Of its hand.
- * @property {PlayReview} [judgement] Of its card.
+ * @property {number[]} [par] The tricks that each seat takes in this hand with open cards and best play.
+ * @property {PlayReview} [judgement] The analysis of the card.
  */
 import { cardEvents } from '../api/events.js';
 import { EMPTY_SCENE, afterEvent } from '../table/scene.js';

@@ -25,7 +25,7 @@ export async function accountScreen() {
     { class: 'page' },
     heading(me),
     me.guest && guestNotice(),
-    h('div', { class: 'panel folds' }, credentials, lists, dataSection()),
+    h('div', { class: 'panel sections' }, credentials, lists, dataSection()),
   );
   return { title: t.nav.account, content };
 }

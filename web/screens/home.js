@@ -3,7 +3,7 @@
  * @import {Visit} from './types.js'
  */
 import { get } from '../api/client.js';
-import { inboxChanged, isChallengeToMe, isMyTurn, matchChanged, openMatches } from '../api/inbox.js';
+import { matchesChanged, isChallengeToMe, isMyTurn, matchChanged, openMatches } from '../api/store.js';
 import { createMatch } from '../api/matches.js';
 import { keepTrying } from '../api/retry.js';
 import { account } from '../api/session.js';
@@ -21,11 +21,9 @@ import { openOfferDialog } from '../ui/offer-dialog.js';
 
 /** @param {Visit} visit */
 export function homeScreen({ signal }) {
-  const [urgent, others, ended] = [
-    h('div', { class: 'group' }),
-    h('div', { class: 'group' }),
-    h('div', { class: 'group' }),
-  ];
+  const urgent = h('div', { class: 'group' });
+  const others = h('div', { class: 'group' });
+  const ended = h('div', { class: 'group' });
 
   function drawOpen() {
     const open = openMatches();
@@ -48,9 +46,9 @@ export function homeScreen({ signal }) {
 
   drawOpen();
   if (account()) drawEnded();
-  inboxChanged.listen(drawOpen, signal);
+  matchesChanged.listen(drawOpen, signal);
   matchChanged.listen((match) => match.result && drawEnded(), signal);
-  return { title: t.nav.play, content: h('div', { class: 'page home' }, urgent, hero(), ways(), others, ended) };
+  return { title: t.nav.play, content: h('div', { class: 'page home' }, urgent, hero(), waysToPlay(), others, ended) };
 }
 
 /**
@@ -86,7 +84,7 @@ function hero() {
   );
 }
 
-function ways() {
+function waysToPlay() {
   /** @type {(name: string, text: {title: string, short: string}, action: () => void) => HTMLElement} */
   const tile = (name, { title, short }, action) =>
     button([icon(name), h('strong', {}, title), h('small', {}, short)], action, { class: 'tile' });

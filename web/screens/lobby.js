@@ -2,7 +2,7 @@
  * @import {Match} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
-import { isMine } from '../api/inbox.js';
+import { isMine } from '../api/store.js';
 import { joinMatch } from '../api/matches.js';
 import { h } from '../lib/dom.js';
 import { go, goToMatch } from '../lib/navigation.js';
@@ -24,7 +24,7 @@ export async function lobbyScreen({ signal }) {
   ]);
   const [waiting, active] = lists;
 
-  // A refresh that fails leaves the last lists standing until the next.
+  // If a refresh fails, the lists stay as they are until the next one.
   const refresh = () => document.hidden || Promise.allSettled(lists.map((list) => list.refresh()));
   const timer = signal.aborted ? undefined : setInterval(refresh, REFRESH_EVERY);
   signal.addEventListener('abort', () => clearInterval(timer));

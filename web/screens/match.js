@@ -33,7 +33,7 @@ export async function matchScreen({ id, signal }) {
 }
 
 /**
- * The seat takes a tap, so that neither a chat app's preview nor a stray link starts a match and its clock.
+ * Shows an invite. Joining needs a tap, so that a chat app's link preview cannot start the match and its clock.
  *
  * @param {Visit} visit
  */

@@ -4,7 +4,7 @@
  * @import {Visit} from './types.js'
  */
 import { get } from '../api/client.js';
-import { retried } from '../api/retry.js';
+import { withRetries } from '../api/retry.js';
 import { account } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
 import { openDealCheck } from '../review/deal-check.js';
@@ -20,7 +20,7 @@ import { button } from '../ui/controls.js';
 import { icon } from '../ui/icon.js';
 import { hint, panel } from '../ui/layout.js';
 
-const ANALYSIS_PATIENCE = 120_000;
+const ANALYSIS_TIMEOUT = 120_000;
 
 /** @param {Visit} visit */
 export async function reviewScreen({ id, signal }) {
@@ -30,8 +30,8 @@ export async function reviewScreen({ id, signal }) {
   let steps = stepsOf(record);
   let place = 0;
 
-  /** @type {string | undefined} Why there are no marks. */
-  let unjudged = t.review.analysing;
+  /** @type {string | undefined} Says why there is no analysis, until it has arrived. */
+  let analysisStatus = t.review.analysing;
 
   const felt = createFelt(match);
   const comment = h('div', { class: 'comment', 'aria-live': 'polite' });
@@ -45,34 +45,38 @@ export async function reviewScreen({ id, signal }) {
     const { event, scene } = step;
     const marks = steps.slice(place + 1 - scene.trick.length, place + 1).map(({ judgement }) => mark(judgement));
     felt.draw(scene, { caption: event.type === 'played' ? describeTrick(match, event) : undefined, marks });
-    fill(comment, h('strong', {}, describeEvent(match, event)), unjudged ? hint(unjudged) : commentOn(match, step));
+    fill(
+      comment,
+      h('strong', {}, describeEvent(match, event)),
+      analysisStatus ? hint(analysisStatus) : commentOn(match, step),
+    );
     moves.draw(steps, step);
   }
 
   function showNextCostly() {
     const costly = steps.filter(({ judgement }) => isCostly(judgement));
     if (costly.length) show((costly.find((step) => step.place > place) ?? costly[0]).place);
-    else fill(comment, hint(unjudged ?? t.review.noneCostly));
+    else fill(comment, hint(analysisStatus ?? t.review.noneCostly));
   }
 
-  /** The cards show without it, since a long match takes a while to judge. */
+  /** Fetches the analysis in the background, since that takes a while for a long match. */
   async function analyse() {
     try {
-      const analysis = await retried(() =>
-        get(`/v1/matches/${id}/analysis`, {}, AbortSignal.timeout(ANALYSIS_PATIENCE)),
+      const analysis = await withRetries(() =>
+        get(`/v1/matches/${id}/analysis`, {}, AbortSignal.timeout(ANALYSIS_TIMEOUT)),
       );
       steps = stepsOf(record, analysis);
-      unjudged = undefined;
+      analysisStatus = undefined;
     } catch (error) {
-      unjudged = refusal(error);
+      analysisStatus = refusal(error);
     }
     show(place);
   }
 
   /** @param {KeyboardEvent} event */
   function onKey({ key, target, altKey, metaKey }) {
-    const isTaken = altKey || metaKey || (target instanceof Element && target.closest('select, dialog'));
-    if (key in ARROWS && !isTaken) show(place + ARROWS[key]);
+    const isForOthers = altKey || metaKey || (target instanceof Element && target.closest('select, dialog'));
+    if (key in ARROWS && !isForOthers) show(place + ARROWS[key]);
   }
 
   addEventListener('keydown', onKey, { signal });
@@ -94,12 +98,12 @@ export async function reviewScreen({ id, signal }) {
     h('section', { class: 'panel stack' }, stepper, comment, moves.element),
     panel(headline, cause && hint(cause), check),
   );
-  const heading = h('h1', { class: 'unseen' }, t.result.review);
+  const heading = h('h1', { class: 'visually-hidden' }, t.result.review);
   return { title: t.result.review, content: h('div', { class: 'room review' }, heading, felt.element, aside) };
 }
 
 /**
- * A record is the same for everybody, so it does not say which seat was the viewer's.
+ * Adds `you` to a record's match. A record is the same for everybody, so it does not say which seat was the viewer's.
  *
  * @param {MatchRecord} record
  */

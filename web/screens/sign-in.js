@@ -25,7 +25,7 @@ export function registerScreen() {
   const action = async (values) => {
     if (!isGuest) return enter('register', values);
     updateAccount(await write('POST', '/v1/me/upgrade', values));
-    goOn();
+    goToNext();
   };
   return view(
     t.signIn.register,
@@ -53,11 +53,11 @@ export function recoverScreen() {
 async function enter(way, values) {
   if (account()?.guest && !(await confirmed(t.signIn.leaveGuest))) return;
   await signIn(way, values);
-  goOn();
+  goToNext();
 }
 
-/** Back to the invite or the match that sent the visitor here, or else home. */
-function goOn() {
+/** Returns to the invite or the match that sent the visitor here, or else goes home. */
+function goToNext() {
   const next = new URLSearchParams(location.search).get('next') ?? '';
   go(/^\/(join|match)\/[\w-]+$/.test(next) ? next : '/', { replace: true });
 }

@@ -1,6 +1,6 @@
 /**
  * @typedef {object} Visit
- * @property {string} id The path's variable part, if it has one, as it stands in the address.
+ * @property {string} id The id, code or name in the path, if it has one. It is still percent-encoded.
  * @property {AbortSignal} signal Aborts when the visitor leaves.
  *
  * @typedef {{title: string, content: HTMLElement}} View

@@ -1,5 +1,5 @@
 /**
- * Says what happens at the table.
+ * Sentences that describe the play, for captions and screen readers.
  *
  * @import {Dealt, Match, Played} from '../api/types.js'
  */

@@ -1,19 +1,19 @@
 import { h } from '../lib/dom.js';
 import { cardBack, cardFace, inHandOrder } from '../ui/card.js';
 
-/** @type {Record<string, number>} The step that a key takes along a row of cards. */
+/** @type {Record<string, number>} How far each arrow key moves along a row of cards. */
 export const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /**
- * A player's cards. Each keeps its element for as long as it is held, so the others slide together when one leaves.
+ * Draws a player's cards as a fan. Each keeps its element while it is held, so the others slide together when one leaves.
  *
  * @param {string} label
- * @param {(card: string) => void} [onPick] Makes buttons of the cards.
+ * @param {(card: string) => void} [onPick] If it is given, the cards are buttons.
  */
 export function createFan(label, onPick) {
   const element = h('div', { class: 'fan', role: 'group', 'aria-label': label, tabindex: -1, onkeydown: moveFocus });
 
-  /** @type {Map<string | number, HTMLElement>} By card, or by place if it is face down. */
+  /** @type {Map<string | number, HTMLElement>} The key is the card, or its position if it is face down. */
   let slots = new Map();
 
   /** @param {string | number} key */
@@ -34,7 +34,7 @@ export function createFan(label, onPick) {
 
   /**
    * @param {(string | undefined)[]} cards
-   * @param {string[]} [legal] Given while the player may choose.
+   * @param {string[]} [legal] The playable cards, while it is the player's turn.
    */
   function draw(cards, legal) {
     const open = cards.filter((card) => card !== undefined);
@@ -55,7 +55,7 @@ export function createFan(label, onPick) {
     });
     element.classList.toggle('face-down', cards.length > open.length);
 
-    // The focus waits on the fan between turns, and then goes to a card that can be played.
+    // Between turns the fan itself holds the focus. On the player's turn the focus moves to the first legal card.
     if (hadFocus && (document.activeElement === element || !element.contains(document.activeElement))) {
       (slots.get(inHandOrder(legal ?? [])[0]) ?? element).focus({ preventScroll: true });
     }

@@ -1,5 +1,5 @@
 /**
- * The table itself, for playing, watching and reviewing.
+ * Draws the green table top (the felt) for playing, watching and reviewing. The viewer sits on the near side.
  *
  * @import {Match, MatchPlayer} from '../api/types.js'
  * @import {Child} from '../lib/dom.js'
@@ -21,7 +21,7 @@ export const sideOf = (match, seat) => (seat === nearSeat(match) ? 'near' : 'far
 
 /**
  * @param {Match} match
- * @param {(card: string) => void} [onPick] For the player on the near side.
+ * @param {(card: string) => void} [onPick] Called when the player on the near side taps a card.
  */
 export function createFelt(match, onPick) {
   const near = nearSeat(match);
@@ -37,18 +37,19 @@ export function createFelt(match, onPick) {
   const lastTrick = h('div', { class: 'last-trick' });
   const progress = h('p', { class: 'progress' });
   const caption = h('p', { class: 'caption' });
-  const [overlay, onward] = [h('div', { class: 'overlay' }), h('div', { class: 'onward' })];
+  const overlay = h('div', { class: 'overlay' });
+  const nextMatch = h('div', { class: 'next-match' });
   const element = h(
     'div',
     { class: 'felt table' },
     h('div', { class: 'side far' }, plates[1 - near].element, fans[1 - near].element),
     h('div', { class: 'middle' }, lastTrick, trick, progress, overlay),
-    h('div', { class: 'prompt' }, caption, onward),
+    h('div', { class: 'prompt' }, caption, nextMatch),
     h('div', { class: 'side near' }, fans[near].element, plates[near].element),
   );
 
   /** @type {Map<string, HTMLElement>} */
-  let lying = new Map();
+  let trickCards = new Map();
 
   /** @param {Play} play */
   const lay = ({ seat, card }) =>
@@ -59,10 +60,10 @@ export function createFelt(match, onPick) {
    * @param {Child[]} marks
    */
   function drawTrick({ trick: plays, winner }, marks) {
-    const kept = new Map(plays.map((play) => [play.card, lying.get(play.card) ?? lay(play)]));
-    for (const [card, laid] of lying) if (!kept.has(card)) laid.remove();
-    lying = kept;
-    [...lying.values()].forEach((laid, index) => {
+    const kept = new Map(plays.map((play) => [play.card, trickCards.get(play.card) ?? lay(play)]));
+    for (const [card, laid] of trickCards) if (!kept.has(card)) laid.remove();
+    trickCards = kept;
+    [...trickCards.values()].forEach((laid, index) => {
       laid.classList.toggle('winning', plays[index].seat === winner);
       fill(laid, laid.children[0], marks[index]);
     });
@@ -75,7 +76,7 @@ export function createFelt(match, onPick) {
     const chips = last.plays.map(({ seat, card }) =>
       h('span', { class: `${sideOf(match, seat)} ${seat === last.winner ? 'winning' : ''}` }, cardChip(card)),
     );
-    const taker = h('span', { class: 'unseen' }, t.table.takes(match.players[last.winner].username));
+    const taker = h('span', { class: 'visually-hidden' }, t.table.takes(match.players[last.winner].username));
     fill(lastTrick, h('small', {}, t.table.lastTrick), chips, taker);
   }
 
@@ -91,16 +92,17 @@ export function createFelt(match, onPick) {
     const { hands } = match.settings;
     fill(progress, scene.hand && [h('small', {}, t.table.hand), h('b', {}, scene.hand, hands && `/${hands}`)]);
     caption.textContent = details.caption ?? '';
-    caption.classList.toggle('calling', Boolean(details.legal));
+    caption.classList.toggle('your-turn', Boolean(details.legal));
     element.classList.toggle('over', !scene.hand);
   }
 
-  return { element, overlay, onward, draw };
+  return { element, overlay, nextMatch, draw };
 }
 
-/** @param {MatchPlayer} player */
+/** Draws a name plate, with the player's clock, tricks and score. @param {MatchPlayer} player */
 function createPlate(player) {
-  const [status, tallies] = [h('div', { class: 'plate-status' }), h('dl', { class: 'tallies' })];
+  const status = h('div', { class: 'plate-status' });
+  const tallies = h('dl', { class: 'tallies' });
   const name = h('a', { href: `/player/${player.id}` }, player.username);
   const element = h(
     'div',

@@ -4,7 +4,7 @@
  * @import {Dealt, Match, Played} from '../api/types.js'
  * @import {Scene} from './scene.js'
  */
-import { inboxChanged, isMyTurn, myTurns } from '../api/inbox.js';
+import { matchesChanged, isMyTurn, myTurns } from '../api/store.js';
 import { playCard, resign, setAutoPlay } from '../api/matches.js';
 import { noteCards } from '../deal/notes.js';
 import { fill, h } from '../lib/dom.js';
@@ -17,7 +17,7 @@ import { hint, panel } from '../ui/layout.js';
 import { announce, toast } from '../ui/toasts.js';
 import { describeEvent, describeHand, describeResult, describeTrick, describeTurn } from './commentary.js';
 import { createFelt } from './felt.js';
-import { playThrough } from './pacing.js';
+import { animateBetween } from './pacing.js';
 import { resultCard } from './result.js';
 import { afterPlay, sceneOf } from './scene.js';
 import { scoreSheet } from './score-sheet.js';
@@ -27,11 +27,12 @@ import { scoreSheet } from './score-sheet.js';
  * @param {AbortSignal} signal
  */
 export function createLiveTable(match, signal) {
-  /** The table shows `shown`, and is on its way to `latest`. */
-  let [shown, latest] = [match, match];
+  /** The version on screen. It trails `latest` while the cards in between are animated. */
+  let shown = match;
+  let latest = match;
   let catchingUp = false;
 
-  /** @type {number | undefined} The version at which a card was sent. */
+  /** @type {number | undefined} The match's version when the player last sent a card. */
   let playedAt;
 
   const isBusy = () => catchingUp || playedAt === shown.version;
@@ -52,11 +53,11 @@ export function createLiveTable(match, signal) {
     playedAt = from.version;
     felt.draw(afterPlay(sceneOf(from), { seat: you.seat, card }), {});
     const error = await playCard(from, card).catch((reason) => reason);
-    // The feed may have brought the card, though its answer never came.
+    // The request may have failed although the card was played. In that case the stream has brought a newer version.
     if (from.version < latest.version) return;
     if (error) toast(refusal(error));
     playedAt = undefined;
-    settle();
+    drawShown();
   }
 
   /** @param {Match} changed */
@@ -71,11 +72,12 @@ export function createLiveTable(match, signal) {
 
     while (shown.version < latest.version && !signal.aborted) {
       const target = latest;
-      await playThrough(shown, target, showEvent);
+      await animateBetween(shown, target, showEvent);
       shown = target;
     }
-    [shown, catchingUp] = [latest, false];
-    settle();
+    shown = latest;
+    catchingUp = false;
+    drawShown();
     if (moved) say(describeTurn(shown) ?? describeResult(shown).headline);
     if (moved && hadFocus) felt.overlay.querySelector('section')?.focus();
   }
@@ -95,7 +97,7 @@ export function createLiveTable(match, signal) {
     say([describeEvent(match, event), taken].join(' '));
   }
 
-  function settle() {
+  function drawShown() {
     if (isBusy()) return;
     noteCards(shown);
     const legal = isMyTurn(shown) ? shown.you?.legal_cards : undefined;
@@ -110,7 +112,7 @@ export function createLiveTable(match, signal) {
     const next = shown.you && !isMyTurn(shown) && myTurns().find(({ id }) => id !== match.id);
     const link =
       next && h('a', { class: 'button gold', id: 'next', href: `/match/${next.id}` }, t.table.next, icon('next'));
-    fill(felt.onward, link);
+    fill(felt.nextMatch, link);
     fill(felt.overlay, shown.result && resultCard(shown));
   }
 
@@ -119,9 +121,13 @@ export function createLiveTable(match, signal) {
     if (!signal.aborted) announce(text);
   }
 
-  inboxChanged.listen(drawWhatNext, signal);
-  settle();
-  const heading = h('h1', { class: 'unseen' }, t.table.versus(match.players[0].username, match.players[1].username));
+  matchesChanged.listen(drawWhatNext, signal);
+  drawShown();
+  const heading = h(
+    'h1',
+    { class: 'visually-hidden' },
+    t.table.versus(match.players[0].username, match.players[1].username),
+  );
   return { element: h('div', { class: 'room live' }, heading, felt.element, aside), update };
 }
 

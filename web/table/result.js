@@ -1,5 +1,5 @@
 /** @import {Match} from '../api/types.js' */
-import { isChallengeToMe, openMatches } from '../api/inbox.js';
+import { isChallengeToMe, openMatches } from '../api/store.js';
 import { joinMatch, offerRematch } from '../api/matches.js';
 import { h } from '../lib/dom.js';
 import { goToMatch } from '../lib/navigation.js';
@@ -10,7 +10,7 @@ import { actions, hint } from '../ui/layout.js';
 import { describeResult } from './commentary.js';
 import { nearSeat } from './felt.js';
 
-/** @param {Match} match A finished one. */
+/** @param {Match} match A finished match. */
 export function resultCard(match) {
   const { headline, cause } = describeResult(match);
   const seat = nearSeat(match);

@@ -1,5 +1,5 @@
 /**
- * What lies on the table at one moment. Pairs are indexed by seat.
+ * A scene is what lies on the table at one moment. Its arrays of two values are indexed by seat.
  *
  * @import {Dealt, Match, Played} from '../api/types.js'
  * @typedef {{seat: number, card: string}} Play
@@ -10,7 +10,7 @@
  * @property {number} [turn]
  * @property {(string | undefined)[][]} cards A card that the viewer may not see is `undefined`.
  * @property {Play[]} trick
- * @property {number} [winner] Of the trick, while both its cards still lie there.
+ * @property {number} [winner] The seat that won the trick, while both its cards are still on the table.
  * @property {{plays: Play[], winner: number}} [lastTrick]
  * @property {number[]} tricksWon
  * @property {number[]} scores
@@ -64,7 +64,7 @@ export function afterEvent(scene, event) {
  * @returns {Scene}
  */
 export function afterPlay(before, { seat, card, trick_winner: winner, points = [0, 0] }) {
-  const scene = gathered(before);
+  const scene = gatherTrick(before);
   const held = scene.cards[seat];
   return {
     ...scene,
@@ -84,16 +84,16 @@ export function afterPlay(before, { seat, card, trick_winner: winner, points = [
  */
 function afterDeal(scene, { hand_number, dealer, deals }) {
   const cards = SEATS.map((seat) => deals.find((deal) => deal.seat === seat)?.cards ?? faceDown(10));
-  return { ...gathered(scene), hand: hand_number, dealer, turn: 1 - dealer, cards, tricksWon: [0, 0] };
+  return { ...gatherTrick(scene), hand: hand_number, dealer, turn: 1 - dealer, cards, tricksWon: [0, 0] };
 }
 
 /**
- * The winner picks up the trick, if it is complete.
+ * Moves a complete trick off the table and into `lastTrick`.
  *
  * @param {Scene} scene
  * @returns {Scene}
  */
-export function gathered(scene) {
+export function gatherTrick(scene) {
   const { trick: plays, winner } = scene;
   return winner === undefined ? scene : { ...scene, trick: [], winner: undefined, lastTrick: { plays, winner } };
 }

@@ -1,10 +1,10 @@
 /**
- * A match that has no second player: one that waits, or was cancelled.
+ * Draws a match that has no second player, because it is waiting or was cancelled.
  *
  * @import {Match} from '../api/types.js'
  * @import {Child} from '../lib/dom.js'
  */
-import { isChallengeToMe } from '../api/inbox.js';
+import { isChallengeToMe } from '../api/store.js';
 import { cancelMatch, joinMatch } from '../api/matches.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
@@ -28,7 +28,7 @@ export function waitingRoom(match, join = () => joinMatch(match)) {
   const expiry = match.expires_at && hint(t.waiting.closesIn, ' ', countdown(match.expires_at));
   return h(
     'div',
-    { class: 'felt lounge' },
+    { class: 'felt waiting-room' },
     h('div', { class: 'deck' }, cardBack(), cardBack(), cardBack()),
     h('section', { class: 'panel stack' }, h('h1', {}, title), hint(terms(match.settings)), ...content, expiry),
   );
@@ -40,7 +40,8 @@ export function waitingRoom(match, join = () => joinMatch(match)) {
  * @returns {{title: string, content: Child[]}}
  */
 function partsOf(match, join) {
-  const [creator, invited] = [match.players[0].username, match.invited?.username];
+  const creator = match.players[0].username;
+  const invited = match.invited?.username;
   if (match.result) {
     const title = textFor(t.waiting.ended, match.result.reason) ?? t.refusals.match_not_waiting;
     return { title, content: [h('a', { class: 'button primary', href: '/' }, t.common.home)] };
@@ -69,10 +70,10 @@ function partsOf(match, join) {
 /** @param {Match} match */
 function invitation({ invite_code: code, invite_url }) {
   if (!code || !invite_url) return undefined;
-  // A server with no public address set says `localhost`, and the address that reached it serves a friend better.
+  // Without PREFERENCE_PUBLIC_URL the server's link says `localhost`. This page's own address is then a better guess.
   const isLocal = (/** @type {string} */ address) => LOOPBACK.test(new URL(address).hostname);
   const url = isLocal(invite_url) ? `${location.origin}/join/${code}` : invite_url;
-  // Closing the share sheet counts as an error.
+  // `share` rejects when the player closes the share sheet, which is no error.
   const share = () => navigator.share({ url }).catch(() => {});
   return [
     h('p', {}, t.waiting.sendLink),

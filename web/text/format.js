@@ -22,7 +22,7 @@ export function date(time) {
   return t.date(new Date(time));
 }
 
-/** In the largest unit that says it exactly. @param {number} seconds */
+/** Formats a duration in the largest unit that divides it exactly. @param {number} seconds */
 export function duration(seconds) {
   const [unit, size] = UNITS.find((known) => seconds % known[1] === 0) ?? ['second', 1];
   return amount(seconds / size, unit, 'long');
@@ -30,7 +30,9 @@ export function duration(seconds) {
 
 /** @param {number} seconds */
 export function timeLeft(seconds) {
-  const [minutes, hours, days] = [60, 3600, 86_400].map((size) => Math.floor(seconds / size));
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  const days = Math.floor(hours / 24);
   if (days) return `${amount(days, 'day', 'short')} ${amount(hours % 24, 'hour', 'short')}`;
   if (hours) return `${amount(hours, 'hour', 'short')} ${amount(minutes % 60, 'minute', 'short')}`;
   return `${minutes}:${String(seconds % 60).padStart(2, '0')}`;
@@ -65,10 +67,10 @@ export function terms(settings) {
 }
 
 /**
- * A sentence for a player. The server's own `detail` is in English and meant for a programmer.
+ * Explains an error to a player. The server's own `detail` is in English and meant for a programmer.
  *
  * @param {unknown} error
- * @param {Record<string, string>} [particular] By code, where the caller knows better what it means.
+ * @param {Record<string, string>} [particular] The caller's own sentences for some error codes.
  */
 export function refusal(error, particular = {}) {
   if (!(error instanceof Problem)) {

@@ -9,7 +9,7 @@ const VIETNAMESE = { code: 'vi', name: 'Tiếng Việt' };
 
 const wanted = [load('language'), ...navigator.languages.map((tag) => tag.split('-')[0])];
 
-/** All text, in the language of the moment. Read it when drawing, never when a module loads. */
+/** All text, in the current language. Read it while drawing and not when a module loads, since it can change. */
 export let t = await fetchTexts(
   wanted.find((code) => code === ENGLISH.code || code === VIETNAMESE.code) ?? ENGLISH.code,
 );
@@ -24,7 +24,7 @@ export async function switchLanguage() {
 }
 
 /**
- * The text for a value from the server, which a later release may add cases to.
+ * Looks up the text for a value from the server. There may be none, since a later release may add values.
  *
  * @template T
  * @param {Record<string, T>} texts

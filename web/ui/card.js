@@ -1,12 +1,14 @@
 import { h, svg } from '../lib/dom.js';
 import { cardName } from '../text/format.js';
 
-const [LEFT, CENTRE, RIGHT] = [35, 50, 65];
+const LEFT = 35;
+const CENTRE = 50;
+const RIGHT = 65;
 
 /** @type {(...rows: number[]) => number[][]} */
 const pairs = (...rows) => rows.flatMap((y) => [LEFT, RIGHT].map((x) => [x, y]));
 
-/** @type {Record<string, number[][]>} The centres of the pips, on a card of 100 by 140. */
+/** @type {Record<string, number[][]>} The centres of the suit symbols (pips) by rank, on a card of 100 by 140. */
 const PIPS = {
   7: [...pairs(30, 70, 110), [CENTRE, 50]],
   8: [...pairs(30, 70, 110), [CENTRE, 50], [CENTRE, 90]],
@@ -18,7 +20,7 @@ const PIPS = {
 const drawing = (id, transform) => svg('use', { href: `/web/images/cards.svg#${id}`, transform });
 
 /** @type {(rank: string, transform: string) => SVGElement} */
-const index = (rank, transform) => svg('g', { class: 'index' }, drawing(`rank-${rank}`, transform));
+const rankMark = (rank, transform) => svg('g', { class: 'index' }, drawing(`rank-${rank}`, transform));
 
 /** @type {(suit: string, x: number, y: number, size: number) => SVGElement} */
 const pip = (suit, x, y, size) => drawing(suit, `translate(${x} ${y}) scale(${size / 20}) rotate(${y > 70 ? 180 : 0})`);
@@ -35,7 +37,7 @@ export function cardFace(card) {
   return svg(
     'svg',
     { class: `card ${colour(suit)}`, viewBox: '0 0 100 140', role: 'img', 'aria-label': cardName(card) },
-    bothWaysUp(() => [index(rank, 'translate(6.4 7) scale(1.1)'), pip(suit, 13, 38, 16)]),
+    bothWaysUp(() => [rankMark(rank, 'translate(6.4 7) scale(1.1)'), pip(suit, 13, 38, 16)]),
     middle(rank, suit),
   );
 }
@@ -44,19 +46,19 @@ export function cardBack() {
   return h('span', { class: 'card back' });
 }
 
-/** A card small enough for a line of text. @param {string} card */
+/** Draws a card small enough for a line of text. @param {string} card */
 export function cardChip(card) {
   const [rank, suit] = card;
   return svg(
     'svg',
     { class: `chip ${colour(suit)}`, viewBox: '0 0 46 32', role: 'img', 'aria-label': cardName(card) },
-    index(rank, 'translate(7 7)'),
+    rankMark(rank, 'translate(7 7)'),
     pip(suit, 32, 16, 18),
   );
 }
 
 /**
- * Black and red suits alternate, so that neighbours do not run together.
+ * Sorts cards by suit and rank. Black and red suits alternate, so that neighbouring suits are easy to tell apart.
  *
  * @param {string[]} cards
  */

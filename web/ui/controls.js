@@ -4,7 +4,7 @@ import { refusal } from '../text/format.js';
 import { toast } from './toasts.js';
 
 /**
- * Runs one action at a time. The control is not `disabled` meanwhile, since that would drop the keyboard's focus.
+ * Runs a control's action, unless it is running already. The control is not `disabled`, since it would lose the focus.
  *
  * @param {HTMLElement} control
  * @param {() => unknown} action
@@ -37,13 +37,13 @@ export function button(label, action, attributes) {
  * @param {object} options
  * @param {string} options.submit The button's label.
  * @param {(values: Record<string, string>) => unknown} options.action
- * @param {Record<string, string>} [options.refusals] By code, what a refusal means for this form.
+ * @param {Record<string, string>} [options.refusals] This form's own sentences for some error codes.
  * @param {Child[]} fields
  */
 export function form({ submit, action, refusals }, ...fields) {
   const alert = h('p', { class: 'refusal', role: 'alert' });
   const send = h('button', { class: 'button primary' }, submit);
-  // The browser would explain a missing field in its own language, so the server judges them all.
+  // The browser's own validation speaks the browser's language and not the page's, so the server validates instead.
   const element = h('form', { class: 'form', novalidate: true }, ...fields, alert, send);
   element.addEventListener('submit', (event) => {
     event.preventDefault();
@@ -87,7 +87,7 @@ export function checkbox(label, attributes, hint) {
 }
 
 /**
- * Radio buttons in a row.
+ * Draws radio buttons as a segmented control.
  *
  * @param {string} label
  * @param {[value: string, text: string][]} options

@@ -20,7 +20,7 @@ export function openDialog(title, ...content) {
 }
 
 /**
- * Asks before something that cannot be undone. The safe answer has the focus.
+ * Asks the player to confirm something that cannot be undone. Cancel has the focus.
  *
  * @param {{title: string, warning: string, yes: string}} text
  * @returns {Promise<boolean>}

@@ -31,7 +31,7 @@ export function avatar({ id, username, bot, guest }) {
 }
 
 /**
- * One line of a list. With `href`, all of it is a link.
+ * Draws one row of a list. With `href`, the whole row is a link.
  *
  * @param {{lead?: Child, title: string, detail?: Child, href?: string, end?: Child}} parts
  */

@@ -9,7 +9,7 @@ import { icon } from './icon.js';
 import { avatar, row } from './layout.js';
 
 /**
- * A match from one player's side, named for the other.
+ * Draws a match as a row, from the side of `playerId`. Its title is the opponent's name.
  *
  * @param {Match} match
  * @param {string | undefined} playerId

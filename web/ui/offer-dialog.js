@@ -9,15 +9,17 @@ import { checkbox, field, form, select } from './controls.js';
 import { openDialog } from './dialog.js';
 import { hint } from './layout.js';
 
-const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
+const MINUTE = 60;
+const HOUR = 3600;
+const DAY = 86_400;
 
 const LENGTHS = [{ hands: 1 }, { hands: 2 }, { hands: 4 }, { hands: 8 }, { target_score: 50 }, { target_score: 100 }];
-const USUAL_LENGTH = 2;
+const DEFAULT_LENGTH_INDEX = 2;
 const CLOCKS = [30, 2 * MINUTE, HOUR, DAY, 3 * DAY, 7 * DAY, 0];
 const RESERVES = [0, 2 * MINUTE, 10 * MINUTE, DAY, 7 * DAY];
 
 /**
- * Asks for the terms of a match, and opens it.
+ * Asks for a match's settings, creates it and goes to it.
  *
  * @param {'quick' | 'invite' | 'challenge' | 'open'} kind
  * @param {string} [opponent]
@@ -37,7 +39,7 @@ export function openOfferDialog(kind, opponent) {
       t.offers.length,
       'length',
       LENGTHS.map((length, index) => [index, matchLength(length)]),
-      USUAL_LENGTH,
+      DEFAULT_LENGTH_INDEX,
     ),
     h(
       'div',

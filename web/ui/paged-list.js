@@ -9,7 +9,7 @@ import { button } from './controls.js';
 import { hint, rowList } from './layout.js';
 
 /**
- * A list from the API, a page at a time.
+ * Draws a list from the API, with a button that adds its next page.
  *
  * @template T
  * @param {string} path
@@ -34,14 +34,14 @@ export async function pagedList(path, query, toRow, whenEmpty) {
   };
 
   let firstPage = '';
-  /** An unchanged list is left alone, and so is its reader's place in it. */
+  /** Fetches the first page again. An unchanged list is not redrawn, so the reader keeps their place. */
   const reload = async () => {
     const fresh = await fetchPage();
     if (JSON.stringify(fresh) !== firstPage) draw([], fresh);
     firstPage = JSON.stringify(fresh);
   };
   await reload();
-  /** For a timer, which must not take away the further pages that a reader asked for. */
+  /** Like `reload`, but does nothing once the reader has asked for more pages, which a reload would drop. */
   const refresh = async () => isExtended || reload();
   return { element, reload, refresh };
 }

@@ -3,13 +3,16 @@ import { h, svg } from '../lib/dom.js';
 import { date } from '../text/format.js';
 import { t } from '../text/language.js';
 
+/** The axis starts and ends at multiples of this. */
 const STEP = 50;
 
 /** @param {RatingChange[]} changes At least one, oldest first. */
 export function ratingChart(changes) {
   const ratings = [changes[0].before, ...changes.map((change) => change.after)];
-  const [lowest, highest] = [Math.min(...ratings), Math.max(...ratings)];
-  const [bottom, top] = [Math.floor((lowest - 1) / STEP) * STEP, Math.ceil((highest + 1) / STEP) * STEP];
+  const lowest = Math.min(...ratings);
+  const highest = Math.max(...ratings);
+  const bottom = Math.floor((lowest - 1) / STEP) * STEP;
+  const top = Math.ceil((highest + 1) / STEP) * STEP;
   const points = ratings
     .map((rating, index) => `${(100 * index) / changes.length},${(100 * (top - rating)) / (top - bottom)}`)
     .join(' ');

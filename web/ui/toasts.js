@@ -1,17 +1,17 @@
-import { fill, h, part } from '../lib/dom.js';
+import { fill, h, byId } from '../lib/dom.js';
 
 const TOAST_TIME = 6000;
 
 /** @param {string} text */
 export function toast(text) {
   const note = h('p', { class: 'toast' }, text);
-  fill(part('toasts'), note);
+  fill(byId('toasts'), note);
   setTimeout(() => note.remove(), TOAST_TIME);
 }
 
-/** Tells a screen reader what others can see happen. @param {string} text */
+/** Has a screen reader say something that sighted players see on the table. @param {string} text */
 export function announce(text) {
-  const log = part('announcements');
+  const log = byId('announcements');
   log.append(h('p', {}, text));
   if (log.childElementCount > 8) log.firstElementChild?.remove();
 }

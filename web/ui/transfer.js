@@ -1,11 +1,11 @@
-/** Getting things out of the page: by the clipboard, or as a file. */
+/** Copying to the clipboard, and downloading files. */
 import { request } from '../api/client.js';
-import { offline } from '../api/http.js';
+import { throwOffline } from '../api/http.js';
 import { h } from '../lib/dom.js';
 import { t } from '../text/language.js';
 import { button } from './controls.js';
 
-const DOWNLOAD_PATIENCE = 600_000;
+const DOWNLOAD_TIMEOUT = 600_000;
 
 /**
  * @param {string} label
@@ -17,7 +17,7 @@ export function copyBox(label, value) {
   const outcome = h('small', { role: 'status' });
   const copy = async () => {
     input.select();
-    // Over plain HTTP there is no `navigator.clipboard`, and the old command still works.
+    // Over plain HTTP there is no `navigator.clipboard`, but the deprecated `execCommand` still works.
     const copied = await navigator.clipboard?.writeText(value).then(
       () => true,
       () => false,
@@ -28,17 +28,17 @@ export function copyBox(label, value) {
 }
 
 /**
- * A plain link could not carry the token.
+ * Saves an API answer as a file. A plain link would not do, since it cannot send the access token.
  *
  * @param {string} path
  * @param {string} filename
  */
 export async function download(path, filename) {
-  const response = await request('GET', path, { signal: AbortSignal.timeout(DOWNLOAD_PATIENCE) }).catch((error) => {
-    // Too many downloads at once, and not too many matches.
+  const response = await request('GET', path, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT) }).catch((error) => {
+    // Here `limit_reached` means too many downloads at once, so its usual sentence about matches would mislead.
     throw error.code === 'limit_reached' ? Object.assign(error, { code: 'rate_limited' }) : error;
   });
-  const href = URL.createObjectURL(await response.blob().catch(offline));
+  const href = URL.createObjectURL(await response.blob().catch(throwOffline));
   h('a', { href, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_PATIENCE);
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIMEOUT);
 }

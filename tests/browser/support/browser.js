@@ -8,13 +8,13 @@ import { chromium } from 'playwright-core';
 
 import { Server } from './server.js';
 
-/** It leads to loopback, but the browser treats it as any host on a home network and withholds its secure APIs. */
+/** This name maps to loopback but is no secure context, so pages lack the same APIs as on a home network. */
 const HOST = 'table.test';
 
-const PATIENCE = 60_000;
+const TIMEOUT = 60_000;
 
-/** The pages' timeouts run this many times faster, or the pauses after tricks would take most of a run. */
-export const HASTE = 4;
+/** The pages' `setTimeout` runs this many times faster. Otherwise the pauses after tricks would take most of a run. */
+export const TIMER_SPEED = 4;
 
 export const PHONE = { width: 360, height: 740 };
 export const DESKTOP = { width: 1280, height: 800 };
@@ -28,7 +28,7 @@ export function launchChromium() {
   return chromium.launch({ executablePath, args });
 }
 
-/** A server and a browser for one suite. A test fails if any page logs an error that it did not `allow`. */
+/** Starts a server and a browser for one suite. A test fails if any page logs an error that it did not `allow`. */
 export function useTable() {
   const server = new Server();
   let browser;
@@ -46,14 +46,15 @@ export function useTable() {
   afterEach(async () => {
     const unexpected = errors.filter((error) => !allowed.some((pattern) => pattern.test(error)));
     await Promise.all(browser.contexts().map((context) => context.close()));
-    [errors, allowed] = [[], []];
+    errors = [];
+    allowed = [];
     assert.deepEqual(unexpected, []);
   });
 
   return {
     server,
 
-    /** Chromium itself logs every refused or failed request. */
+    /** Lets matching errors pass in this test. Chromium logs one for every request that is refused or fails. */
     allow: (pattern) => allowed.push(pattern),
 
     /** Opens a page in a browser profile of its own, signed in if `as` is given. */
@@ -63,8 +64,8 @@ export function useTable() {
       const storageState = { cookies: [], origins: [{ origin: baseURL, localStorage }] };
       const usual = { viewport: PHONE, locale: 'en-GB', reducedMotion: 'reduce' };
       const context = await browser.newContext({ baseURL, storageState, ...usual, ...options });
-      await context.addInitScript(hurry, HASTE);
-      context.setDefaultTimeout(PATIENCE);
+      await context.addInitScript(speedUpTimers, TIMER_SPEED);
+      context.setDefaultTimeout(TIMEOUT);
       context.on('weberror', (error) => errors.push(error.error().stack));
       context.on('console', (line) => line.type() === 'error' && errors.push(`${line.text()} ${line.location().url}`));
       context.on(
@@ -78,10 +79,10 @@ export function useTable() {
   };
 }
 
-function hurry(haste) {
+function speedUpTimers(speed) {
   const { setTimeout } = window;
   // A toast keeps its full time, so that a slow machine still sees it.
-  window.setTimeout = (work, delay) => setTimeout(work, delay > 5000 ? delay : delay / haste);
+  window.setTimeout = (work, delay) => setTimeout(work, delay > 5000 ? delay : delay / speed);
 }
 
 export async function openTab(page, path) {
@@ -110,7 +111,7 @@ export async function play(page, most = Infinity) {
   }
 }
 
-/** No serious finding by axe-core, and nothing wider than the screen. */
+/** Asserts that axe-core finds nothing serious, and that the page does not scroll sideways. */
 export async function assertAccessible(page) {
   await page.locator('main:not([aria-busy]) h1').waitFor();
   await page.evaluate(`window.axe || (() => { ${axe.source} })()`);

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 
 export const PASSWORD = 'a long password';
 
-/** The real binary on loopback, with a private Postgres in a folder of its own. */
+/** Runs the real binary on loopback, with a private Postgres in a folder of its own. */
 export class Server {
   port = 0;
   #folder;
@@ -17,11 +17,11 @@ export class Server {
     return `http://127.0.0.1:${this.port}`;
   }
 
-  /** After a `stop`, it comes back on the same port with the same data. */
+  /** After a `stop`, the server comes back on the same port with the same data. */
   async start() {
     assert.ok(process.env.PREFERENCE_BIN, 'Set PREFERENCE_BIN to the path of the built binary.');
     this.#folder ??= await mkdtemp(join(tmpdir(), 'preference-table-'));
-    // Under root, Postgres runs as another user, who must be able to pass through.
+    // Under root, Postgres runs as another user, who must be able to enter this folder.
     await chmod(this.#folder, 0o711);
 
     const settings = ['--data-dir', join(this.#folder, 'data'), '--listen', `127.0.0.1:${this.port}`];
@@ -29,7 +29,8 @@ export class Server {
       ([name]) => !/^(DATABASE_URL|PREFERENCE_(?!POSTGRES))/.test(name),
     );
     const env = { ...Object.fromEntries(inherited), PREFERENCE_WEBHOOK_ALLOW: '127.0.0.1/32' };
-    const child = (this.#process = spawn(process.env.PREFERENCE_BIN, [...settings, '--rate-limits', 'off'], { env }));
+    const child = spawn(process.env.PREFERENCE_BIN, [...settings, '--rate-limits', 'off'], { env });
+    this.#process = child;
 
     let output = '';
     child.stderr.on('data', (chunk) => (output = (output + chunk).slice(-4000)));
@@ -52,7 +53,7 @@ export class Server {
     if (this.#folder) await rm(this.#folder, { recursive: true, force: true });
   }
 
-  /** A request that must succeed. `who` is what `register` returned. */
+  /** Sends a request that must succeed. `who` is what `register` returned. */
   async call(who, method, path, body) {
     const headers = who ? { Authorization: `Bearer ${who.access_token}` } : {};
     const response = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
@@ -65,7 +66,7 @@ export class Server {
     return this.call(undefined, 'POST', '/v1/auth/register', { username, password: PASSWORD });
   }
 
-  /** A match that has been dealt. By default the joiner leads. */
+  /** Creates a match and joins it. By default the joiner leads. */
   async startMatch(creator, joiner, settings = { first_dealer: 'creator' }) {
     const { id } = await this.call(creator, 'POST', '/v1/matches', settings);
     return this.call(joiner, 'POST', `/v1/matches/${id}/join`);

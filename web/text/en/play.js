@@ -1,4 +1,4 @@
-/** The other languages have the shape of the English, and `tsc` holds them to it. Defaults give parameters a type. */
+/** `tsc` checks that the other languages have the same keys. The default values only give the parameters their types. */
 export default {
   code: 'en',
 

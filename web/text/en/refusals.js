@@ -1,6 +1,6 @@
 export default {
   tooFast: (wait = '') => `That was too many tries. Wait ${wait} and try again.`,
-  /** By `code`. */
+  /** The keys are the API's error codes. */
   refusals: {
     offline: 'The server cannot be reached. Check your connection.',
     unavailable: 'The server is busy or restarting. Try again in a moment.',
@@ -26,7 +26,7 @@ export default {
     invalid_field: 'Something in the form is not right. Check it and try again.',
     other: 'Something went wrong. Try again, or reload the page.',
   },
-  /** By the `field` of an `invalid_field`. */
+  /** The keys are the `field` of an `invalid_field` error. */
   invalid: {
     username:
       'Use 2 to 32 letters, digits, dots, hyphens or underscores, in one alphabet, starting with a letter or digit. “me” and names that start with “bot-”, “guest-” or “deleted-” are reserved.',

@@ -1,42 +1,43 @@
 /**
- * The account's matches, kept current.
+ * The store of the account's matches, as the server last described them. Answers and the stream both feed it.
  *
  * @import {Match} from './types.js'
  */
 import { Topic } from '../lib/topic.js';
 import { get, getAll } from './client.js';
-import { feedMatch, feedOpened } from './feed.js';
+import { matchStreamed, streamOpened } from './stream.js';
 import { keepTrying } from './retry.js';
 import { account, accountSwitched } from './session.js';
 
-const BURST = 50;
+/** Changes within this many milliseconds are announced together. */
+const BATCH_WINDOW = 50;
 
-/** @type {Map<string, Match>} Those that have ended stay, so that a late answer cannot bring one back. */
+/** @type {Map<string, Match>} Ended matches stay here, so that a late answer cannot make one look open again. */
 const matches = new Map();
 
 /** @type {Topic<Match>} */
 export const matchChanged = new Topic();
 
-/** @type {Topic<void>} Once for a burst of changes, since a new stream sends every open match. */
-export const inboxChanged = new Topic();
+/** @type {Topic<void>} Fires once for a batch of changes, since a new stream sends every open match at once. */
+export const matchesChanged = new Topic();
 
 /** @type {number | undefined} */
-let burst;
+let batchTimer;
 
 let catchingUp = new AbortController();
 
 /**
- * Takes in a match from any answer, and returns the newest that is known of it.
+ * Stores a match from any answer, unless a newer version is stored already. Returns the newer of the two.
  *
  * @param {Match} match
  */
-export function learn(match) {
+export function remember(match) {
   const known = matches.get(match.id);
   if (known && known.version > match.version) return known;
   if (isMine(match)) {
     matches.set(match.id, match);
     matchChanged.emit(match);
-    burst ??= setTimeout(endBurst, BURST);
+    batchTimer ??= setTimeout(endBatch, BATCH_WINDOW);
   }
   return match;
 }
@@ -56,7 +57,7 @@ export function isMyTurn(match) {
   return match.turn !== undefined && match.turn.seat === match.you?.seat;
 }
 
-/** The earliest deadline first, and then those with no clock, the longest waiting first. */
+/** Lists the open matches by earliest deadline. Those with no clock come last, the longest idle first. */
 export function openMatches() {
   const urgency = (/** @type {Match} */ match) => {
     const due = match.turn?.deadline ?? match.expires_at;
@@ -69,25 +70,25 @@ export function myTurns() {
   return openMatches().filter(isMyTurn);
 }
 
-function endBurst() {
-  burst = undefined;
-  inboxChanged.emit();
+function endBatch() {
+  batchTimer = undefined;
+  matchesChanged.emit();
 }
 
-/** A new stream repeats the open matches, but is silent about those that have ended since the last one. */
+/** Finds the matches that ended while no stream was open, since a new stream sends only the open ones. */
 function catchUp() {
   catchingUp.abort();
   catchingUp = new AbortController();
   keepTrying(async () => {
     const known = new Map(matches);
     const listed = await getAll('/v1/me/matches');
-    // Only a restore from a backup takes a match back to before what was known when we asked.
+    // A version can only go down if the server was restored from a backup. Then nothing in memory can be trusted.
     if (listed.some(({ id, version }) => version < (known.get(id)?.version ?? 0))) return location.reload();
-    const open = new Set(listed.map((match) => learn(match).id));
+    const open = new Set(listed.map((match) => remember(match).id));
     for (const { id } of openMatches()) {
       if (open.has(id)) continue;
       // The match may be gone altogether, after a restore from a backup.
-      await get(`/v1/matches/${id}`).then(learn, (error) => {
+      await get(`/v1/matches/${id}`).then(remember, (error) => {
         if (error.code !== 'not_found') throw error;
         matches.delete(id);
       });
@@ -95,8 +96,8 @@ function catchUp() {
   }, catchingUp.signal);
 }
 
-feedMatch.listen(learn);
-feedOpened.listen(catchUp);
+matchStreamed.listen(remember);
+streamOpened.listen(catchUp);
 accountSwitched.listen(() => {
   catchingUp.abort();
   matches.clear();

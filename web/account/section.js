@@ -3,11 +3,11 @@ import { h } from '../lib/dom.js';
 import { hint } from '../ui/layout.js';
 
 /**
- * A section of the account page, closed until it is wanted.
+ * Draws a collapsible section of the account page.
  *
  * @param {{title: string, about: string}} text
  * @param {Child[]} content
  */
-export function fold({ title, about }, ...content) {
+export function section({ title, about }, ...content) {
   return h('details', {}, h('summary', {}, title), h('div', { class: 'stack' }, hint(about), ...content));
 }

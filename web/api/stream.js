@@ -1,0 +1,110 @@
+/**
+ * Reads `/v1/me/stream`, the server-sent events about the account's matches. A browser opens at most six HTTP/1.1
+ * connections to a host over all its tabs, so the tabs elect a leader: the tab that was shown last holds the only
+ * stream, and forwards its messages to the others.
+ *
+ * @import {Match} from './types.js'
+ * @typedef {{type: 'opened' | 'alive'} | {type: 'match', match: Match} | {type: 'claim', at: number}
+ *   | {type: 'vacancy' | 'lost'}} Message
+ */
+import { pause } from '../lib/time.js';
+import { Topic } from '../lib/topic.js';
+import { request } from './client.js';
+import { connected, throwOffline } from './http.js';
+import { keepTrying } from './retry.js';
+import { account, accountSwitched } from './session.js';
+
+/** The server writes every 15 seconds. A longer silence means a dead connection, a frozen tab or a sleeping device. */
+const LONGEST_SILENCE = 35_000;
+
+/** @type {Topic<void>} Fires when a new stream opens. Changes since the last one may have been missed. */
+export const streamOpened = new Topic();
+
+/** @type {Topic<Match>} */
+export const matchStreamed = new Topic();
+
+const tabs = new BroadcastChannel('feed');
+let heardAt = 0;
+
+/** @type {{at: number, stream: AbortController} | undefined} Set while this tab is the leader. */
+let leadership;
+
+export function startStream() {
+  tabs.onmessage = ({ data }) => data.accountId === account()?.id && handle(data.message);
+  accountSwitched.listen(takeLead);
+  addEventListener('online', takeLead);
+  document.addEventListener('visibilitychange', () => document.hidden || takeLead());
+  addEventListener('pagehide', () => {
+    if (leadership) tellOtherTabs({ type: 'vacancy' });
+    release();
+  });
+  setInterval(() => Date.now() - heardAt > LONGEST_SILENCE && takeLead(), 2000);
+  takeLead();
+}
+
+async function takeLead() {
+  release();
+  heardAt = Date.now();
+  if (!account()) return;
+
+  // When two tabs claim the lead at once, the later claim wins. The random fraction breaks a tie.
+  leadership = { at: Date.now() + Math.random(), stream: new AbortController() };
+  tellOtherTabs({ type: 'claim', at: leadership.at });
+  const { signal } = leadership.stream;
+  while (!signal.aborted) {
+    await keepTrying(() => read(signal), signal);
+    await pause(500);
+  }
+}
+
+function release() {
+  leadership?.stream.abort();
+  leadership = undefined;
+}
+
+/**
+ * Reads one stream to its end. `EventSource` would do this, but it cannot send a token.
+ *
+ * @param {AbortSignal} signal
+ */
+async function read(signal) {
+  const { body } = await request('GET', '/v1/me/stream', { signal }).catch((error) => {
+    if (!signal.aborted) tellAllTabs({ type: 'lost' });
+    throw error;
+  });
+  const reader = (body ?? throwOffline()).pipeThrough(new TextDecoderStream()).getReader();
+  tellAllTabs({ type: 'opened' });
+
+  let partialLine = '';
+  for (;;) {
+    const { value } = await reader.read().catch(() => ({ value: undefined }));
+    if (value === undefined || signal.aborted) return;
+    const lines = (partialLine + value).split('\n');
+    partialLine = lines.pop() ?? '';
+    tellAllTabs({ type: 'alive' });
+    for (const line of lines) {
+      if (line.startsWith('data:')) tellAllTabs({ type: 'match', match: JSON.parse(line.slice('data:'.length)) });
+    }
+  }
+}
+
+/** @param {Message} message */
+function tellAllTabs(message) {
+  tellOtherTabs(message);
+  handle(message);
+}
+
+/** @param {Message} message */
+function tellOtherTabs(message) {
+  tabs.postMessage({ accountId: account()?.id, message });
+}
+
+/** @param {Message} message */
+function handle(message) {
+  heardAt = Date.now();
+  if (message.type === 'match') matchStreamed.emit(message.match);
+  else if (message.type === 'opened') streamOpened.emit();
+  else if (message.type === 'lost') connected.emit(false);
+  else if (message.type === 'vacancy') takeLead();
+  else if (message.type === 'claim' && leadership && leadership.at < message.at) release();
+}
