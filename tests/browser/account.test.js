@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { describe, it } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 
-import { assertAccessible, follow, openTab, press, sees, useTable } from './support/browser.js';
+import { assertAccessible, follow, openTab, press, sees, showsToast, useTable } from './support/browser.js';
 import { PASSWORD } from './support/server.js';
 
 const storedSession = (page) => page.evaluate(() => JSON.parse(localStorage.getItem('session')));
@@ -61,7 +62,7 @@ describe('accounts', () => {
       current_password: 'the second one',
       password: 'the third one',
     });
-    await sees(page, 'Your password is changed.');
+    await showsToast(page, 'Your password is changed.');
 
     const other = await visit('/sign-in');
     allow(/status of 401/);
@@ -92,8 +93,14 @@ describe('accounts', () => {
     await webhooks.getByLabel('Format').selectOption('standard');
     await submit(webhooks, { url: `${server.url}/hook` });
     assert.match(await readSecret(page), /^whsec_/);
+    // The page waits only so long for the outcome, so its requests are held until there is one.
+    await page.route('/v1/me/webhooks', async (route) => {
+      while (!(await server.call(me, 'GET', '/v1/me/webhooks')).items[0].last_attempt_at) await setTimeout(100);
+      await route.continue();
+    });
     await press(webhooks, 'Test');
     await sees(page, 'The last delivery failed');
+    await page.unroute('/v1/me/webhooks');
 
     const blocks = await openSection(page, 'Blocked players');
     await submit(blocks, { player: 'pest' });
@@ -133,8 +140,19 @@ describe('accounts', () => {
 
     for (let round = 0; round < 3; round++) {
       const { refresh_token } = await storedSession(first);
+      const renewals = [];
+      await first.context().route('/v1/auth/refresh', (route) => {
+        // Neither renewal reaches the server until both tabs have sent theirs.
+        if (renewals.push(route) === 2) renewals.forEach((held) => held.continue());
+      });
       await expire();
-      await Promise.all(tabs.map((tab) => tab.goto('/account').then(() => sees(tab, 'My stats'))));
+      await Promise.all(tabs.map((tab) => follow(tab.getByRole('navigation'), 'Account')));
+      await Promise.all(tabs.map((tab) => tab.locator('main:not([aria-busy])').getByText('My stats').waitFor()));
+      await first.context().unroute('/v1/auth/refresh');
+      assert.deepEqual(
+        renewals.map((route) => route.request().postDataJSON()),
+        [{ refresh_token }, { refresh_token }],
+      );
       assert.notEqual((await storedSession(first)).refresh_token, refresh_token);
     }
 

@@ -69,10 +69,22 @@ describe('pages', () => {
   });
 
   it('runs no inline script and makes no markup of a string', async () => {
+    const page = await visit('/rules');
+    allow(/Trusted|Content Security Policy/);
+    await assert.rejects(
+      page.evaluate(() => (document.body.innerHTML = '<b>markup</b>')),
+      /TrustedHTML/,
+    );
+    const ran = await page.evaluate(() => {
+      const script = document.createElement('script');
+      script.append(document.createTextNode('window.ran = true'));
+      document.body.append(script);
+      return 'ran' in window;
+    });
+    assert.equal(ran, false);
+
     const { headers } = await fetch(server.url);
-    const policy = headers.get('Content-Security-Policy');
-    assert.match(policy, /default-src 'self';.*require-trusted-types-for 'script'/);
-    assert.doesNotMatch(policy, /unsafe|script-src/);
+    assert.doesNotMatch(headers.get('Content-Security-Policy'), /unsafe|script-src/);
   });
 
   for (const [locale, colorScheme, viewport] of [

@@ -3,7 +3,6 @@ import { describe, it } from 'node:test';
 
 import {
   DESKTOP,
-  TIMER_SPEED,
   assertAccessible,
   follow,
   hasTitle,
@@ -12,7 +11,10 @@ import {
   openTab,
   play,
   press,
+  recordWrites,
   sees,
+  showsToast,
+  toastsShown,
   useTable,
 } from './support/browser.js';
 
@@ -42,8 +44,11 @@ describe('playing', () => {
     await server.start();
     await both((page) => play(page));
 
-    const [hosts, friends] = await both((page) => page.locator('.final-score').innerText());
-    assert.deepEqual(hosts.split(' : '), friends.split(' : ').reverse());
+    const session = await host.evaluate(() => JSON.parse(localStorage.getItem('session')));
+    const { players } = await server.call(session, 'GET', `/v1/matches/${matchId(host)}`);
+    const scores = players.map(({ score }) => String(score).replace('-', '−'));
+    assert.equal(await host.locator('.final-score').innerText(), scores.join(' : '));
+    assert.equal(await friend.locator('.final-score').innerText(), scores.reverse().join(' : '));
     assert.equal(await host.getByText('No connection').count(), 0);
 
     const review = await openTab(friend, `/match/${matchId(friend)}/review`);
@@ -66,36 +71,44 @@ describe('playing', () => {
     await assertAccessible(page);
 
     await page.getByLabel('Play forced cards for me').check();
-    const shown = await page.locator('.trick').evaluateHandle((trick) => {
-      const times = [];
-      new MutationObserver(() => times.push([trick.childElementCount, performance.now()])).observe(trick, {
-        childList: true,
-      });
-      return times;
+    const pausedTricks = await page.locator('.trick').evaluateHandle((trick) => {
+      const tricks = new Set();
+      const { setTimeout } = window;
+      window.setTimeout = (work, delay) => {
+        const cards = [...trick.querySelectorAll('.card')].map((card) => card.ariaLabel);
+        if (cards.length === 2 && delay >= 1000) tricks.add(cards.join());
+        return setTimeout(work, delay);
+      };
+      return tricks;
     });
     await play(page);
-    const changes = await shown.jsonValue();
-    const stays = changes.flatMap(([cards, at], index) => (cards === 2 ? [changes[index + 1][1] - at] : []));
-    assert.equal(stays.filter((time) => time * TIMER_SPEED >= 1000).length, 10, `tricks stayed for ${stays}`);
+    assert.equal(await pausedTricks.evaluate((tricks) => tricks.size), 10, 'each trick stays for a second');
     await assertAccessible(page);
+
+    // The deal is random and might have no costly card, so the analysis is given exactly two.
+    const analysis = await server.call(undefined, 'GET', `/v1/matches/${matchId(page)}/analysis`);
+    analysis.hands[0].plays.forEach((card, index) => {
+      card.tricks_lost = index === 3 ? 1 : 0;
+      card.expected_loss = index === 6 ? 0.25 : 0.24;
+    });
+    await page.route('**/analysis', (route) => route.fulfill({ json: analysis }));
+    const record = await server.call(undefined, 'GET', `/v1/matches/${matchId(page)}/record`);
+    const { trick_winner } = record.events.find((event) => 'trick_winner' in event);
 
     await follow(page, 'Review');
     await sees(page, 'Tricks with open hands');
     assert.equal(await page.locator('.fan').getByRole('img').count(), 20);
     await press(page, 'Next card');
     await page.keyboard.press('ArrowRight');
-    await sees(page, /takes? the trick/);
+    await sees(page, ['You take the trick', 'bot-medium takes the trick'][trick_winner]);
     assert.equal(await page.locator('.fan').getByRole('img').count(), 18);
 
-    const { hands } = await server.call(undefined, 'GET', `/v1/matches/${matchId(page)}/analysis`);
-    const costly = hands[0].plays.filter((card) => card.tricks_lost > 0 || card.expected_loss >= 0.25);
-    assert.equal(await page.locator('.moves .mark').count(), costly.length);
+    assert.equal(await page.locator('.moves .mark').count(), 2);
 
     await press(page, 'Check this deal');
     await sees(page, 'provided that your opponent was a bot');
     await assertAccessible(page);
 
-    const record = await server.call(undefined, 'GET', `/v1/matches/${matchId(page)}/record`);
     const [mine, theirs] = record.events.find(({ type }) => type === 'dealt').deals;
     [mine.cards[0], theirs.cards[0]] = [theirs.cards[0], mine.cards[0]];
     await page.route('**/record', (route) => route.fulfill({ json: record }));
@@ -125,7 +138,7 @@ describe('playing', () => {
     await sees(page, 'Waiting for tap-0');
     assert.deepEqual(sent, Array(2).fill({ card: sent[0].card, expected_version: match.version }));
     assert.equal(await versionOf(match), match.version + 1);
-    assert.equal(await page.locator('.toast').count(), 0);
+    assert.deepEqual(await toastsShown(page), []);
   });
 
   it('lists waiting matches by urgency, counts them in the title, and leads to the next by keyboard', async () => {
@@ -164,19 +177,21 @@ describe('playing', () => {
     } while (!mustFollow(match));
 
     const page = await visit(`/match/${match.id}`, { as: players[match.turn.seat] });
+    const writes = recordWrites(page);
     await page.locator('.illegal').first().press('Enter');
-    await sees(page, /You still hold \w+, so you must play one/);
+    await showsToast(page, 'so you must play one');
     assert.equal(await legalCards(page).count(), match.you.legal_cards.length);
-    assert.equal(await versionOf(match), match.version);
+    assert.deepEqual(writes, []);
   });
 
   it('counts down by the server’s clock on a device whose own is a day out', async () => {
     const players = await pair('skew');
     const page = await visit('/rules', { as: players[1] });
     await page.clock.setSystemTime(Date.now() + 86_400_000);
-    const match = await server.startMatch(...players, { turn_seconds: 1800 });
+    const match = await server.startMatch(...players, { turn_seconds: 5 * 86_400, bank_seconds: 3500 });
     await page.goto(`/match/${match.id}`);
-    assert.match(await page.getByRole('timer').innerText(), /^(30:0\d|2[89]:\d\d)$/);
+    assert.ok((await page.evaluate(() => Date.now())) > Date.now() + 80_000_000);
+    assert.equal(await page.getByRole('timer').innerText(), '5 days 0 hr');
   });
 
   it('catches up with a match that ended while the device was away', async () => {
@@ -202,6 +217,8 @@ describe('playing', () => {
     await server.startMatch(other, me);
     await Promise.all(tabs.map((tab) => hasTitle(tab, /^\(1\)/)));
 
+    // With the date frozen, no tab can take over merely because the stream has long been silent.
+    await tabs[0].clock.setFixedTime(Date.now());
     await tabs.pop().close({ runBeforeUnload: true });
     await server.startMatch(other, me);
     await Promise.all(tabs.map((tab) => hasTitle(tab, /^\(2\)/)));
@@ -224,9 +241,11 @@ describe('playing', () => {
     await spectator.locator('.trick .card').waitFor();
     assert.equal(await spectator.locator('.fan .back').count(), 19);
 
+    const writes = recordWrites(page);
     await press(page, 'Resign');
     await press(page.getByRole('dialog'), 'Cancel');
-    assert.equal(await versionOf(match), 4);
+    await page.locator('main button[aria-busy]').waitFor({ state: 'detached' });
+    assert.deepEqual(writes, []);
     await press(page.getByRole('main'), 'Resign');
     await press(page.getByRole('dialog'), 'Resign');
     await sees(spectator, 'quick-0 won');

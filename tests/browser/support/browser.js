@@ -14,7 +14,7 @@ const HOST = 'table.test';
 const TIMEOUT = 60_000;
 
 /** The pages' `setTimeout` runs this many times faster. Otherwise the pauses after tricks would take most of a run. */
-export const TIMER_SPEED = 4;
+const TIMER_SPEED = 4;
 
 export const PHONE = { width: 360, height: 740 };
 export const DESKTOP = { width: 1280, height: 800 };
@@ -65,6 +65,7 @@ export function useTable() {
       const usual = { viewport: PHONE, locale: 'en-GB', reducedMotion: 'reduce' };
       const context = await browser.newContext({ baseURL, storageState, ...usual, ...options });
       await context.addInitScript(speedUpTimers, TIMER_SPEED);
+      await context.addInitScript(recordToasts);
       context.setDefaultTimeout(TIMEOUT);
       context.on('weberror', (error) => errors.push(error.error().stack));
       context.on('console', (line) => line.type() === 'error' && errors.push(`${line.text()} ${line.location().url}`));
@@ -81,8 +82,29 @@ export function useTable() {
 
 function speedUpTimers(speed) {
   const { setTimeout } = window;
-  // A toast keeps its full time, so that a slow machine still sees it.
-  window.setTimeout = (work, delay) => setTimeout(work, delay > 5000 ? delay : delay / speed);
+  window.setTimeout = (work, delay) => setTimeout(work, delay / speed);
+}
+
+/** Keeps the text of every toast in `window.toastsShown`, so that no test races a toast's disappearance. */
+function recordToasts() {
+  window.toastsShown = [];
+  new MutationObserver((changes) => {
+    const added = changes.filter(({ target }) => target.id === 'toasts').flatMap(({ addedNodes }) => [...addedNodes]);
+    window.toastsShown.push(...added.map((toast) => toast.textContent));
+  }).observe(document, { childList: true, subtree: true });
+}
+
+export const toastsShown = (page) => page.evaluate(() => window.toastsShown);
+export const showsToast = (page, text) =>
+  page.waitForFunction((wanted) => window.toastsShown.some((toast) => toast.includes(wanted)), text, { polling: 50 });
+
+/** Returns a list that grows by the method and path of each request of the page that is not a `GET`. */
+export function recordWrites(page) {
+  const writes = [];
+  page.on('request', (request) => {
+    if (request.method() !== 'GET') writes.push(`${request.method()} ${new URL(request.url()).pathname}`);
+  });
+  return writes;
 }
 
 export async function openTab(page, path) {
