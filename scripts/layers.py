@@ -1,17 +1,20 @@
-"""Checks that each module uses only those below it, and that Diesel and Actix stay in their own layers."""
+"""Checks the structure of `src`: imports go only to lower layers, no files import each other in a
+cycle, and Diesel and Actix stay in their own layers."""
 
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-# From the top down. Modules on one line may not use each other.
+# The layers, from the top down. Those on one line may not use each other.
 LAYERS = [
     ["cli"],
     ["server"],
-    ["http", "jobs"],
+    ["http", "background"],
     ["service"],
-    ["node"],
+    ["app"],
     ["database"],
     ["delivery", "store"],
     ["model"],
@@ -19,50 +22,112 @@ LAYERS = [
     ["rules"],
     ["config", "local_postgres"],
 ]
-DEPTH = {module: depth for depth, modules in enumerate(LAYERS) for module in modules}
+DEPTH = {layer: depth for depth, layers in enumerate(LAYERS) for layer in layers}
 
-# A pattern, and the only modules that may hold it.
+# Maps a pattern to the only layers whose code may contain it.
 CONFINED = {
     r"\b(diesel|r2d2)\w*::": {"store"},
     r"\b(actix|utoipa)\w*::": {"http", "server"},
-    r"(?<!-)\bstore(::|,)": {"server", "jobs", "service", "node", "database", "store"},
-    # A log holds both hands and the secret, so the API gets only views of it.
+    r"(?<!-)\bstore(::|,)": {"server", "background", "service", "app", "database", "store"},
+    # A log holds both hands and the secret, so the API may only see views of it.
     r"\bLog\b|\.logs\.": set(DEPTH) - {"http"},
-    r"Utc::now|SystemTime::now": {"node"},
+    r"Utc::now|SystemTime::now": {"app"},
 }
 
-
-def modules_used(code: str) -> Iterator[str]:
-    """Yields what follows each `crate::`, also in a list within braces."""
-    for start in re.finditer(r"\bcrate::", code):
-        depth, starts_path = 0, True
-        for token in re.findall(r"\w+|[{},]", code[start.end() :]):
-            depth += {"{": 1, "}": -1}.get(token, 0)
-            if starts_path and token not in "{},":
-                yield token
-            if depth == 0:
-                break
-            starts_path = depth == 1 and token in "{,"
+RustPath = tuple[str, ...]
 
 
-def faults(module: str, code: str) -> Iterator[str]:
-    for used in set(modules_used(code)) - {module}:
-        if DEPTH.get(used, -1) <= DEPTH[module]:
-            yield f"uses `{used}`, which is not below `{module}`"
-    for pattern, allowed in CONFINED.items():
-        if module not in allowed and (found := re.search(pattern, code)):
-            yield f"names `{found[0]}`, which `{module}` may not"
+@dataclass
+class Module:
+    file: Path
+    code: str
+    # Maps each name that a `use` brings into scope to its path, as written.
+    imports: dict[str, RustPath]
+    # The code without its `use` declarations.
+    body: str
+
+
+def expand(tree: str) -> Iterator[tuple[str, RustPath]]:
+    """Yields the name and path of each item in a `use` tree such as `a::{self, b::C as D}`."""
+    prefixes: list[RustPath] = [()]
+    path: RustPath = ()
+    alias = ""
+    for token in [*re.findall(r"\bas \w+|\w+|[{},]", tree), ","]:
+        if token == "{":
+            prefixes.append(prefixes[-1] + path)
+            path = ()
+        elif token in ",}":
+            if path:
+                whole = prefixes[-1] + (() if path == ("self",) else path)
+                yield alias or whole[-1], whole
+            path, alias = (), ""
+            if token == "}":
+                prefixes.pop()
+        elif token.startswith("as "):
+            alias = token[3:]
+        else:
+            path += (token,)
+
+
+def read(source: Path) -> dict[RustPath, Module]:
+    modules = {}
+    for file in sorted(source.rglob("*.rs")):
+        name = tuple(part for part in file.relative_to(source).with_suffix("").parts if part != "mod")
+        if name not in (("lib",), ("main",)):
+            code = re.sub(r"//.*", "", file.read_text())
+            without_tests = code.split("#[cfg(test)]\nmod tests {")[0]
+            use = re.compile(r"^\s*(?:pub(?:\([^)]*\))? )?use ([^;]+);", re.MULTILINE)
+            imports = dict(item for tree in use.findall(without_tests) for item in expand(tree))
+            modules[name] = Module(file, code, imports, use.sub("", without_tests))
+    return modules
+
+
+def resolve(modules: dict[RustPath, Module], at: RustPath, path: RustPath) -> RustPath:
+    """The module that defines what `path` names when it is written in the module `at`."""
+    if not path:
+        return at
+    first, rest = path[0], path[1:]
+    if first in ("crate", "super", "self"):
+        return resolve(modules, {"crate": (), "super": at[:-1], "self": at}[first], rest)
+    if (*at, first) in modules:
+        return resolve(modules, (*at, first), rest)
+    imported = modules[at].imports.get(first) if at in modules else None
+    if imported and imported[0] != first:
+        return resolve(modules, at, imported + rest)
+    return at
+
+
+def dependencies(modules: dict[RustPath, Module], name: RustPath) -> set[RustPath]:
+    """The modules whose items a module's code names. A mere re-export is not a dependency."""
+    paths = {tuple(path.split("::")) for path in re.findall(r"(?<![\w.:])\w+(?:::\w+)*", modules[name].body)}
+    found = set()
+    for path in paths:
+        defined_in = resolve(modules, name, path)
+        # A word that is only a module's name is a `mod` declaration or a local variable.
+        if defined_in and defined_in[-1] != path[-1] and path[-1] not in ("crate", "super", "self"):
+            found.add(defined_in)
+    return found - {name}
+
+
+def faults(modules: dict[RustPath, Module]) -> Iterator[str]:
+    graph = {name: dependencies(modules, name) for name in modules}
+    for name, module in modules.items():
+        layer = name[0]
+        for used in sorted({dependency[0] for dependency in graph[name]} - {layer}):
+            if DEPTH[used] <= DEPTH[layer]:
+                yield f"{module.file}: uses `{used}`, which is not below `{layer}`"
+        for pattern, allowed in CONFINED.items():
+            if layer not in allowed and (found := re.search(pattern, module.code)):
+                yield f"{module.file}: names `{found[0]}`, which `{layer}` may not"
+    try:
+        TopologicalSorter({name: used for name, used in graph.items() if "tests" not in name}).prepare()
+    except CycleError as error:
+        yield "These files use each other in a cycle: " + " <- ".join("::".join(name) for name in error.args[1])
 
 
 def main() -> int:
-    source = Path(__file__).parent.parent / "src"
-    found = [
-        f"{path}: {fault}"
-        for path in sorted(source.rglob("*.rs"))
-        if (module := path.relative_to(source).parts[0].removesuffix(".rs")) not in ("lib", "main")
-        for fault in faults(module, re.sub(r"//.*", "", path.read_text()))
-    ]
-    print("\n".join(found) or "Every module uses only those below it.")
+    found = list(faults(read(Path(__file__).parent.parent / "src")))
+    print("\n".join(found) or "Every module uses only those below it, and no files form a cycle.")
     return bool(found)
 
 

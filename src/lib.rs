@@ -1,17 +1,17 @@
-//! A REST server for two-player Preference. Its interfaces are the `preference` command and its HTTP API, and the only
-//! Rust item that it promises is [`main`].
+//! A REST server for two-player Preference. Its interfaces are the `preference` command and its
+//! HTTP API, and the only Rust item that it promises is [`main`].
 //!
 //! `docs/architecture.md` describes the layers. Each uses only those below it.
 
 mod cli;
 mod server;
 
+mod background;
 mod http;
-mod jobs;
 
 mod service;
 
-mod node;
+mod app;
 
 mod database;
 
@@ -33,10 +33,11 @@ pub use cli::main;
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::{
+        app::Clock,
         cli::Cli,
+        config::Timeouts,
         database::Database,
         local_postgres::{LocalPostgres, program},
-        node::Clock,
         server::Server,
     };
 
@@ -48,8 +49,8 @@ pub mod unstable {
         pub use crate::{
             delivery::*,
             model::{
-                About, AccountId, Destination, Language, MatchId, Notice, NoticeKind, Provider,
-                WebhookFormat, webhook_secret,
+                AccountId, Destination, Language, MatchDetails, MatchId, Notice, NoticeKind,
+                Provider, WebhookFormat, webhook_secret,
             },
         };
     }
@@ -57,15 +58,15 @@ pub mod unstable {
     pub mod input {
         pub use crate::{
             cli::check_records,
-            http::wire::input::DateOrTime,
-            model::{InviteCode, Paging, PlayerRef, Stamp, Username, name_key, search_key},
+            http::input::DateOrTime,
+            model::{CursorTime, InviteCode, Paging, PlayerRef, Username, name_key, search_key},
         };
     }
 
     pub mod store {
         pub use crate::{
             model::MatchId,
-            store::{Target, logs::load},
+            store::{Target, matches::load::logs as load},
         };
     }
 

@@ -3,7 +3,7 @@
 use std::{
     io::ErrorKind,
     net::{SocketAddr, TcpListener},
-    sync::mpsc,
+    sync::{Arc, mpsc},
     thread::{self, JoinHandle},
     time::Duration,
 };
@@ -14,19 +14,21 @@ use socket2::{Domain, Socket, Type};
 use tokio::sync::oneshot;
 
 use crate::{
+    app::{App, Clock},
+    background::Background,
     config::Config,
     database::Database,
     delivery::Courier,
     http::{self, Document},
-    jobs::Jobs,
     model::Signer,
-    node::{App, Clock, Node},
+    service::matches::WRITERS,
     store::{self, Target},
 };
 
-/// A node that is serving. Dropping it ends streams and waits, finishes the requests in flight, and returns after that.
+/// A node that is serving. Dropping it ends streams and waits, finishes the requests in flight, and
+/// returns after that.
 pub struct Server {
-    pub app: App,
+    pub app: Arc<App>,
     stop: Option<oneshot::Sender<()>>,
     thread: Option<JoinHandle<()>>,
 }
@@ -45,10 +47,11 @@ impl Server {
             .map(|address| listen(address, "PREFERENCE_METRICS_LISTEN"))
             .transpose()?;
         config.metrics_listen = metrics.as_ref().map(TcpListener::local_addr).transpose()?;
-        let app = node(config, database, clock)?;
+        let app = build_app(config, database, clock)?;
         let (stop, stopped) = oneshot::channel();
         let (report, started) = mpsc::channel();
-        let (serving, direct) = (app.clone(), database.direct.clone());
+        let serving = app.clone();
+        let direct = database.direct.clone();
         let thread = thread::spawn(move || {
             if let Err(error) =
                 System::new().block_on(serve(serving, listener, metrics, direct, &report, stopped))
@@ -72,8 +75,8 @@ impl Drop for Server {
     }
 }
 
-/// A node on a migrated database, which serves nothing yet.
-pub fn node(config: Config, database: &Database, clock: Clock) -> Result<App> {
+/// Migrates the database, and builds the state of a process that does not serve yet.
+pub fn build_app(config: Config, database: &Database, clock: Clock) -> Result<Arc<App>> {
     let given_key = config.jwt_secret.clone().map(String::into_bytes);
     ensure!(
         given_key.as_ref().is_none_or(|key| key.len() >= 32),
@@ -87,17 +90,19 @@ pub fn node(config: Config, database: &Database, clock: Clock) -> Result<App> {
         None => store::accounts::signing_key(&mut database.connect()?)
             .map_err(|error| anyhow!(error.cause()))?,
     };
-    Ok(Node::new(
+    let signer = Signer::new(&key)?;
+    Ok(Arc::new(App::new(
         config,
         &database.target,
-        Signer::new(&key)?,
+        signer,
         courier,
         clock,
-    ))
+        WRITERS,
+    )))
 }
 
 async fn serve(
-    app: App,
+    app: Arc<App>,
     listener: TcpListener,
     metrics: Option<TcpListener>,
     direct: Target,
@@ -105,21 +110,23 @@ async fn serve(
     stopped: oneshot::Receiver<()>,
 ) -> Result<()> {
     app.courier.check_credentials(app.clock.now()).await?;
-    // An outage that ends here is stored before the first request can be judged by its deadline.
+    // If all nodes were down, this beat stores the outage before any request can find a match
+    // overdue.
     app.heartbeat
         .beat()
         .await
         .map_err(|error| anyhow!(error.cause()))
         .context("cannot write to the database")?;
-    let jobs = Jobs::start(&app, direct);
+    let background = Background::start(&app, direct);
 
-    let (node, document) = (Data::from(app.clone()), Data::new(Document::generate()));
+    let data = Data::from(app.clone());
+    let document = Data::new(Document::generate());
     let mut servers = Vec::new();
     if let Some(listener) = metrics {
-        let node = node.clone();
+        let data = data.clone();
         let routes = move || {
             actix_web::App::new()
-                .app_data(node.clone())
+                .app_data(data.clone())
                 .service(http::metrics)
         };
         servers.push(
@@ -131,13 +138,15 @@ async fn serve(
                 .run(),
         );
     }
-    let server = HttpServer::new(move || http::app(node.clone(), document.clone()))
+    let server = HttpServer::new(move || http::application(data.clone(), document.clone()))
         .disable_signals()
-        // For the head of each request, from its first byte or from the connection's start.
+        // This limits the time for a request's head, from its first byte or from the start of the
+        // connection.
         .client_request_timeout(Duration::from_secs(5))
-        // So that a waiter who has gone is noticed.
+        // Without this, a stream or long poll whose client has gone would not be noticed.
         .h1_allow_half_closed(false)
-        // Longer than the 60 seconds of common proxies, so that they never reuse a connection that is being closed.
+        // Common proxies keep a connection for 60 seconds. Outlasting them ensures that they never
+        // reuse one that we are closing.
         .keep_alive(Duration::from_secs(75))
         .tcp_nodelay(true)
         .shutdown_timeout(10)
@@ -151,24 +160,25 @@ async fn serve(
     report.send(Ok(())).ok();
 
     stopped.await.ok();
-    let relay = jobs.stop().await;
-    app.wakeups.close();
+    let relay = background.stop().await;
+    app.pubsub.close();
     for (handle, task) in running.into_iter().rev() {
         handle.stop(true).await;
         task.await??;
     }
     relay.stop();
-    // Failing this, the node stops counting after 5 seconds of silence.
+    // If this fails, the node still stops counting as serving after 5 seconds without a beat.
     app.heartbeat.leave().await.ok();
     Ok(())
 }
 
-/// `setting` is the one that gave the address.
+/// Opens a listening socket. `setting` names where the address came from, for the error message.
 pub fn listen(address: SocketAddr, setting: &str) -> Result<TcpListener> {
     let bind = || {
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         socket.set_reuse_address(true)?;
-        // Connections inherit these: a reader that takes nothing holds little of the kernel's memory, and is dropped.
+        // Accepted connections inherit these options. A client that stops reading then ties up
+        // little kernel memory, and is dropped after 30 seconds.
         #[cfg(target_os = "linux")]
         {
             socket.set_tcp_notsent_lowat(64 * 1024)?;

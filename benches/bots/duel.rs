@@ -1,8 +1,8 @@
 //! Matches between two players, and the margin between them on duplicate deals.
 
 use preference::unstable::rules::{
-    BySeat, Command, Entropy, Event, FirstDealer, Length, Seat, Secret, Settings, Setup, State,
-    Time, decide,
+    BySeat, Command, Entropy, Event, FirstDealer, Length, Secret, Settings, Setup, State, Time,
+    decide,
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
@@ -22,7 +22,7 @@ impl Game {
             length: Length::Hands(4),
             turn_seconds: 0,
             bank_seconds: 0,
-            first_dealer: FirstDealer::Chosen(Seat::Joiner),
+            first_dealer: FirstDealer::Opponent,
             rated: false,
             private: false,
         };
@@ -51,8 +51,8 @@ impl Game {
     }
 }
 
-/// The player's points less the opponent's in a hand. Each deal is played from both seats, and the pair counts as one
-/// observation.
+/// The player's points less the opponent's in a hand. Each deal is played from both seats, and the
+/// pair counts as one observation.
 pub fn margin(player: Player, opponent: Player, deals: u64) -> Estimate {
     let pair =
         |seed| (first_hand(seed, [player, opponent]) - first_hand(seed, [opponent, player])) / 2.0;
@@ -62,11 +62,11 @@ pub fn margin(player: Player, opponent: Player, deals: u64) -> Estimate {
 /// The leader's margin. A first hand cannot end the match, so every player plays it for points.
 fn first_hand(seed: u64, players: [Player; 2]) -> f64 {
     let mut game = Game::new(seed);
-    while game.state.table().completed_hands.is_empty() {
-        let seat = game.state.table().turn().unwrap();
+    while game.state.public().completed_hands.is_empty() {
+        let seat = game.state.public().turn().unwrap();
         let card = BySeat(players)[seat].choose(game.state.view(seat), &mut game.rng);
         game.run(Command::Play { seat, card });
     }
-    let [leader, dealer] = game.state.table().scores().0;
+    let [leader, dealer] = game.state.public().scores().0;
     f64::from(leader - dealer)
 }

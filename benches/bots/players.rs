@@ -17,7 +17,8 @@ pub enum Player {
     Random,
     /// Leads the highest card, wins as cheaply as possible, and otherwise plays the lowest.
     Simple,
-    /// Solves 200 of the opposing hands that are still possible, and plays for the best mean margin.
+    /// Solves 200 of the opposing hands that are still possible, and plays for the best mean
+    /// margin.
     Sampling,
 }
 
@@ -34,7 +35,7 @@ impl Player {
     }
 
     pub fn choose(self, view: SeatView, rng: &mut StdRng) -> Card {
-        let (hand, legal) = (view.table.hand.as_ref().unwrap(), view.legal_cards());
+        let (hand, legal) = (view.public.hand.as_ref().unwrap(), view.legal_cards());
         let card = legal.single().or_else(|| match (self, hand.led) {
             (Self::Bot(level), _) => Some(bot::choose(level, view, rng)),
             (Self::Random, _) => legal.iter().choose(rng),

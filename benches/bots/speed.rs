@@ -1,4 +1,5 @@
-//! How long the solver, the hard bot and a review take, with the DDS bridge solver as the yardstick.
+//! How long the solver, the hard bot and a review take, with the DDS bridge solver as the
+//! yardstick.
 
 use std::{hint::black_box, time::Instant};
 
@@ -96,12 +97,13 @@ fn solver() -> f64 {
     theirs.value
 }
 
-/// The seconds for each unforced card of the hard bot in matches against itself, and for each review.
+/// The seconds for each unforced card of the hard bot in matches against itself, and for each
+/// review.
 fn matches() -> (Vec<f64>, Vec<f64>) {
     let (mut cards, mut reviews) = (Vec::new(), Vec::new());
     for seed in 0..MATCHES {
         let mut game = Game::new(seed);
-        while let Some(seat) = game.state.table().turn() {
+        while let Some(seat) = game.state.public().turn() {
             let view = game.state.view(seat);
             let (card, seconds) = timed(|| bot::choose(Level::Hard, view, &mut game.rng));
             cards.extend((view.legal_cards().len() > 1).then_some(seconds));

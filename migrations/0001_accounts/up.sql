@@ -1,4 +1,4 @@
--- Values that all nodes share, made by whichever starts first.
+-- Keys that all nodes share. The first node to start generates them.
 CREATE TABLE secrets (
     name  text PRIMARY KEY,
     value bytea NOT NULL
@@ -8,13 +8,13 @@ CREATE TABLE secrets (
 CREATE TABLE accounts (
     id            uuid PRIMARY KEY,
     username      text NOT NULL,
-    -- Case-folded: two names with one key are the same name.
+    -- The case-folded name. Two names with the same key count as the same name.
     name_key      text COLLATE "C" NOT NULL UNIQUE,
     -- The key without its accents.
     search_key    text COLLATE "C" NOT NULL,
     kind          text NOT NULL CHECK (kind IN ('registered', 'guest', 'bot')),
     status        text NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'banned', 'erased')),
-    -- From a ban or an erasure until the account's open matches have all ended.
+    -- Nodes of the first release set this from a ban or an erasure until the account's open matches have ended.
     closing       boolean NOT NULL DEFAULT false,
     password_hash text,
     recovery_hash bytea,
@@ -41,7 +41,7 @@ CREATE TABLE logins (
     id            uuid PRIMARY KEY,
     account_id    uuid NOT NULL REFERENCES accounts,
     family_hash   bytea NOT NULL UNIQUE,
-    -- Null after a restore, until the login shows which token it holds.
+    -- This is null after a restore, until the client next presents a token.
     current_hash  bytea,
     previous_hash bytea,
     salt          bytea NOT NULL,
@@ -61,8 +61,8 @@ CREATE TABLE personal_tokens (
 );
 CREATE INDEX personal_tokens_by_account ON personal_tokens (account_id, id);
 
--- Logins and personal tokens that nodes must stop taking on trust. Nodes poll by `written_in`, which unlike
--- a time or a counter cannot miss a row that commits late.
+-- Logins and personal tokens that were revoked, and that nodes must stop accepting from their caches. Nodes poll by
+-- the transaction id in `written_in`. Unlike a time or a counter, that cannot miss a row that commits late.
 CREATE TABLE revocations (
     id         uuid PRIMARY KEY DEFAULT gen_random_uuid(),
     subject    uuid NOT NULL,

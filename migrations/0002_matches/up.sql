@@ -1,9 +1,9 @@
--- Everything about play is of one of three kinds:
---   Fact     Append-only. `preference rebuild` reads it.
---   State    Changes, and is no game event. `rebuild` leaves it.
---   Derived  Follows from the facts, and is written with them. `rebuild` writes it anew.
--- No foreign key ties these tables to accounts, because it would take locks outside the one order that all
--- transactions keep: quick match, request key, match, accounts by id, standings by id, totals, counter.
+-- Every table and column about play is of one of three kinds:
+--   Fact     It is append-only. `preference rebuild` reads it.
+--   State    It is mutable, and not a game event. `rebuild` leaves it alone.
+--   Derived  It follows from the facts, and is written together with them. `rebuild` rewrites it.
+-- No foreign key ties these tables to accounts, because checking one would take locks outside the order that all
+-- transactions keep. docs/architecture.md has that order.
 
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -22,20 +22,20 @@ CREATE TABLE events (
 );
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON events EXECUTE FUNCTION refuse_change();
 
--- No index holds a column that every move changes, and pages are left with room, so a move updates its row in place.
+-- No index covers a column that every move changes, and pages are left with free space, so a move is a HOT update.
 CREATE TABLE matches (
     id          uuid PRIMARY KEY,
 
     -- State.
-    -- Drawn anew by every write, which lands only on the revision that it read. A counter would repeat after a
-    -- failover or a restore.
+    -- The compare-and-swap token. Every write draws a random one, because a counter could repeat after a failover or
+    -- a restore.
     revision    bigint NOT NULL,
-    -- When to look at the clock again: never later than the deadline. Moves only pull it earlier.
+    -- When to check the match's clock next. It is never later than the deadline, and a move only brings it forward.
     check_at    timestamptz,
     auto_play   boolean[] NOT NULL DEFAULT '{false,false}',
     invite_code text,
     rematch_id  uuid,
-    -- The version whose turn was last reminded of.
+    -- The version at which the last reminder was queued.
     reminded    integer NOT NULL DEFAULT 0,
 
     -- Derived.
@@ -50,7 +50,7 @@ CREATE TABLE matches (
     private     boolean NOT NULL,
     rated       boolean NOT NULL,
     bots        boolean NOT NULL,
-    -- The settings as one value, while anybody may join.
+    -- The settings as one string, for quick match. It is null unless anybody may join.
     open_terms  text
 ) WITH (fillfactor = 80);
 CREATE UNIQUE INDEX matches_by_invite_code ON matches (invite_code) WHERE invite_code IS NOT NULL;
@@ -84,7 +84,8 @@ CREATE INDEX seats_by_pair ON seats (account_id, opponent_id, status, listed_at,
 CREATE INDEX seats_by_sequence ON seats (account_id, sequence) WHERE sequence IS NOT NULL;
 CREATE INDEX seats_rated ON seats (account_id, sequence) WHERE rating_after IS NOT NULL;
 
--- One status an arm. Given a list of them, the planner expects an average account and reads all of a busy one's seats.
+-- One UNION ALL branch for each status, so that each is its own index range scan. Given a list of statuses, the planner
+-- would expect an average account, and read all of a busy one's seats.
 CREATE VIEW open_seats AS
     SELECT * FROM seats WHERE status = 'waiting' UNION ALL SELECT * FROM seats WHERE status = 'active';
 CREATE VIEW ended_seats AS
@@ -101,7 +102,7 @@ CREATE TABLE request_keys (
 );
 CREATE INDEX request_keys_by_age ON request_keys (created_at);
 
--- Fact: the stretches in which no node was serving.
+-- Fact: the periods in which no node was serving.
 CREATE TABLE outages (
     started_at timestamptz PRIMARY KEY,
     ended_at   timestamptz NOT NULL CHECK (ended_at > started_at)
@@ -114,7 +115,8 @@ CREATE TABLE heartbeat (
     at          timestamptz,
     previous_at timestamptz,
     resumed_at  timestamptz,
-    -- From a write that found no room until there is some again. A beat needs none, so only this stops it.
+    -- Set when a write finds the disk full, and cleared when there is room. A beat needs no new space, so without this
+    -- flag it would go on while no move could be stored.
     disk_full   boolean NOT NULL DEFAULT false
 );
 INSERT INTO heartbeat DEFAULT VALUES;

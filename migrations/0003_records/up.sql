@@ -27,7 +27,7 @@ CREATE INDEX standings_by_rank ON standings ((rated_matches < 10), (-rating), ac
     INCLUDE (rating, rated_matches) WHERE rated_matches > 0;
 INSERT INTO standings (account_id) SELECT id FROM accounts;
 
--- Those on the leaderboard, with the key that it is sorted by.
+-- The players on the leaderboard, with its sort key.
 CREATE VIEW ranked AS
     SELECT rated_matches < 10 AS provisional, -rating AS minus_rating, account_id FROM standings
     WHERE rated_matches > 0 AND NOT EXISTS (SELECT FROM accounts WHERE id = account_id AND status <> 'active');

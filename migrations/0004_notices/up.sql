@@ -18,13 +18,14 @@ CREATE TABLE endpoints (
     -- Nothing is sent before this: a node holds the lease, or the receiver asked for a pause.
     busy_until      timestamptz,
     CHECK ((secret IS NULL) <> (login_id IS NULL)),
-    -- Unique, for tokens that may be too long for a B-tree.
+    -- This makes tokens unique. It uses a hash index, because a token may be too long for a B-tree.
     CONSTRAINT endpoints_by_token EXCLUDE USING hash (address WITH =) WHERE (login_id IS NOT NULL)
 ) WITH (fillfactor = 70);
 CREATE INDEX endpoints_by_account ON endpoints (account_id, id);
 
--- State: notices to deliver, each written with its event. Names are looked up at delivery, so erasure has none to
--- find here. A foreign key would make every move lock its endpoints, so rows without one are swept instead.
+-- State: the transactional outbox. Each notice is inserted together with its event. Names are looked up at delivery, so
+-- erasure has nothing to remove here. A foreign key would make every move lock its endpoints, so rows whose endpoint
+-- is gone are swept instead.
 CREATE TABLE outbox (
     id          uuid PRIMARY KEY DEFAULT gen_random_uuid(),
     endpoint_id uuid NOT NULL,

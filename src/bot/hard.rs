@@ -1,5 +1,5 @@
-//! The hard bot. It guesses the opponent's hand from the cards chosen so far, and tries each of its own cards against
-//! many such guesses.
+//! The hard bot. It guesses the opponent's hand from the cards chosen so far, and tries each of its
+//! own cards against many such guesses.
 
 use super::{
     TRICKS,
@@ -16,8 +16,8 @@ const CANDIDATES: usize = 2500;
 /// Hands that are then drawn by weight and played.
 const GUESSES: usize = 400;
 
-/// The share of an opponent's cards that are put down to chance. It keeps an odd or wily player from misleading the
-/// bot, since no card then rules out a hand.
+/// The share of an opponent's cards that are put down to chance. It keeps an odd or wily player
+/// from misleading the bot, since no card then rules out a hand.
 const WHIM: f32 = 0.1;
 
 /// What winning the match is worth in points: enough that the margin only breaks near ties.
@@ -43,7 +43,8 @@ pub fn choose(view: SeatView, hand: &Hand, dice: &mut Dice) -> Option<Card> {
         // Every card meets the same luck, so that the totals differ by the cards alone.
         let luck = dice.fork();
         for (card, total) in &mut totals {
-            // Open hands credit both players with seeing too much, and habits with thinking too little.
+            // Open hands credit both players with seeing too much, and habits with thinking too
+            // little.
             let solved = now.tricks_won[view.seat]
                 + SOLVER.tricks_with(*card, view.cards, opposing, hand.led);
             let played = play_out(now, held, *card, luck.clone());
@@ -56,7 +57,8 @@ pub fn choose(view: SeatView, hand: &Hand, dice: &mut Dice) -> Option<Card> {
         .map(|(card, _)| card)
 }
 
-/// What it is worth to end the hand with this many tricks: the margin in points, and the result if that ends the match.
+/// What it is worth to end the hand with this many tricks: the margin in points, and the result if
+/// that ends the match.
 pub fn worth(view: SeatView, hand: &Hand, tricks: u8) -> i32 {
     let tricks_won = BySeat::from_fn(|seat| {
         if seat == view.seat {
@@ -71,9 +73,9 @@ pub fn worth(view: SeatView, hand: &Hand, tricks: u8) -> i32 {
         tricks_won,
     }
     .points();
-    let scores = BySeat::from_fn(|seat| view.table.scores()[seat] + points[seat]);
+    let scores = BySeat::from_fn(|seat| view.public.scores()[seat] + points[seat]);
     let margin = |points: BySeat<i16>| i32::from(points[view.seat] - points[view.seat.other()]);
-    let ends = view.table.settings.length.is_reached(hand.number, scores);
+    let ends = view.public.settings.length.is_reached(hand.number, scores);
     margin(points)
         + if ends {
             WIN * margin(scores).signum()
@@ -122,7 +124,8 @@ fn likelihood(mut held: Cards, earlier: &[(Shown, Card)]) -> f32 {
     chance
 }
 
-/// The tricks with which the player on turn ends the hand, if both play by habit after `first`, with hidden hands.
+/// The tricks with which the player on turn ends the hand, if both play by habit after `first`,
+/// with hidden hands.
 fn play_out(mut shown: Shown, mut held: BySeat<Cards>, first: Card, mut dice: Dice) -> u8 {
     let (seat, habits) = (shown.turn, &*HABITS);
     let mut next = Some(first);

@@ -1,12 +1,14 @@
 //! Numbers the positions at the start of a trick, with no gaps.
 //!
-//! Only the order of the two players' cards within a suit matters, so a suit is one of 511 patterns. Suits are
-//! interchangeable, so a position is four patterns in falling order, and its number is the count of those before it.
+//! Only the order of the two players' cards within a suit matters, so a suit is one of 511
+//! patterns. Suits are interchangeable, so a position is four patterns in falling order, and its
+//! number is the count of those before it.
 
 use crate::rules::Cards;
 
-/// A full deal is valued from the positions after its first trick, so none with ten cards each is ever looked up.
-const MOST_CARDS: usize = 9;
+/// A full deal is valued from the positions after its first trick, so none with ten cards each is
+/// ever looked up.
+const MAX_CARDS: usize = 9;
 
 /// One bit a card from the lowest up, set for the leader's, under a leading 1. So 0 is no pattern.
 const PATTERNS: usize = 512;
@@ -14,28 +16,28 @@ const PATTERNS: usize = 512;
 /// A pattern with its number of cards for the leader and for the follower, ordered by the pattern.
 type Entry = u32;
 
-type ByCards<T> = [[T; MOST_CARDS + 1]; MOST_CARDS + 1];
+type ByCards<T> = [[T; MAX_CARDS + 1]; MAX_CARDS + 1];
 
 pub struct Index {
     /// By the leader's byte of a suit, then the follower's.
     entries: Vec<Entry>,
-    /// `ways[suits][leader][follower][bound]` counts the ways to lay that many cards in that many suits, in falling
-    /// order and with every pattern below `bound`.
+    /// `ways[suits][leader][follower][bound]` counts the ways to lay that many cards in that many
+    /// suits, in falling order and with every pattern below `bound`.
     ways: Box<[ByCards<[u32; PATTERNS + 1]>]>,
     /// The first number of the positions with each count of cards, and then the total.
-    starts: [usize; MOST_CARDS + 2],
+    starts: [usize; MAX_CARDS + 2],
 }
 
 impl Index {
     pub fn new() -> Self {
         let mut ways =
-            vec![[[[0; PATTERNS + 1]; MOST_CARDS + 1]; MOST_CARDS + 1]; 5].into_boxed_slice();
+            vec![[[[0; PATTERNS + 1]; MAX_CARDS + 1]; MAX_CARDS + 1]; 5].into_boxed_slice();
         ways[0][0][0].fill(1);
         for suits in 1..=4 {
             for pattern in 1..PATTERNS {
                 let (led, followed) = lengths(pattern);
-                for leader in 0..=MOST_CARDS {
-                    for follower in 0..=MOST_CARDS {
+                for leader in 0..=MAX_CARDS {
+                    for follower in 0..=MAX_CARDS {
                         let fits = led <= leader && followed <= follower;
                         let with = if fits {
                             ways[suits - 1][leader - led][follower - followed][pattern + 1]
@@ -48,8 +50,8 @@ impl Index {
                 }
             }
         }
-        let mut starts = [0; MOST_CARDS + 2];
-        for cards in 0..=MOST_CARDS {
+        let mut starts = [0; MAX_CARDS + 2];
+        for cards in 0..=MAX_CARDS {
             starts[cards + 1] = starts[cards] + ways[4][cards][cards][PATTERNS] as usize;
         }
         Self {
@@ -62,7 +64,7 @@ impl Index {
     }
 
     pub fn positions(&self) -> usize {
-        self.starts[MOST_CARDS + 1]
+        self.starts[MAX_CARDS + 1]
     }
 
     pub fn bytes(&self) -> usize {
@@ -71,7 +73,8 @@ impl Index {
 
     /// The hands are equally long, share no card, and have nine cards at most.
     ///
-    /// This is the innermost step of all solving, and is spelled out so that it is quick in a debug build too.
+    /// This is the innermost step of all solving, and is spelled out so that it is quick in a debug
+    /// build too.
     pub fn number(&self, leader: Cards, follower: Cards) -> usize {
         let (leader, follower, entries) = (
             leader.bits() as usize,

@@ -30,8 +30,8 @@ pub enum Level {
     Hard,
 }
 
-/// Fills every table now, so that no later answer has to, and returns their size in bytes. Other threads may use them
-/// meanwhile, and all answers are the same without it.
+/// Fills every table now, so that no later answer has to, and returns their size in bytes. Other
+/// threads may use them meanwhile, and all answers are the same without it.
 pub fn warm_up() -> usize {
     SOLVER.fill();
     SOLVER.bytes() + HABITS.bytes()
@@ -48,7 +48,7 @@ pub fn choose(level: Level, view: SeatView, rng: &mut impl Rng) -> Card {
 
 fn think(level: Level, view: SeatView, dice: &mut Dice) -> Option<Card> {
     let hand = view
-        .table
+        .public
         .hand
         .as_ref()
         .filter(|hand| hand.turn() == view.seat)?;

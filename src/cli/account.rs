@@ -5,14 +5,14 @@ use std::io::stdin;
 use anyhow::{Result, anyhow};
 use clap::{Args, Subcommand};
 
-use super::{explain, say};
+use super::output::{explain, say};
 use crate::{
+    app::Clock,
     config::Config,
     database::Database,
     model::{Password, PlayerRef, RecoveryCode, Username},
-    node::Clock,
     server,
-    service::operator,
+    service::accounts::operator,
 };
 
 #[derive(Subcommand)]
@@ -23,7 +23,8 @@ pub enum Command {
         #[command(flatten)]
         password: PasswordSource,
     },
-    /// Set a new password, and end the account's logins, personal tokens, webhooks and recovery code
+    /// Set a new password, and end the account's logins, personal tokens, webhooks and recovery
+    /// code
     ResetPassword {
         /// A username or an id
         player: PlayerRef,
@@ -78,11 +79,12 @@ pub fn run(command: Command, config: Config, database: &Database) -> Result<()> 
         }
         _ => (Password::attempt(""), String::new()),
     };
-    // An upgrade cannot be undone, so it must be no side effect. Only the first account may come before the first start.
-    if !(matches!(command, Command::Create { .. }) && database.is_empty()?) {
+    // An upgrade cannot be undone, so it must be no side effect. Only the first account may come
+    // before the first start.
+    if !(matches!(command, Command::Create { .. }) && database.server_info()?.is_empty) {
         database.connect_migrated()?;
     }
-    let app = &server::node(config, database, Clock::default())?;
+    let app = &server::build_app(config, database, Clock::default())?;
     let work = async {
         let outcome = match command {
             Command::Create { username, .. } => {

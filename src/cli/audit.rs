@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{explain, say};
-use crate::{database::Database, service::audit};
+use super::output::{explain, say};
+use crate::{database::Database, service::records::audit};
 
 pub fn verify(database: &Database) -> Result<()> {
     let (bar, mut differences) = (bar()?, 0);

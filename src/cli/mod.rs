@@ -4,20 +4,21 @@ mod account;
 mod audit;
 mod check;
 mod logging;
+mod output;
 mod serve;
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 pub use check::records as check_records;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::output::say;
 use crate::{
     config::{Config, Logging, Storage},
     database::{self, Database},
     http::Document,
     local_postgres::LocalPostgres,
-    model,
 };
 
 /// A server for two-player Preference. With no command, it serves.
@@ -54,7 +55,8 @@ enum Command {
     Backup { file: PathBuf },
     /// Read a backup into an empty database
     Restore { file: PathBuf },
-    /// Make a database safe that lost its latest writes by other means: a snapshot, a point in time, a lagging standby
+    /// Make a database safe that lost its latest writes by other means: a snapshot, a point in
+    /// time, a lagging standby
     AfterRestore,
     /// Create an account, reset its password, rename it, ban it or lift a ban
     #[command(subcommand)]
@@ -133,17 +135,4 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Account(command)) => account::run(command, cli.config, &existing()?),
         Some(Command::Openapi) => say(Document::generate().text()),
     }
-}
-
-/// Prints to standard output. A reader that has had enough, such as `head`, is no error.
-fn say(text: impl std::fmt::Display) -> Result<()> {
-    match write!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
-}
-
-/// An error of the layers below, in the words that are meant for an operator.
-fn explain(error: model::Error) -> anyhow::Error {
-    anyhow::anyhow!(error.cause())
 }

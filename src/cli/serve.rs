@@ -4,12 +4,12 @@ use anyhow::Result;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::say;
+use super::output::say;
 use crate::{
+    app::Clock,
     config::{Config, Storage},
     database::Database,
     local_postgres::LocalPostgres,
-    node::Clock,
     server::{self, Server},
 };
 

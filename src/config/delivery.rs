@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use ipnet::IpNet;
 
-use super::{base_url, range};
+use super::parsers::{base_url, range};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Notifications")]

@@ -1,22 +1,25 @@
-//! Every setting. Each is a flag and an environment variable, and an empty value counts as left out.
+//! Every setting. Each is a flag and an environment variable, and an empty value counts as left
+//! out.
 
 mod delivery;
+mod parsers;
+mod timeouts;
 
-use std::{
-    net::{IpAddr, SocketAddr, ToSocketAddrs},
-    path::PathBuf,
-};
+use std::{net::SocketAddr, path::PathBuf};
 
 use clap::{Args, ValueEnum};
 pub use delivery::Delivery;
 use ipnet::IpNet;
-use url::Url;
+pub use timeouts::Timeouts;
+
+use self::parsers::{address, base_url, origin, range};
 
 /// The settings that subcommands share with the server.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Database")]
 pub struct Storage {
-    /// A Postgres to use, such as postgres://user:password@host/database [default: a private one in the data folder]
+    /// A Postgres to use, such as postgres://user:password@host/database [default: a private one in
+    /// the data folder]
     #[arg(
         long,
         env = "DATABASE_URL",
@@ -26,8 +29,8 @@ pub struct Storage {
     )]
     pub database_url: Option<String>,
 
-    /// Postgres itself, when DATABASE_URL is a transaction pooler. Notifications and migrations then use this, and no
-    /// statement is kept prepared
+    /// Postgres itself, when DATABASE_URL is a transaction pooler. Notifications and migrations
+    /// then use this, and no statement is kept prepared
     #[arg(
         long,
         env = "PREFERENCE_DIRECT_DATABASE_URL",
@@ -50,7 +53,8 @@ pub struct Config {
     #[arg(long, env = "PREFERENCE_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = address)]
     pub listen: SocketAddr,
 
-    /// Where players reach this server, for invite links and notices [default: the listening address]
+    /// Where players reach this server, for invite links and notices [default: the listening
+    /// address]
     #[arg(long, env = "PREFERENCE_PUBLIC_URL", value_name = "URL", value_parser = base_url)]
     pub public_url: Option<String>,
 
@@ -78,11 +82,13 @@ pub struct Config {
     )]
     pub registration: Registration,
 
-    /// The web origins that may call the API, separated by commas [default: any, since no cookie is used]
+    /// The web origins that may call the API, separated by commas [default: any, since no cookie is
+    /// used]
     #[arg(long, env = "PREFERENCE_CORS_ORIGINS", value_name = "ORIGINS", value_delimiter = ',', value_parser = origin)]
     pub cors_origins: Vec<String>,
 
-    /// Signs access tokens; at least 32 characters [default: made on first start and kept in the database]
+    /// Signs access tokens; at least 32 characters [default: made on first start and kept in the
+    /// database]
     #[arg(
         long,
         env = "PREFERENCE_JWT_SECRET",
@@ -91,7 +97,8 @@ pub struct Config {
     )]
     pub jwt_secret: Option<String>,
 
-    /// `off`, for benchmarks, lifts the rates, the limits on matches and streams, and the daily cap on a rated pair
+    /// `off`, for benchmarks, lifts the rates, the limits on matches and streams, and the daily cap
+    /// on a rated pair
     #[arg(
         long,
         env = "PREFERENCE_RATE_LIMITS",
@@ -107,6 +114,9 @@ pub struct Config {
 
     #[command(flatten)]
     pub delivery: Delivery,
+
+    #[arg(skip)]
+    pub timeouts: Timeouts,
 }
 
 impl Config {
@@ -171,50 +181,4 @@ pub enum Registration {
 pub enum LogFormat {
     Text,
     Json,
-}
-
-fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    // `localhost` may stand for two addresses, and clients try the IPv4 one.
-    let resolved = text
-        .trim()
-        .to_socket_addrs()
-        .ok()
-        .and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
-    resolved.ok_or(
-        "give a host and a port, such as 127.0.0.1:8080, or 0.0.0.0:8080 for every interface",
-    )
-}
-
-fn web_url(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("give a URL that starts with http:// or https://")
-}
-
-fn base_url(text: &str) -> Result<String, &'static str> {
-    let url = web_url(text)?;
-    if url.query().is_some() || url.fragment().is_some() {
-        return Err("give a URL without ? or #");
-    }
-    Ok(url.as_str().trim_end_matches('/').to_owned())
-}
-
-fn origin(text: &str) -> Result<String, &'static str> {
-    match text.trim() {
-        "*" => Ok("*".to_owned()),
-        // Apps in a web view have origins such as capacitor://localhost.
-        other if other.contains("://") && !other.starts_with("http") => {
-            Ok(other.trim_end_matches('/').to_owned())
-        }
-        web => Ok(web_url(web)?.origin().ascii_serialization()),
-    }
-}
-
-fn range(text: &str) -> Result<IpNet, &'static str> {
-    let text = text.trim();
-    (text
-        .parse()
-        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from)))
-    .map_err(|_| "give an address or a CIDR range, such as 10.0.0.0/8")
 }

@@ -12,32 +12,34 @@ use anyhow::{Context, Result, ensure};
 use super::Database;
 use crate::{
     local_postgres::program_for,
-    model,
-    store::{self, Conn},
+    store::{self, migrations::ServerInfo},
 };
 
-/// The file is replaced only by a whole backup that is on the disk.
+/// Writes a backup. An existing file is replaced only once the new one is complete and on the disk.
 pub fn backup(database: &Database, file: &Path) -> Result<()> {
     let file = std::path::absolute(file)?;
-    let folder = file
-        .parent()
-        .filter(|_| !file.is_dir())
-        .context("name a file for the backup, and not a folder")?;
     ensure!(
-        !database.is_empty()?,
+        !file.is_dir(),
+        "name a file for the backup, and not a folder"
+    );
+    let folder = file.parent().context("the backup's path has no folder")?;
+    let server = database.server_info()?;
+    ensure!(
+        !server.is_empty,
         "{} is empty, so there is nothing to back up",
         database.location
     );
-    // Only its owner can read it, since it holds the secrets of matches in play.
+    // A temporary file is readable by its owner alone. That matters, since a backup holds the
+    // secrets of matches in play.
     let draft = tempfile::Builder::new()
         .prefix(".preference-backup-")
         .tempfile_in(folder);
     let draft = draft.with_context(|| format!("cannot write in {}", folder.display()))?;
 
-    let mut dump = client("pg_dump", database)?;
+    let mut dump = client("pg_dump", database, &server)?;
     dump.arg(format!(
         "--schema=\"{}\"",
-        ask(database, store::backup::schema)?.replace('"', "\"\"")
+        schema(&server)?.replace('"', "\"\"")
     ));
     let dumped = dump
         .args(["--format=custom", "--no-owner", "--no-privileges", "--file"])
@@ -53,24 +55,25 @@ pub fn backup(database: &Database, file: &Path) -> Result<()> {
     Ok(File::open(folder)?.sync_all()?)
 }
 
-/// All in one transaction, so a failure leaves the database empty.
+/// Restores a backup in one transaction, so that a failure leaves the database empty.
 pub fn restore(database: &Database, file: &Path) -> Result<()> {
     let dump = File::open(file).with_context(|| format!("cannot open {}", file.display()))?;
+    let server = database.server_info()?;
     ensure!(
-        database.is_empty()?,
+        server.is_empty,
         "{} is not empty: restore into a new database, or a new data folder, before any server has used it",
         database.location
     );
-    let mut reader = program("pg_restore", database)?;
+    let mut reader = program("pg_restore", &server)?;
     reader
         .args(["--strict-names", "--schema"])
-        .arg(ask(database, store::backup::schema)?);
+        .arg(schema(&server)?);
     let mut reader = reader
         .args(["--file=-", "--no-owner", "--no-privileges"])
         .stdin(dump)
         .stdout(Stdio::piped())
         .spawn()?;
-    let mut writer = client("psql", database)?;
+    let mut writer = client("psql", database, &server)?;
     writer
         .args(["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1"])
         .stdin(Stdio::piped())
@@ -99,24 +102,30 @@ pub fn restore(database: &Database, file: &Path) -> Result<()> {
     database.migrate().map(drop)
 }
 
-/// Does what `restore` would have done, for a database that Postgres's own means have taken back in time.
+/// Does what `restore` would have done, for a database that Postgres's own means have taken back in
+/// time.
 pub fn after_restore(database: &Database) -> Result<()> {
     store::backup::after_restore(&mut database.connect_migrated()?)
         .map_err(|error| database.unusable(&error))
 }
 
-fn ask<T>(database: &Database, query: fn(&mut Conn) -> model::Result<T>) -> Result<T> {
-    query(&mut database.connect()?).map_err(|error| database.unusable(&error))
+fn schema(server: &ServerInfo) -> Result<&str> {
+    server
+        .schema
+        .as_deref()
+        .context("the database's search_path names no schema that exists")
 }
 
-fn program(name: &str, database: &Database) -> Result<Command> {
-    program_for(name, ask(database, store::major_version)?).map(Command::new)
+/// One of Postgres's programs, in a version that can work with the server.
+fn program(name: &str, server: &ServerInfo) -> Result<Command> {
+    program_for(name, server.major_version as u32).map(Command::new)
 }
 
-/// One of Postgres's programs, aimed at the database. The password stays off its command line, which others can read.
-fn client(name: &str, database: &Database) -> Result<Command> {
+/// One of Postgres's programs, set up to connect to the database. The password stays off its
+/// command line, which other users can read.
+fn client(name: &str, database: &Database, server: &ServerInfo) -> Result<Command> {
     let (url, password) = database.direct.url_and_password();
-    let mut command = program(name, database)?;
+    let mut command = program(name, server)?;
     command
         .args(["--no-password", "--dbname", &url])
         .envs(password.map(|password| ("PGPASSWORD", password)));

@@ -1,4 +1,5 @@
-//! The Postgres that this process works on: the one that the settings name, or else the private one.
+//! The Postgres that this process works on: the one that the settings name, or else the private
+//! one.
 
 mod backup;
 
@@ -12,23 +13,27 @@ use crate::{
     config::Storage,
     local_postgres::{LocalPostgres, default_data_dir},
     model::Error,
-    store::{self, Conn, Target},
+    store::{
+        self, Conn, Target,
+        migrations::{self, ServerInfo},
+    },
 };
 
 pub struct Database {
-    /// For requests.
+    /// The database as requests reach it, which may be through a pooler.
     pub target: Target,
-    /// Past any pooler.
+    /// The database without any pooler in between.
     pub direct: Target,
     /// Where the data lives, with no password in it.
     pub location: String,
-    /// The setting to mend if the database cannot be reached.
+    /// The setting that an error message points to if the database cannot be reached.
     setting: &'static str,
     _private: Option<LocalPostgres>,
 }
 
 impl Database {
-    /// `start` is the way to get at the private Postgres, if that is the one.
+    /// Opens the database that the settings name. If they name none, `start` is called to start or
+    /// find the private Postgres.
     pub fn open(storage: &Storage, start: fn(&Path) -> Result<LocalPostgres>) -> Result<Self> {
         let direct = storage.direct_database_url.as_deref();
         if let Some(url) = &storage.database_url {
@@ -76,26 +81,25 @@ impl Database {
         })
     }
 
-    /// A connection of the caller's own, past any pooler.
+    /// Opens a new connection, without any pooler in between.
     pub fn connect(&self) -> Result<Conn> {
         self.direct
             .connect()
             .map_err(|error| self.unreachable(self.setting, &error))
     }
 
-    /// Tries the way that requests will take.
+    /// Checks the connection that requests will use.
     pub fn check_target(&self) -> Result<()> {
         let mut conn = self
             .target
             .connect()
             .map_err(|error| self.unreachable("DATABASE_URL", &error))?;
-        conn.check_defaults().map_err(|error| self.unusable(&error))
+        store::check_settings(&mut conn).map_err(|error| self.unusable(&error))
     }
 
     /// A connection for a command that only reads or repairs, and so must not migrate in passing.
     pub fn connect_migrated(&self) -> Result<Conn> {
-        let pending =
-            store::pending(&mut self.connect()?).map_err(|error| self.unusable(&error))?;
+        let pending = self.query(migrations::pending)?;
         ensure!(
             pending == 0,
             "{} is empty or from an older version: run `preference migrate` first",
@@ -104,8 +108,13 @@ impl Database {
         self.connect()
     }
 
-    pub fn is_empty(&self) -> Result<bool> {
-        store::backup::is_empty(&mut self.connect()?).map_err(|error| self.unusable(&error))
+    pub fn server_info(&self) -> Result<ServerInfo> {
+        self.query(migrations::server_info)
+    }
+
+    /// Runs a function of the store on a new connection.
+    fn query<T>(&self, query: fn(&mut Conn) -> Result<T, Error>) -> Result<T> {
+        query(&mut self.connect()?).map_err(|error| self.unusable(&error))
     }
 
     fn unreachable(&self, setting: &str, error: &Error) -> anyhow::Error {
@@ -122,7 +131,7 @@ impl Database {
 
     /// Returns how many migrations were run.
     pub fn migrate(&self) -> Result<usize> {
-        store::migrate(&mut self.connect()?).map_err(|error| self.unusable(&error))
+        self.query(migrations::migrate)
     }
 }
 

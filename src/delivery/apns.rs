@@ -100,8 +100,8 @@ impl Apns {
             );
         }
         for (provider, outcome) in [
-            (Provider::Apns.name(), production),
-            (Provider::ApnsSandbox.name(), sandbox),
+            (Provider::Apns.into_str(), production),
+            (Provider::ApnsSandbox.into_str(), sandbox),
         ] {
             match outcome {
                 Ok(()) => {}
@@ -116,7 +116,8 @@ impl Apns {
         Ok(())
     }
 
-    /// APNs has no dry run. A push to no device gets a complaint about the device if the credentials are good.
+    /// APNs has no dry run. A push to no device gets a complaint about the device if the
+    /// credentials are good.
     async fn rehearse(&self, provider: Provider, now: Time) -> Result<(), Doubt> {
         let ping = Notice {
             id: uuid::Uuid::new_v4(),

@@ -1,7 +1,9 @@
-//! One attempt to hand a notice to a webhook or a push provider. Whether and when to try again is the outbox's job.
+//! One attempt to hand a notice to a webhook or a push provider. Whether and when to try again is
+//! the outbox's job.
 
 mod address;
 mod apns;
+mod attempt;
 mod discord;
 mod fcm;
 mod oauth;
@@ -17,44 +19,13 @@ use std::{io, net::IpAddr, sync::Arc, time::Duration};
 
 use tokio::time::timeout;
 
+pub use self::attempt::Attempt;
 use self::{apns::Apns, fcm::Fcm, push::Push, webhook::Webhooks};
 pub use crate::config::Delivery as Settings;
 use crate::{
     model::{Destination, Notice, Provider},
     rules::Time,
 };
-
-/// How an attempt ended. A webhook's owner reads `error`, so it holds no secret, no address and none of the reply's
-/// own text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Attempt {
-    /// `pause` is the least time before this endpoint's next delivery.
-    Delivered { pause: Duration },
-    /// Worth another try, but no sooner than `retry_after`, which is at most a day.
-    Failed {
-        error: String,
-        retry_after: Option<Duration>,
-    },
-    /// Only this notice must wait that long, and others may go meanwhile.
-    Postponed { error: String, by: Duration },
-    /// This notice will never be taken, but the endpoint stays.
-    Rejected { error: String },
-    /// The endpoint is no more.
-    Gone { error: String },
-}
-
-impl Attempt {
-    const DELIVERED: Self = Self::Delivered {
-        pause: Duration::ZERO,
-    };
-
-    fn failed(error: impl Into<String>) -> Self {
-        Self::Failed {
-            error: error.into(),
-            retry_after: None,
-        }
-    }
-}
 
 /// Its connections live on the runtime that opened them, so use it on one.
 pub struct Courier {
@@ -87,7 +58,8 @@ impl Courier {
         Self { patience, ..self }
     }
 
-    /// Fails only on a provider's own refusal, so that a provider's outage never keeps the server from starting.
+    /// Fails only on a provider's own refusal, so that a provider's outage never keeps the server
+    /// from starting.
     pub async fn check_credentials(&self, now: Time) -> anyhow::Result<()> {
         let fcm = async { Some(self.fcm.as_ref()?.check(now).await) };
         let apns = async { Some(self.apns.as_ref()?.check(now).await) };
@@ -147,7 +119,10 @@ impl Courier {
                         apns.send(*provider, token, &push, now).await
                     }
                     // Another node may have the credentials, as during a rolling restart.
-                    _ => Attempt::failed(format!("{} is not set up on this node", provider.name())),
+                    _ => Attempt::failed(format!(
+                        "{} is not set up on this node",
+                        provider.into_str()
+                    )),
                 }
             }
         }

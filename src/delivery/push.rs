@@ -32,7 +32,7 @@ pub struct Push {
 
 impl Push {
     pub fn new(notice: &Notice, language: Language, now: Time) -> Self {
-        let (about, kind) = (notice.about.as_ref(), notice.kind.name());
+        let (about, kind) = (notice.about.as_ref(), notice.kind.into_str());
         let until_deadline = about
             .and_then(|about| about.deadline)
             .map(|deadline| (deadline - now).num_seconds());
@@ -59,7 +59,8 @@ impl Push {
     }
 }
 
-/// Providers want connections kept. Pings find one that has silently died, which every push would otherwise wait on.
+/// Providers want connections kept. Pings find one that has silently died, which every push would
+/// otherwise wait on.
 pub fn kept_alive(client: ClientBuilder) -> ClientBuilder {
     client
         .pool_idle_timeout(Duration::from_secs(60 * 60))

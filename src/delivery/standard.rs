@@ -12,22 +12,23 @@ use uuid::Uuid;
 
 use super::{Attempt, transport::Reply};
 use crate::{
-    model::{About, Notice},
+    model::{MatchDetails, Notice},
     rules::Time,
 };
 
-/// The specification asks to go easy on a receiver under load. No longer than the wait for a first retry.
+/// The specification asks to go easy on a receiver under load. No longer than the wait for a first
+/// retry.
 const AFTER_OVERLOAD: Duration = Duration::from_secs(4);
 
 pub fn body(notice: &Notice) -> String {
     let data = notice.about.as_ref().map_or_else(|| json!({}), data);
-    json!({"type": notice.kind.name(), "timestamp": timestamp(notice.timestamp), "data": data})
+    json!({"type": notice.kind.into_str(), "timestamp": timestamp(notice.timestamp), "data": data})
         .to_string()
 }
 
-fn data(about: &About) -> Value {
+fn data(about: &MatchDetails) -> Value {
     let result = about.result.map(|ending| {
-        without_nulls(json!({"reason": ending.reason.name(), "winner": ending.winner.map(|seat| seat.number())}))
+        without_nulls(json!({"reason": ending.reason.into_str(), "winner": ending.winner.map(|seat| seat.number())}))
     });
     without_nulls(json!({
         "match_id": about.match_id.0,
@@ -51,7 +52,8 @@ fn timestamp(time: Time) -> String {
     time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
-/// Signed with the attempt's time and not the notice's, since receivers refuse an old signature as a replay.
+/// Signed with the attempt's time and not the notice's, since receivers refuse an old signature as
+/// a replay.
 pub fn headers(secret: &str, id: Uuid, body: &str, now: Time) -> Option<HeaderMap> {
     let key = STANDARD.decode(secret.strip_prefix("whsec_")?).ok()?;
     let mac = Hmac::<Sha256>::new_from_slice(&key)

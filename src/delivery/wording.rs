@@ -1,7 +1,7 @@
 //! A notice in words, for a lock screen or a chat.
 
 use crate::{
-    model::{About, Language, Notice, NoticeKind},
+    model::{Language, MatchDetails, Notice, NoticeKind},
     rules::{Ending, Reason, Seat, Time},
 };
 
@@ -58,7 +58,7 @@ enum Unit {
 }
 
 impl News {
-    fn new(kind: NoticeKind, about: &About, now: Time) -> Self {
+    fn new(kind: NoticeKind, about: &MatchDetails, now: Time) -> Self {
         match kind {
             NoticeKind::Ping => Self::Ping,
             NoticeKind::Challenged => Self::Challenged,
@@ -73,7 +73,7 @@ impl News {
         }
     }
 
-    fn ended(Ending { reason, winner }: Ending, about: &About) -> Self {
+    fn ended(Ending { reason, winner }: Ending, about: &MatchDetails) -> Self {
         match (reason, winner, about.seat) {
             (_, Some(winner), seat) if winner == seat => Self::Won(reason),
             (_, Some(_), _) => Self::Lost(reason),
@@ -230,8 +230,8 @@ mod tests {
     use super::*;
     use crate::model::{AccountId, MatchId};
 
-    fn say(kind: NoticeKind, language: Language, change: impl FnOnce(&mut About)) -> String {
-        let mut about = About {
+    fn say(kind: NoticeKind, language: Language, change: impl FnOnce(&mut MatchDetails)) -> String {
+        let mut about = MatchDetails {
             match_id: MatchId(Uuid::nil()),
             version: 1,
             seat: Seat::Creator,
@@ -305,7 +305,7 @@ mod tests {
                 "Match closed: Your match against minh is closed.",
             ),
         ] {
-            let end = |about: &mut About| {
+            let end = |about: &mut MatchDetails| {
                 (about.seat, about.result) = (seat, Some(Ending { reason, winner }))
             };
             assert_eq!(say(NoticeKind::Ended, Language::English, end), words);
@@ -321,7 +321,7 @@ mod tests {
             (2879, "47 hours"),
             (4319, "2 days"),
         ] {
-            let due = |about: &mut About| {
+            let due = |about: &mut MatchDetails| {
                 about.deadline = Some(Time::UNIX_EPOCH + TimeDelta::minutes(minutes))
             };
             assert!(

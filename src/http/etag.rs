@@ -1,4 +1,4 @@
-//! Answers that a client can revalidate.
+//! Responses with an `ETag`, which a client can revalidate.
 
 use actix_web::{
     HttpMessage, HttpRequest, HttpResponse,
@@ -7,17 +7,17 @@ use actix_web::{
 };
 use sha2::{Digest, Sha256};
 
-/// A hash of the body and of nothing else, so it tells a viewer no more than the body does.
+/// The tag of a body. It depends on nothing else, so it cannot reveal more than the body does.
 pub fn of(body: &[u8]) -> EntityTag {
     EntityTag::new_strong(hex::encode(&Sha256::digest(body)[..16]))
 }
 
-/// For a file, whose tag also goes with its compressed form.
-pub fn of_file(body: &[u8]) -> EntityTag {
-    EntityTag::new_weak(of(body).tag().to_owned())
+/// The tag of a file with this SHA-256. It is weak, because the compressed file has the same tag.
+pub fn of_file(sha256: [u8; 32]) -> EntityTag {
+    EntityTag::new_weak(hex::encode(&sha256[..16]))
 }
 
-/// The body, or a 304 if the client has it.
+/// Responds with the body, or with a 304 if the client already has it.
 pub fn respond(
     request: &HttpRequest,
     tag: &EntityTag,

@@ -1,34 +1,46 @@
-//! The API. A handler only translates: it parses a request into the model's types, calls one use case, and writes
-//! the answer.
+//! The HTTP API. A handler only translates: it parses a request into the model's types, calls one
+//! use case, and writes the response.
+//!
+//! Each feature's folder holds its handlers, and in `wire` the JSON types that they send.
 
-mod chunks;
-mod document;
-mod envelope;
+mod accounts;
+mod live;
+mod matches;
+mod notifications;
+pub mod records;
+
 mod etag;
 mod extract;
+mod fallback;
+mod health;
+pub mod input;
+mod middleware;
+mod openapi;
+mod pages;
 mod problem;
+mod responses;
 mod routes;
-mod sse;
 pub mod wire;
 
-use actix_cors::Cors;
 use actix_web::{
-    App, Error,
+    Error,
     body::MessageBody,
     dev::{ServiceFactory, ServiceRequest, ServiceResponse},
     middleware::from_fn,
     web::{self, Data},
 };
-pub use document::Document;
-pub use routes::metrics;
+pub use health::metrics;
+pub use openapi::Document;
 use utoipa_actix_web::AppExt;
 
-use crate::{config::Config, node::Node};
+use self::middleware::{chunked_bodies, cors, normalise, observe, shield};
+use crate::app::App;
 
-pub fn app(
-    node: Data<Node>,
+/// The Actix application of one worker thread.
+pub fn application(
+    app: Data<App>,
     document: Data<Document>,
-) -> App<
+) -> actix_web::App<
     impl ServiceFactory<
         ServiceRequest,
         Config = (),
@@ -37,30 +49,19 @@ pub fn app(
         InitError = (),
     >,
 > {
-    let cors = cors(&node.config);
-    App::new()
+    let cors = cors::policy(&app.config);
+    actix_web::App::new()
         .into_utoipa_app()
         .configure(routes::api)
         .into_app()
-        .configure(routes::pages)
-        .default_service(web::to(routes::no_route))
-        .app_data(node)
+        .configure(pages::add)
+        .default_service(web::to(fallback::no_route))
+        .app_data(app)
         .app_data(document)
-        .wrap(from_fn(envelope::prepare))
+        // The last of these sees a request first.
+        .wrap(from_fn(shield::shield_writes))
+        .wrap(from_fn(normalise::normalise))
         .wrap(cors)
-        .wrap(from_fn(envelope::finish))
-        .wrap(from_fn(chunks::hold))
-}
-
-fn cors(config: &Config) -> Cors {
-    let cors = (Cors::default()
-        .allow_any_method()
-        .allow_any_header()
-        .max_age(7200))
-    .expose_headers(["Date", "ETag", "Location", "Retry-After", "X-Request-Id"]);
-    if config.cors_origins.is_empty() || config.cors_origins.iter().any(|origin| origin == "*") {
-        return cors.allow_any_origin().send_wildcard();
-    }
-    let allowed = config.cors_origins.clone();
-    cors.allowed_origin_fn(move |origin, _| allowed.iter().any(|allowed| origin == allowed))
+        .wrap(from_fn(observe::observe))
+        .wrap(from_fn(chunked_bodies::hold))
 }

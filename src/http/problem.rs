@@ -6,6 +6,7 @@ use actix_web::{
 };
 use serde::Serialize;
 use serde_with::skip_serializing_none;
+use strum::{EnumProperty, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use super::wire::names;
@@ -13,40 +14,79 @@ use crate::{model::Error, rules::Refusal};
 
 pub const CONTENT_TYPE: &str = "application/problem+json";
 
-/// Every code, with its status and title.
-pub const CODES: &[(&str, u16, &str)] = &[
-    ("malformed_request", 400, "The body cannot be read"),
-    ("unauthenticated", 401, "No valid token"),
-    ("token_expired", 401, "The access token has expired"),
-    ("invalid_credentials", 401, "Wrong credentials"),
-    ("not_a_player", 403, "Not a player of this match"),
-    ("wrong_password", 403, "Wrong password"),
-    ("registration_closed", 403, "Registration is closed"),
-    ("account_banned", 403, "The account is banned"),
-    ("forbidden", 403, "Not allowed"),
-    ("not_found", 404, "Not found"),
-    ("method_not_allowed", 405, "Method not allowed"),
-    ("username_taken", 409, "The username is taken"),
-    ("match_not_waiting", 409, "The match is not waiting"),
-    ("match_not_active", 409, "The match is not active"),
-    ("match_not_finished", 409, "The match has not finished"),
-    ("own_match", 409, "Your own match"),
-    ("not_your_turn", 409, "Not your turn"),
-    ("stale_version", 409, "The match is at another version"),
-    ("limit_reached", 409, "A limit is reached"),
-    ("too_large", 413, "The body is too large"),
-    ("invalid_field", 422, "A field is invalid"),
-    ("card_not_held", 422, "The card is not held"),
-    ("must_follow_suit", 422, "The suit must be followed"),
-    (
-        "idempotency_key_reused",
-        422,
-        "The idempotency key was used for another request",
-    ),
-    ("rate_limited", 429, "Too many requests"),
-    ("internal_error", 500, "A fault of the server"),
-    ("unavailable", 503, "Unavailable for the moment"),
-];
+/// The `code` of a problem. The variants are sorted by status, which the OpenAPI document relies
+/// on.
+#[derive(Clone, Copy, EnumProperty, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", const_into_str)]
+pub enum Code {
+    #[strum(props(status = 400, title = "The body cannot be read"))]
+    MalformedRequest,
+    #[strum(props(status = 401, title = "No valid token"))]
+    Unauthenticated,
+    #[strum(props(status = 401, title = "The access token has expired"))]
+    TokenExpired,
+    #[strum(props(status = 401, title = "Wrong credentials"))]
+    InvalidCredentials,
+    #[strum(props(status = 403, title = "Not a player of this match"))]
+    NotAPlayer,
+    #[strum(props(status = 403, title = "Wrong password"))]
+    WrongPassword,
+    #[strum(props(status = 403, title = "Registration is closed"))]
+    RegistrationClosed,
+    #[strum(props(status = 403, title = "The account is banned"))]
+    AccountBanned,
+    #[strum(props(status = 403, title = "Not allowed"))]
+    Forbidden,
+    #[strum(props(status = 404, title = "Not found"))]
+    NotFound,
+    #[strum(props(status = 405, title = "Method not allowed"))]
+    MethodNotAllowed,
+    #[strum(props(status = 409, title = "The username is taken"))]
+    UsernameTaken,
+    #[strum(props(status = 409, title = "The match is not waiting"))]
+    MatchNotWaiting,
+    #[strum(props(status = 409, title = "The match is not active"))]
+    MatchNotActive,
+    #[strum(props(status = 409, title = "The match has not finished"))]
+    MatchNotFinished,
+    #[strum(props(status = 409, title = "Your own match"))]
+    OwnMatch,
+    #[strum(props(status = 409, title = "Not your turn"))]
+    NotYourTurn,
+    #[strum(props(status = 409, title = "The match is at another version"))]
+    StaleVersion,
+    #[strum(props(status = 409, title = "A limit is reached"))]
+    LimitReached,
+    #[strum(props(status = 413, title = "The body is too large"))]
+    TooLarge,
+    #[strum(props(status = 422, title = "A field is invalid"))]
+    InvalidField,
+    #[strum(props(status = 422, title = "The card is not held"))]
+    CardNotHeld,
+    #[strum(props(status = 422, title = "The suit must be followed"))]
+    MustFollowSuit,
+    #[strum(props(
+        status = 422,
+        title = "The idempotency key was used for another request"
+    ))]
+    IdempotencyKeyReused,
+    #[strum(props(status = 429, title = "Too many requests"))]
+    RateLimited,
+    #[strum(props(status = 500, title = "A fault of the server"))]
+    InternalError,
+    #[strum(props(status = 503, title = "Unavailable for the moment"))]
+    Unavailable,
+}
+
+impl Code {
+    pub fn status(self) -> u16 {
+        self.get_int("status").expect("every code has a status") as u16
+    }
+
+    pub fn title(self) -> &'static str {
+        self.get_str("title").expect("every code has a title")
+    }
+}
 
 /// An error, in the form of RFC 9457.
 #[skip_serializing_none]
@@ -68,70 +108,68 @@ pub struct Problem {
     legal_cards: Option<Vec<&'static str>>,
 }
 
-pub fn code(error: &Error) -> &'static str {
-    match error {
-        Error::Malformed(_) => "malformed_request",
-        Error::InvalidField { .. } => "invalid_field",
-        Error::TooLarge => "too_large",
-        Error::MethodNotAllowed { .. } => "method_not_allowed",
-        Error::Unauthenticated => "unauthenticated",
-        Error::TokenExpired => "token_expired",
-        Error::InvalidCredentials(_) => "invalid_credentials",
-        Error::AccountBanned => "account_banned",
-        Error::WrongPassword => "wrong_password",
-        Error::RegistrationClosed(_) => "registration_closed",
-        Error::RateLimited { .. } => "rate_limited",
-        Error::UsernameTaken => "username_taken",
-        Error::Forbidden(_) => "forbidden",
-        Error::NotFound(_) => "not_found",
-        Error::NotAPlayer => "not_a_player",
-        Error::OwnMatch => "own_match",
-        Error::MatchNotFinished => "match_not_finished",
-        Error::StaleVersion { .. } => "stale_version",
-        Error::Refused(Refusal::NotWaiting) => "match_not_waiting",
-        Error::Refused(Refusal::NotActive) => "match_not_active",
-        Error::Refused(Refusal::NotYourTurn) => "not_your_turn",
-        Error::Refused(Refusal::CardNotHeld { .. }) => "card_not_held",
-        Error::Refused(Refusal::MustFollowSuit { .. }) => "must_follow_suit",
-        Error::KeyReused => "idempotency_key_reused",
-        Error::LimitReached(_) => "limit_reached",
-        Error::Raced | Error::Unavailable { .. } => "unavailable",
-        Error::Internal { .. } => "internal_error",
+impl From<&Error> for Code {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Malformed(_) => Self::MalformedRequest,
+            Error::InvalidField { .. } => Self::InvalidField,
+            Error::TooLarge => Self::TooLarge,
+            Error::MethodNotAllowed { .. } => Self::MethodNotAllowed,
+            Error::Unauthenticated => Self::Unauthenticated,
+            Error::TokenExpired => Self::TokenExpired,
+            Error::InvalidCredentials(_) => Self::InvalidCredentials,
+            Error::AccountBanned => Self::AccountBanned,
+            Error::WrongPassword => Self::WrongPassword,
+            Error::RegistrationClosed(_) => Self::RegistrationClosed,
+            Error::RateLimited { .. } => Self::RateLimited,
+            Error::UsernameTaken => Self::UsernameTaken,
+            Error::Forbidden(_) => Self::Forbidden,
+            Error::NotFound(_) => Self::NotFound,
+            Error::NotAPlayer => Self::NotAPlayer,
+            Error::OwnMatch => Self::OwnMatch,
+            Error::MatchNotFinished => Self::MatchNotFinished,
+            Error::StaleVersion { .. } => Self::StaleVersion,
+            Error::Refused(Refusal::NotWaiting) => Self::MatchNotWaiting,
+            Error::Refused(Refusal::NotActive) => Self::MatchNotActive,
+            Error::Refused(Refusal::NotYourTurn) => Self::NotYourTurn,
+            Error::Refused(Refusal::CardNotHeld { .. }) => Self::CardNotHeld,
+            Error::Refused(Refusal::MustFollowSuit { .. }) => Self::MustFollowSuit,
+            Error::KeyReused => Self::IdempotencyKeyReused,
+            Error::LimitReached(_) => Self::LimitReached,
+            Error::Raced | Error::Unavailable { .. } | Error::DiskFull => Self::Unavailable,
+            Error::Internal { .. } => Self::InternalError,
+        }
     }
 }
 
 impl From<&Error> for Problem {
     fn from(error: &Error) -> Self {
-        let &(code, status, title) = CODES
-            .iter()
-            .find(|known| known.0 == code(error))
-            .expect("every code is listed");
-        let (mut field, mut version, mut legal_cards) = (None, None, None);
+        let code = Code::from(error);
+        let mut problem = Self {
+            r#type: format!("urn:preference:problem:{}", code.into_str()),
+            title: code.title(),
+            status: code.status(),
+            detail: error.to_string(),
+            code: code.into_str(),
+            field: None,
+            version: None,
+            legal_cards: None,
+        };
         match error {
-            Error::InvalidField { field: name, .. } => field = Some(name.to_string()),
-            Error::StaleVersion { version: current } => version = Some(*current),
+            Error::InvalidField { field, .. } => problem.field = Some(field.to_string()),
+            Error::StaleVersion { version } => problem.version = Some(*version),
             Error::Refused(Refusal::CardNotHeld { legal } | Refusal::MustFollowSuit { legal }) => {
-                legal_cards = Some(names(*legal));
+                problem.legal_cards = Some(names(*legal));
             }
             _ => {}
         }
-        let r#type = format!("urn:preference:problem:{code}");
-        Self {
-            r#type,
-            title,
-            status,
-            detail: error.to_string(),
-            code,
-            field,
-            version,
-            legal_cards,
-        }
+        problem
     }
 }
 
 impl ResponseError for Error {
     fn status_code(&self) -> StatusCode {
-        StatusCode::from_u16(Problem::from(self).status).expect("the listed statuses are valid")
+        StatusCode::from_u16(Code::from(self).status()).expect("the listed statuses are valid")
     }
 
     fn error_response(&self) -> HttpResponse {
@@ -146,7 +184,7 @@ impl ResponseError for Error {
             (_, StatusCode::UNAUTHORIZED) => {
                 response.insert_header((header::WWW_AUTHENTICATE, "Bearer"))
             }
-            // Queues drain, and lost connections are dialled again, within a second.
+            // Queues drain, and lost connections are reopened, within about a second.
             (_, StatusCode::SERVICE_UNAVAILABLE) => {
                 response.insert_header((header::RETRY_AFTER, 1))
             }

@@ -1,4 +1,5 @@
-//! Postgres's data directory: makes it once, and pairs it with the programs and the user that can run it.
+//! Postgres's data directory: makes it once, and pairs it with the programs and the user that can
+//! run it.
 
 use std::fs::{self, DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
@@ -8,11 +9,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::folder::Folder;
 use super::run_as::RunAs;
-use super::socket::Socket;
-use super::{NAME, postmaster, programs};
+use super::socket::{NAME, Socket};
+use super::{pid_file, programs};
 
-/// Trust is safe because only the owner can reach the socket. The C locale exists everywhere, and no upgrade of the
-/// system changes its order under an index.
+/// Trust is safe because only the owner can reach the socket. The C locale exists everywhere, and
+/// no upgrade of the system changes its order under an index.
 const CREATE: &str = r#"
     "$1/initdb" -D "$2" --username="$3" --encoding=UTF8 --locale=C --auth-local=trust --auth-host=reject \
         --data-checksums &&
@@ -68,7 +69,7 @@ impl Cluster {
     }
 
     fn create(&self) -> Result<()> {
-        let lock = postmaster::vacate(self)?;
+        let lock = pid_file::vacate(&self.folder, &self.socket)?;
         // No server ever runs on the draft, so one that was left behind holds no data.
         let draft = self.folder.path().join("postgres.draft");
         if draft.exists() {

@@ -1,9 +1,12 @@
-//! A private Postgres in the data folder, run from the installed programs, for when no database is given.
+//! A private Postgres in the data folder, run from the installed programs, for when no database is
+//! given.
 //!
-//! Who runs what is settled by file locks, never by process ids: the kernel frees a lock however its holder ends.
+//! Who runs what is settled by file locks, never by process ids: the kernel frees a lock however
+//! its holder ends.
 
 mod cluster;
 mod folder;
+mod pid_file;
 mod postmaster;
 mod programs;
 mod run_as;
@@ -21,24 +24,22 @@ use anyhow::{Result, ensure};
 
 use cluster::Cluster;
 use folder::{Folder, Lock};
+use pid_file::{PATIENCE, POLL};
 use socket::Socket;
 use supervisor::Supervisor;
 
 pub use folder::default_data_dir;
 pub use programs::{program, program_for};
 
-/// The name of both the database and its superuser.
-const NAME: &str = "preference";
-const POLL: Duration = Duration::from_millis(10);
-/// How long another process may keep the folder busy before we give up.
-const PATIENCE: Duration = Duration::from_secs(30);
 /// A server that was killed a moment ago holds its locks until the kernel has finished with it.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// The private Postgres, ready for connections. Dropping the value that started it stops it, and waits for that.
+/// The private Postgres, ready for connections. Dropping the value that started it stops it, and
+/// waits for that.
 #[derive(Debug)]
 pub struct LocalPostgres {
-    // Dropped in this order: borrowers are turned away, Postgres stops, and only then is the folder free.
+    // Dropped in this order: borrowers are turned away, Postgres stops, and only then is the folder
+    // free.
     _serving: Option<File>,
     _supervisor: Option<Supervisor>,
     _owning: Option<File>,
@@ -52,7 +53,8 @@ enum Purpose {
 }
 
 impl LocalPostgres {
-    /// Starts Postgres for a server, making the database on first use. A second server on the folder is refused.
+    /// Starts Postgres for a server, making the database on first use. A second server on the
+    /// folder is refused.
     pub fn serve(data_dir: &Path) -> Result<Self> {
         Self::open(data_dir, Purpose::Serve)
     }
@@ -86,9 +88,10 @@ impl LocalPostgres {
             if let Some(owning) = folder.try_lock(Lock::Owner)? {
                 return Self::start(&folder, socket, owning, purpose);
             }
-            // Only a server's Postgres is shared. A subcommand's could stop at any moment, so we wait for our turn.
+            // Only a server's Postgres is shared. A subcommand's could stop at any moment, so we
+            // wait for our turn.
             if folder.is_locked(Lock::Server)? {
-                if purpose == Purpose::Borrow && postmaster::is_ready(&folder) && socket.answers() {
+                if purpose == Purpose::Borrow && pid_file::is_ready(&folder) && socket.answers() {
                     return Ok(Self {
                         _serving: None,
                         _supervisor: None,

@@ -1,18 +1,16 @@
 //! One run of Postgres's main process, and clearing up after the run before it.
 
-use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::process::{Child, Stdio};
 use std::thread;
-use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
-use nix::sys::signal::{Signal, kill};
+use anyhow::{Context, Result, bail};
+use nix::sys::signal::kill;
 use nix::unistd::Pid;
 
 use super::cluster::Cluster;
-use super::folder::{Folder, Lock};
-use super::{PATIENCE, POLL, socket};
+use super::pid_file::{FAST_SHUTDOWN, POLL, is_ready, recorded_pid, vacate};
+use super::socket;
 
 /// Given on the command line, where no configuration file overrides them.
 const SETTINGS: [&str; 9] = [
@@ -29,10 +27,9 @@ const SETTINGS: [&str; 9] = [
     // These would be most of its log, which nothing rotates.
     "log_checkpoints=off",
 ];
-const FAST_SHUTDOWN: Signal = Signal::SIGINT;
-/// Nothing is ever written to the watchdog, so `read` returns when our process ends, however it ends.
+/// Nothing is ever written to the watchdog, so `read` returns when our process ends, however it
+/// ends.
 const WATCHDOG: &str = r#"read -r _; kill -INT "$1""#;
-const PID_FILE: &str = "postmaster.pid";
 
 /// Dropping it stops Postgres, and waits for that.
 #[derive(Debug)]
@@ -42,7 +39,8 @@ pub struct Postmaster {
 }
 
 impl Postmaster {
-    /// Returns once Postgres takes connections. That has no deadline, since recovery takes as long as it must.
+    /// Returns once Postgres takes connections. That has no deadline, since recovery takes as long
+    /// as it must.
     pub fn start(cluster: &Cluster) -> Result<Self> {
         let Cluster {
             folder,
@@ -50,7 +48,7 @@ impl Postmaster {
             bin,
             ..
         } = cluster;
-        let mut lock = vacate(cluster)?;
+        let mut lock = vacate(&cluster.folder, &cluster.socket)?;
         let mut log = folder.file("postgres.log")?;
         let log_start = log.seek(SeekFrom::End(0))?;
 
@@ -118,58 +116,4 @@ impl Drop for Postmaster {
             let _ = watchdog.wait();
         }
     }
-}
-
-/// Sees off whatever an earlier owner left running, and returns the lock for the next Postgres to inherit.
-pub fn vacate(Cluster { folder, socket, .. }: &Cluster) -> Result<File> {
-    let began = Instant::now();
-    let lock = loop {
-        if let Some(lock) = folder.try_lock(Lock::Postgres)? {
-            break lock;
-        }
-        // While the socket answers, the pid file names a live postmaster and not a stranger with its number.
-        if let Some(orphan) = recorded_pid(folder).filter(|_| socket.answers()) {
-            let _ = kill(orphan, FAST_SHUTDOWN);
-        }
-        ensure!(
-            began.elapsed() < PATIENCE,
-            "an earlier Postgres in {folder} has not stopped yet: try again when its processes have ended"
-        );
-        thread::sleep(POLL);
-    };
-    // Postgres would take a zombie, or any process that has the number now, for a rival. But a pid file that is not
-    // ours may be that of a Postgres started by hand, so that one is left for Postgres to judge.
-    let ours = parse_pid(&io::read_to_string(&lock).unwrap_or_default());
-    if recorded_pid(folder).is_none_or(|pid| Some(pid) == ours) {
-        for stale in [PID_FILE, &format!("{}.lock", socket::FILE)] {
-            let _ = fs::remove_file(folder.cluster().join(stale));
-        }
-    }
-    Ok(lock)
-}
-
-/// The pid file's eighth line is the postmaster's state.
-pub fn is_ready(folder: &Folder) -> bool {
-    pid_file_line(folder, 7).is_some_and(|state| state.trim() == "ready")
-}
-
-pub fn recorded_pid(folder: &Folder) -> Option<Pid> {
-    parse_pid(&pid_file_line(folder, 0)?)
-}
-
-/// Postgres in single-user mode writes its id negated, which `kill` would take for a whole group.
-fn parse_pid(text: &str) -> Option<Pid> {
-    text.parse::<i32>()
-        .ok()
-        .and_then(i32::checked_abs)
-        .filter(|&pid| pid > 1)
-        .map(Pid::from_raw)
-}
-
-fn pid_file_line(folder: &Folder, index: usize) -> Option<String> {
-    let bytes = fs::read(folder.cluster().join(PID_FILE)).ok()?;
-    String::from_utf8_lossy(&bytes)
-        .lines()
-        .nth(index)
-        .map(str::to_owned)
 }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::NAME;
+/// The name of both the database and its superuser.
+pub const NAME: &str = "preference";
 
 /// No port is opened: the number only names the socket.
 pub const PORT: &str = "5432";
@@ -34,7 +35,8 @@ impl Socket {
             .as_ref()
             .map_or_else(|| cluster.to_owned(), Shortcut::link);
         let host: String = form_urlencoded::byte_serialize(folder.as_os_str().as_bytes()).collect();
-        // A `PGCHANNELBINDING` or `PGHOSTADDR` that was meant for another database would refuse or bypass this one.
+        // A `PGCHANNELBINDING` or `PGHOSTADDR` that was meant for another database would refuse or
+        // bypass this one.
         let url = format!(
             "postgres://{NAME}@localhost/{NAME}?host={host}&port={PORT}&channel_binding=disable&hostaddr="
         );
@@ -54,7 +56,8 @@ impl Socket {
     }
 }
 
-/// libpq splits a host at commas, even encoded ones, and URL libraries disagree with it about spaces.
+/// libpq splits a host at commas, even encoded ones, and URL libraries disagree with it about
+/// spaces.
 fn is_plain(cluster: &Path) -> bool {
     let path = cluster.join(FILE);
     let bytes = path.as_os_str().as_bytes();

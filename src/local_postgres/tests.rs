@@ -49,7 +49,7 @@ fn refusal(dir: &Path) -> String {
 }
 
 fn pid(dir: &Path) -> Option<Pid> {
-    postmaster::recorded_pid(&Folder::open(dir).unwrap())
+    pid_file::recorded_pid(&Folder::open(dir).unwrap())
 }
 
 fn open_cluster(dir: &Path, program_folders: &[std::path::PathBuf]) -> Result<Cluster> {
@@ -193,7 +193,7 @@ fn start_unwatched(dir: &Path, holds_lock: bool) -> Child {
     if holds_lock {
         fs::write(dir.join("postgres.lock"), child.id().to_string()).unwrap();
     }
-    eventually(|| postmaster::is_ready(&cluster.folder));
+    eventually(|| pid_file::is_ready(&cluster.folder));
     child
 }
 
@@ -279,7 +279,8 @@ fn data_of_another_version_or_of_none_is_refused_and_kept() {
 fn data_keeps_its_version_when_a_newer_one_is_installed() {
     let (dir, newer) = (data_dir(), data_dir());
     let bin = open_cluster(dir.path(), &programs::folders()).unwrap().bin;
-    // Written by a shell: a file that this process has had open could still be busy in another test's fork.
+    // Written by a shell: a file that this process has had open could still be busy in another
+    // test's fork.
     let fake = r#"cd "$1" && printf '#!/bin/sh\necho "postgres (PostgreSQL) 99beta1"\n' >postgres && : >initdb &&
                   chmod 755 . postgres"#;
     assert!(

@@ -1,20 +1,22 @@
-//! Accounts as their owners and as others see them, and who is calling.
+//! Accounts, as their owners see them and as others do.
 
-use std::net::IpAddr;
+use strum::{EnumString, IntoStaticStr};
 
 use uuid::Uuid;
 
 use super::{AccountId, Error, Rating, Result};
 use crate::rules::{Commitment, Time};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum AccountKind {
     Registered,
     Guest,
     Bot,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum AccountStatus {
     Active,
     Banned,
@@ -22,8 +24,8 @@ pub enum AccountStatus {
 }
 
 impl AccountStatus {
-    /// Refuses the owner of an account that may no longer act.
-    pub fn admit(self) -> Result<()> {
+    /// Fails with the error that the owner of a banned or erased account should get.
+    pub fn require_active(self) -> Result<()> {
         match self {
             Self::Active => Ok(()),
             Self::Banned => Err(Error::AccountBanned),
@@ -32,7 +34,7 @@ impl AccountStatus {
     }
 }
 
-/// An account, to its owner.
+/// An account as its owner sees it.
 #[derive(Clone, Debug)]
 pub struct Account {
     pub id: AccountId,
@@ -43,7 +45,7 @@ pub struct Account {
     pub next_commitment: Commitment,
 }
 
-/// An account, to everyone.
+/// An account as everyone sees it.
 #[derive(Clone, Debug)]
 pub struct Player {
     pub id: AccountId,
@@ -53,45 +55,7 @@ pub struct Player {
     pub rating: Rating,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Credential {
-    Login(Uuid),
-    PersonalToken(Uuid),
-}
-
-impl Credential {
-    pub fn id(self) -> Uuid {
-        let (Self::Login(id) | Self::PersonalToken(id)) = self;
-        id
-    }
-}
-
-/// Somebody whose token was good.
-#[derive(Clone, Copy, Debug)]
-pub struct Caller {
-    pub account: AccountId,
-    pub credential: Credential,
-}
-
-/// Somebody who may or may not have sent a token.
-#[derive(Clone, Copy, Debug)]
-pub struct Visitor {
-    pub caller: Option<Caller>,
-    pub address: IpAddr,
-}
-
-impl Visitor {
-    pub fn account(self) -> Option<AccountId> {
-        self.caller.map(|caller| caller.account)
-    }
-}
-
-/// Somebody who asks for tokens.
-pub struct Client {
-    pub address: IpAddr,
-    pub user_agent: Option<String>,
-}
-
+/// One signed-in device or browser of an account.
 pub struct LoginInfo {
     pub id: Uuid,
     pub user_agent: Option<String>,
@@ -99,6 +63,7 @@ pub struct LoginInfo {
     pub last_used_at: Time,
 }
 
+/// A personal token, without the token itself.
 pub struct TokenInfo {
     pub id: Uuid,
     pub name: String,

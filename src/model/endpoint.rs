@@ -1,4 +1,4 @@
-//! A webhook or a device, and what its deliveries have shown of it.
+//! An endpoint is a webhook or a device that an account's notices are delivered to.
 
 use chrono::TimeDelta;
 use uuid::Uuid;
@@ -15,6 +15,7 @@ pub struct Endpoint {
     pub health: Health,
 }
 
+/// How the latest deliveries to an endpoint went.
 #[derive(Clone)]
 pub struct Health {
     pub enabled: bool,
@@ -53,7 +54,8 @@ impl Endpoint {
         };
     }
 
-    /// Three days of nothing but failures disable a webhook. Only its provider's word ends a device.
+    /// Records a failed delivery. The endpoint is disabled if its receiver says that it `is_gone`.
+    /// A webhook is also disabled after three days in which every delivery failed.
     pub fn failed(&mut self, error: String, is_gone: bool, now: Time) {
         let since = self.health.failing_since.unwrap_or(now);
         let is_hopeless = is_gone || !self.is_device() && now - since >= TimeDelta::days(3);

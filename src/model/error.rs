@@ -1,4 +1,4 @@
-//! Everything that a use case can answer instead of its result.
+//! The errors that use cases return. `http::problem` gives each its status and code.
 
 use std::{borrow::Cow, fmt::Display};
 
@@ -6,7 +6,10 @@ use crate::rules::Refusal;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// `Display` is for the client, and says what to do. The causes inside the last two are for the operator's log.
+const TRY_AGAIN: &str = "The server cannot answer right now. Try again shortly; repeat a move with its expected_version or key.";
+
+/// An error's `Display` text goes to the client, and says what to do. A `cause` goes only to the
+/// operator's log.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]
@@ -61,13 +64,15 @@ pub enum Error {
 
     #[error("Too many requests of this kind. Try again in {seconds} s.")]
     RateLimited { seconds: u64 },
-    /// Another writer changed the match first. A client sees this only if that keeps happening.
+    /// Another writer changed the match first. Use cases retry, so a client sees this only if that
+    /// keeps happening.
     #[error("The match kept changing while this request ran. Try again.")]
     Raced,
-    #[error(
-        "The server cannot answer right now. Try again shortly; repeat a move with its expected_version or key."
-    )]
+    /// A temporary failure. If it interrupted a commit, that commit may or may not have happened.
+    #[error("{TRY_AGAIN}")]
     Unavailable { cause: String },
+    #[error("{TRY_AGAIN}")]
+    DiskFull,
     #[error(
         "Something went wrong on the server. Give its operator the X-Request-Id of this answer."
     )]
@@ -75,7 +80,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// The same for a private match as for none.
+    /// A private match gets the same answer as one that does not exist, so that outsiders cannot
+    /// tell them apart.
     pub const NO_MATCH: Self = Self::NotFound("match that you may see");
 
     pub fn invalid(field: impl Into<Cow<'static, str>>, advice: impl Display) -> Self {
@@ -98,10 +104,19 @@ impl Error {
         }
     }
 
-    /// What went wrong, for the operator.
+    /// Whether the same request may well succeed a little later.
+    pub fn is_temporary(&self) -> bool {
+        matches!(
+            self,
+            Self::Unavailable { .. } | Self::DiskFull | Self::Raced
+        )
+    }
+
+    /// What went wrong, in words for the operator.
     pub fn cause(&self) -> String {
         match self {
             Self::Unavailable { cause } | Self::Internal { cause } => cause.clone(),
+            Self::DiskFull => "the database's disk is full".to_owned(),
             refusal => refusal.to_string(),
         }
     }

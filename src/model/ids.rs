@@ -10,7 +10,8 @@ use crate::bot::Level;
 pub struct AccountId(pub Uuid);
 
 impl AccountId {
-    /// The bot behind this account. The first migration creates these three.
+    /// The level of the bot that plays for this account, or `None` for a person. The first
+    /// migration creates the three bots' accounts.
     pub fn bot(self) -> Option<Level> {
         match self.0.as_u128() {
             0x00000000_0000_4000_8000_00000000b071 => Some(Level::Easy),

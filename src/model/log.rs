@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{AccountId, Error, Fingerprint, InviteCode, MatchId, RatingStep, Result};
-use crate::rules::{BadEvent, BySeat, Event, Seat, Setup, State, Table, Time};
+use crate::rules::{BadEvent, BySeat, Event, PublicState, Seat, Setup, State, Time};
 
-/// Names one write to a match. A write lands only on the revision that it read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The compare-and-swap token of a match's row. Every write draws a new one at random, because a
+/// counter could repeat after a failover or a restore.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Revision(pub i64);
 
 impl Revision {
@@ -15,6 +16,7 @@ impl Revision {
     }
 }
 
+/// An event with its time, as the log stores it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub at: Time,
@@ -23,7 +25,7 @@ pub struct Entry {
     pub request: Option<Fingerprint>,
 }
 
-/// What the first event records beside the rules' own setup.
+/// Who created a match, and for whom. The first event stores this beside the rules' [`Setup`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub creator: AccountId,
@@ -31,32 +33,35 @@ pub struct Origin {
     pub rematch_of: Option<MatchId>,
 }
 
-/// What a match has that is no game event, and so does not show in its version.
+/// The mutable state of a match that is not a game event. Changing it draws a new revision, and
+/// leaves the version as it is.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Aside {
+pub struct Metadata {
     pub auto_play: BySeat<bool>,
     pub invite_code: Option<InviteCode>,
     pub rematch_id: Option<MatchId>,
 }
 
-/// Holds the secret and both hands. It reaches a client only through a [`MatchView`](super::MatchView) or an
-/// [`EventView`](super::EventView), each made for one viewer.
+/// A match's events, and the state that they lead to.
+///
+/// A log holds the secret and both hands, so it reaches a client only through a
+/// [`MatchView`](super::MatchView) or an [`EventView`](super::EventView), each made for one viewer.
 #[derive(Clone)]
 pub struct Log {
     pub id: MatchId,
     pub revision: Revision,
     pub origin: Origin,
     pub joiner: Option<AccountId>,
-    pub aside: Aside,
-    /// Once a rated match has finished.
+    pub metadata: Metadata,
+    /// The players' changes of rating, once a rated match has finished.
     pub ratings: Option<BySeat<RatingStep>>,
-    /// Every move copies its log, and the copies share these.
+    /// The older entries, in immutable chunks. Every move clones its log, and clones share these.
     sealed: Vec<Arc<[Entry]>>,
     recent: Vec<Entry>,
     state: State,
 }
 
-/// How many entries are sealed together.
+/// How many entries each chunk of [`Log::sealed`] holds.
 const CHUNK: usize = 16;
 
 impl Log {
@@ -66,7 +71,7 @@ impl Log {
             revision: Revision::random(),
             origin,
             joiner: None,
-            aside: Aside::default(),
+            metadata: Metadata::default(),
             ratings: None,
             state: State::new(&setup, at),
             sealed: Vec::new(),
@@ -78,6 +83,7 @@ impl Log {
         }
     }
 
+    /// Appends an entry, unless the rules reject it.
     pub fn push(&mut self, entry: Entry) -> Result<(), BadEvent> {
         self.state.evolve(&entry.event, entry.at)?;
         self.recent.push(entry);
@@ -87,7 +93,7 @@ impl Log {
         Ok(())
     }
 
-    /// From version 1 on.
+    /// All entries, starting with version 1.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.sealed
             .iter()
@@ -95,7 +101,7 @@ impl Log {
             .chain(&self.recent)
     }
 
-    /// Roughly, in memory.
+    /// Roughly how much memory the log takes.
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + size_of::<Entry>() * (self.version() as usize + CHUNK)
     }
@@ -104,15 +110,16 @@ impl Log {
         &self.state
     }
 
-    pub fn table(&self) -> &Table {
-        self.state.table()
+    pub fn public(&self) -> &PublicState {
+        self.state.public()
     }
 
     pub fn version(&self) -> u32 {
-        self.table().version
+        self.public().version
     }
 
-    /// Shows `visit` each entry up to `version` with the state after it, and returns the last of those states.
+    /// Calls `visit` with each entry up to `version` and the state after it. Returns the last
+    /// state.
     pub fn replay(&self, version: u32, mut visit: impl FnMut(&Entry, &State)) -> State {
         let first = self.entries().next().expect("`new` writes the first entry");
         let Event::Created(setup) = &first.event else {
@@ -129,24 +136,25 @@ impl Log {
         state
     }
 
-    /// The version of the first event that is not the deal that the secret gives at that point.
+    /// The version of the first deal that differs from the one that the secret gives, if any does.
     pub fn first_misdeal(&self) -> Option<u32> {
-        let (mut due, mut first) = (None, None);
+        let mut due = None;
+        let mut first = None;
         self.replay(self.version(), |entry, state| {
             if due.take().is_some_and(|deal| deal != entry.event) {
-                first.get_or_insert(state.table().version);
+                first.get_or_insert(state.public().version);
             }
             due = state.next_deal();
         });
         first
     }
 
-    /// Who holds a seat. Somebody who is only invited holds none.
+    /// The account that sits in `seat`. A player who is invited and has not joined holds no seat.
     pub fn player(&self, seat: Seat) -> Option<AccountId> {
         BySeat([Some(self.origin.creator), self.joiner])[seat]
     }
 
-    /// Who joined, or else who was invited.
+    /// The account that joined, or else the one that was invited.
     pub fn opponent(&self) -> Option<AccountId> {
         self.joiner.or(self.origin.invited)
     }
@@ -175,11 +183,13 @@ impl Log {
             .find_map(|(seat, holder)| (holder == account).then_some(seat))
     }
 
-    /// A private match does not exist for outsiders.
+    /// Fails as if the match did not exist when it is private and `viewer` has no part in it.
     pub fn require_visible(&self, viewer: Option<AccountId>) -> Result<()> {
-        let visible = !self.table().settings.private
-            || self.accounts().any(|account| Some(account) == viewer);
-        visible.then_some(()).ok_or(Error::NO_MATCH)
+        let is_involved = self.accounts().any(|account| Some(account) == viewer);
+        if self.public().settings.private && !is_involved {
+            return Err(Error::NO_MATCH);
+        }
+        Ok(())
     }
 
     pub fn require_seat(&self, account: AccountId) -> Result<Seat> {
@@ -187,7 +197,8 @@ impl Log {
         self.seat_of(account).ok_or(Error::NotAPlayer)
     }
 
-    /// Whether this very request has played its card already.
+    /// Whether this request has already played its card. Fails if its key came with another
+    /// request.
     pub fn has_played(&self, request: Fingerprint) -> Result<bool> {
         match self
             .entries()

@@ -1,39 +1,45 @@
-//! The words that the layers above share: accounts, matches between them, what each viewer sees, and what can fail.
+//! The types that the layers above share: accounts, matches, what each viewer sees, and errors.
 
 mod account;
+mod caller;
+mod change;
+mod codes;
 mod endpoint;
 mod error;
+mod idempotency;
 mod ids;
-mod invite;
+mod job;
 mod log;
 mod names;
 mod notice;
 mod offer;
 mod page;
+mod rating;
 mod record;
-mod request;
 mod standing;
 mod tokens;
 mod view;
 
-pub use account::{
-    Account, AccountKind, AccountStatus, Caller, Client, Credential, LoginInfo, Player, TokenInfo,
-    Visitor,
-};
+pub use account::{Account, AccountKind, AccountStatus, LoginInfo, Player, TokenInfo};
+pub use caller::{Caller, Client, Credential, KeyedCaller, Visitor};
+pub use change::{Change, NewNotice, Transition};
+pub use codes::InviteCode;
 pub use endpoint::{Endpoint, Health};
 pub use error::{Error, Result};
+pub use idempotency::{Fingerprint, IdempotencyKey, RequestKey};
 pub use ids::{AccountId, MatchId};
-pub use invite::InviteCode;
-pub use log::{Aside, Entry, Log, Origin, Revision};
+pub use job::{Job, JobKind};
+pub use log::{Entry, Log, Metadata, Origin, Revision};
 pub use names::{Password, PlayerRef, Username, name_key, search_key};
 pub use notice::{
-    About, Destination, Language, Notice, NoticeKind, Provider, WebhookFormat, webhook_secret,
+    Destination, Language, MatchDetails, Notice, NoticeKind, Provider, WebhookFormat,
+    webhook_secret,
 };
 pub use offer::{Offer, Preferences};
-pub use page::{Page, Paging, Stamp};
+pub use page::{CursorTime, Page, Paging};
+pub use rating::{Outcome, Rating, RatingStep};
 pub use record::{Filter, HeadToHead, Order, Ranked, RatingChange, Record, ServerStats};
-pub use request::{Fingerprint, IdempotencyKey, RequestKey};
-pub use standing::{Outcome, Rating, RatingStep, Scope, Standing, Totals, settle};
+pub use standing::{Scope, Standing, Totals, settle};
 pub use tokens::{
     ACCESS_SECONDS, Hash, PersonalToken, RecoveryCode, RefreshToken, Signer, Tokens, random_secret,
 };

@@ -7,7 +7,7 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 use uuid::{Uuid, fmt::Hyphenated};
 
-use super::{AccountId, invite::random_code};
+use super::{AccountId, codes::random_code};
 
 /// A name that an account may take.
 #[derive(Clone, Debug)]
@@ -29,12 +29,14 @@ impl FromStr for Username {
 
     fn from_str(text: &str) -> Result<Self, &'static str> {
         let name: String = text.trim().nfc().collect();
-        // Many scripts need combining marks to spell a letter. UTS 39's profile keeps out what is invisible.
+        // Many scripts need combining marks to spell a letter. The identifier profile of Unicode's
+        // UTS 39 excludes invisible characters.
         let letter = |symbol: char| symbol.is_alphanumeric() || is_combining_mark(symbol);
         let allowed = |symbol: char| {
             (letter(symbol) || "_-.".contains(symbol)) && symbol.identifier_allowed()
         };
-        let (key, spelled) = (name_key(&name), spell_out_am(&name));
+        let key = name_key(&name);
+        let spelled = spell_out_am(&name);
 
         if !(2..=32).contains(&name.chars().count()) {
             Err("use 2 to 32 characters")
@@ -63,15 +65,17 @@ impl FromStr for Username {
     }
 }
 
-/// Thai and Lao keyboards type the vowel AM as one character, and UTS 39 knows it only as its two parts.
+/// Thai and Lao keyboards type the vowel AM as one character, and UTS 39 knows it only as its two
+/// parts.
 fn spell_out_am(text: &str) -> String {
     text.replace('\u{e33}', "\u{e4d}\u{e32}")
         .replace('\u{eb3}', "\u{ecd}\u{eb2}")
 }
 
-/// The same for every spelling of one name: in another case, decomposed, or with spaces around.
+/// The key that makes a name unique. Spellings that differ only in case, Unicode composition or
+/// surrounding spaces have the same key.
 pub fn name_key(text: &str) -> String {
-    // Postgres takes no NUL in text, and no name has one.
+    // Postgres rejects NUL in text. No username contains one, so replacing it finds nobody.
     spell_out_am(text.trim())
         .replace('\0', "\u{fffd}")
         .nfd()
@@ -83,7 +87,7 @@ pub fn name_key(text: &str) -> String {
 /// A name without its case and accents, so that `nguyen` finds `Nguyễn`.
 pub fn search_key(text: &str) -> String {
     let is_accent = |symbol: &char| ('\u{300}'..='\u{36f}').contains(symbol);
-    // These letters have their stroke built in.
+    // Unicode does not decompose these letters into a base and an accent.
     let plain = |symbol| match symbol {
         'đ' => 'd',
         'ł' => 'l',
@@ -98,11 +102,12 @@ pub fn search_key(text: &str) -> String {
         .collect()
 }
 
-/// Composed, and never trimmed. It has no `Debug`, so that it cannot be logged.
+/// A password in Unicode's composed form (NFC). It is never trimmed. It has no `Debug`, so that it
+/// cannot be logged.
 pub struct Password(String);
 
 impl Password {
-    /// Whatever somebody typed to sign in. Only a new password is held to the rules.
+    /// Accepts any text, for signing in. Only a new password must have a valid length.
     pub fn attempt(text: &str) -> Self {
         Self(text.nfc().collect())
     }
@@ -116,9 +121,11 @@ impl FromStr for Password {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, &'static str> {
-        Some(Self::attempt(text))
-            .filter(|new| (8..=256).contains(&new.0.chars().count()))
-            .ok_or("use 8 to 256 characters")
+        let password = Self::attempt(text);
+        if !(8..=256).contains(&password.0.chars().count()) {
+            return Err("use 8 to 256 characters");
+        }
+        Ok(password)
     }
 }
 

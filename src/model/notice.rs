@@ -1,60 +1,48 @@
-//! What a player is told while away, and where it goes. A notice holds no cards.
+//! A notice tells a player who is away that something has happened. It never contains a card.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 use uuid::Uuid;
 
 use super::{AccountId, MatchId, random_secret};
 use crate::rules::{Ending, Seat, Time};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The `type` of a notice. The names are sent and stored, so they never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(const_into_str)]
 pub enum NoticeKind {
+    #[strum(serialize = "match.challenged")]
     Challenged,
+    #[strum(serialize = "match.started")]
     Started,
+    #[strum(serialize = "match.your_turn")]
     YourTurn,
+    #[strum(serialize = "match.reminder")]
     Reminder,
+    #[strum(serialize = "match.ended")]
     Ended,
+    #[strum(serialize = "ping")]
     Ping,
 }
 
-impl NoticeKind {
-    pub const ALL: [Self; 6] = [
-        Self::Challenged,
-        Self::Started,
-        Self::YourTurn,
-        Self::Reminder,
-        Self::Ended,
-        Self::Ping,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Challenged => "match.challenged",
-            Self::Started => "match.started",
-            Self::YourTurn => "match.your_turn",
-            Self::Reminder => "match.reminder",
-            Self::Ended => "match.ended",
-            Self::Ping => "ping",
-        }
-    }
-}
-
+/// A notice that is ready to be delivered.
 #[derive(Clone, Debug)]
 pub struct Notice {
-    /// The same on every retry, so that a receiver can drop repeats.
+    /// Every retry has the same id, so that a receiver can drop duplicates.
     pub id: Uuid,
     pub kind: NoticeKind,
     pub timestamp: Time,
-    /// None for a ping.
-    pub about: Option<About>,
+    /// The match that the notice is about. A ping has none.
+    pub about: Option<MatchDetails>,
     /// The number of matches that wait for the recipient.
     pub badge: u32,
 }
 
 #[derive(Clone, Debug)]
-pub struct About {
+pub struct MatchDetails {
     pub match_id: MatchId,
     pub version: u32,
-    /// The recipient's.
+    /// The recipient's seat.
     pub seat: Seat,
     pub opponent: Option<(AccountId, String)>,
     pub deadline: Option<Time>,
@@ -62,62 +50,34 @@ pub struct About {
     pub result: Option<Ending>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum WebhookFormat {
     Standard,
     Discord,
     Slack,
 }
 
-impl WebhookFormat {
-    pub const ALL: [Self; 3] = [Self::Standard, Self::Discord, Self::Slack];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Standard => "standard",
-            Self::Discord => "discord",
-            Self::Slack => "slack",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A push service.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Provider {
     Fcm,
     Apns,
     ApnsSandbox,
 }
 
-impl Provider {
-    pub const ALL: [Self; 3] = [Self::Fcm, Self::Apns, Self::ApnsSandbox];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fcm => "fcm",
-            Self::Apns => "apns",
-            Self::ApnsSandbox => "apns_sandbox",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(const_into_str)]
 pub enum Language {
+    #[strum(serialize = "en")]
     English,
+    #[strum(serialize = "vi")]
     Vietnamese,
 }
 
-impl Language {
-    pub const ALL: [Self; 2] = [Self::English, Self::Vietnamese];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::English => "en",
-            Self::Vietnamese => "vi",
-        }
-    }
-}
-
-/// It has no `Debug`, so that it cannot be logged: a chat webhook's URL is a credential too.
+/// Where an endpoint's notices are sent. It has no `Debug`, so that it cannot be logged: even the
+/// URL of a chat webhook is a credential.
 #[derive(Clone)]
 pub enum Destination {
     Webhook {
@@ -133,7 +93,7 @@ pub enum Destination {
     },
 }
 
-/// In the form that the Standard Webhooks libraries read.
+/// A new signing secret, in the form that the Standard Webhooks libraries read.
 pub fn webhook_secret() -> String {
     format!("whsec_{}", STANDARD.encode(random_secret()))
 }

@@ -1,11 +1,11 @@
-//! What somebody asks for in a new match, and the settings that follow from it.
+//! A request for a new match, and the settings that follow from it.
 
 use super::{Error, PlayerRef, Result};
 use crate::rules::{Entropy, FirstDealer, Length, Settings};
 
 const DAY: u32 = 24 * 60 * 60;
 
-/// What each player chooses alone.
+/// The choices that each player makes for their own seat.
 #[derive(Clone, Debug, Default)]
 pub struct Preferences {
     pub entropy: Entropy,
@@ -13,7 +13,7 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    /// The form that idempotency keys hash.
+    /// The text that stands for this value in an idempotency key's hash. It must never change.
     pub fn canonical(&self) -> String {
         format!("{} {}", self.entropy.as_str(), self.auto_play)
     }
@@ -22,15 +22,16 @@ impl Preferences {
 #[derive(Clone, Debug)]
 pub struct Offer {
     pub opponent: Option<PlayerRef>,
-    /// With no clock if `turn_seconds` was left out, since the default depends on the opponent.
     pub settings: Settings,
+    /// Whether `turn_seconds` was left out. It is then 0 in `settings`, because its default depends
+    /// on the opponent.
     pub default_clock: bool,
     pub expires_in: Option<u32>,
     pub preferences: Preferences,
 }
 
 impl Offer {
-    /// The settings with their defaults filled in, unless they contradict each other.
+    /// Fills in the default clock, and checks that the settings do not contradict each other.
     pub fn settings(&self, against_bot: bool) -> Result<Settings> {
         let mut settings = self.settings;
         if self.default_clock && !against_bot {
@@ -53,7 +54,7 @@ impl Offer {
                 "even hands or a target_score",
             ),
             (
-                settings.first_dealer == FirstDealer::Drawn,
+                settings.first_dealer == FirstDealer::Random,
                 "a random first_dealer",
             ),
             (!settings.private, "to be public, so leave out private"),
@@ -67,7 +68,8 @@ impl Offer {
         }
     }
 
-    /// One turn, so that nobody joins a fast match at night to win on time.
+    /// How many seconds a match waits for an opponent by default. It is about one turn, so that
+    /// nobody can join a fast match hours later and win on time.
     pub fn default_expiry(settings: Settings) -> u32 {
         if settings.turn_seconds == 0 {
             14 * DAY
@@ -76,7 +78,8 @@ impl Offer {
         }
     }
 
-    /// Equal for equal settings. Quick match pairs by it and idempotency keys hash it, so its form is stored.
+    /// The settings as one string, which is equal for equal settings. Quick match pairs players by
+    /// it, and idempotency keys hash it. Both store it, so existing settings must keep their text.
     pub fn terms(settings: Settings) -> String {
         let Settings {
             length,
@@ -90,16 +93,16 @@ impl Offer {
             Length::Hands(hands) => format!("hands={hands}"),
             Length::TargetScore(target) => format!("target={target}"),
         };
-        let dealer = match first_dealer {
-            FirstDealer::Drawn => "drawn".to_owned(),
-            FirstDealer::Chosen(seat) => seat.number().to_string(),
+        let dealer = match first_dealer.seat() {
+            None => "drawn".to_owned(),
+            Some(seat) => seat.number().to_string(),
         };
         format!(
             "{length} turn={turn_seconds} bank={bank_seconds} dealer={dealer} rated={rated} private={private}"
         )
     }
 
-    /// The form that idempotency keys hash.
+    /// The text that stands for this value in an idempotency key's hash. It must never change.
     pub fn canonical(&self) -> String {
         let opponent = match &self.opponent {
             None => String::new(),
@@ -107,7 +110,8 @@ impl Offer {
             Some(PlayerRef::Id(id)) => id.0.to_string(),
             Some(PlayerRef::NameKey(key)) => key.clone(),
         };
-        let (terms, expires_in) = (Self::terms(self.settings), self.expires_in.unwrap_or(0));
+        let terms = Self::terms(self.settings);
+        let expires_in = self.expires_in.unwrap_or(0);
         format!(
             "{terms} {} {expires_in} {} {opponent}",
             self.default_clock,

@@ -1,4 +1,5 @@
-//! Lists, a page at a time. A cursor is the sort key of the last row, so rows do not shift under a reader.
+//! Keyset pagination. A cursor holds the sort key of a page's last row, so a reader neither misses
+//! nor repeats a row when others are added.
 
 use std::str::FromStr;
 
@@ -22,9 +23,10 @@ impl<T> Page<T> {
     }
 }
 
+/// Which page of a list a request asks for.
 #[derive(Clone)]
 pub struct Paging {
-    /// Names the list and its order, so that a cursor of another is refused.
+    /// Names the list and its order, so that a cursor from another list is refused.
     pub list: String,
     pub limit: u32,
     pub cursor: Option<String>,
@@ -50,17 +52,20 @@ impl Paging {
             .transpose()
     }
 
-    /// One more than the limit, which shows whether another page follows.
+    /// How many rows to fetch: one more than the limit, which shows whether another page follows.
     pub fn rows(&self) -> u32 {
         self.limit + 1
     }
 
+    /// Makes a page from the rows that were fetched. `key` gives a row's sort key.
     pub fn page<T, K: Serialize>(&self, mut rows: Vec<T>, key: impl Fn(&T) -> K) -> Page<T> {
-        let more = rows.len() > self.limit as usize;
-        rows.truncate(self.limit as usize);
-        let next_cursor = (rows.last().filter(|_| more)).map(|last| {
-            URL_SAFE_NO_PAD.encode(serde_json::json!([self.list, key(last)]).to_string())
-        });
+        let limit = self.limit as usize;
+        let mut next_cursor = None;
+        if rows.len() > limit {
+            rows.truncate(limit);
+            let cursor = serde_json::json!([self.list, key(&rows[limit - 1])]);
+            next_cursor = Some(URL_SAFE_NO_PAD.encode(cursor.to_string()));
+        }
         Page {
             items: rows,
             next_cursor,
@@ -71,26 +76,26 @@ impl Paging {
 /// A time in a cursor: whole microseconds, in a range that Postgres takes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "i64", try_from = "i64")]
-pub struct Stamp(pub Time);
+pub struct CursorTime(pub Time);
 
-impl From<Stamp> for i64 {
-    fn from(stamp: Stamp) -> Self {
+impl From<CursorTime> for i64 {
+    fn from(stamp: CursorTime) -> Self {
         stamp.0.timestamp_micros()
     }
 }
 
-impl TryFrom<i64> for Stamp {
+impl TryFrom<i64> for CursorTime {
     type Error = &'static str;
 
     fn try_from(micros: i64) -> Result<Self, &'static str> {
-        Time::from_timestamp_micros(micros)
-            .filter(|_| micros >= 0)
-            .map(Self)
-            .ok_or("not a time")
+        match Time::from_timestamp_micros(micros) {
+            Some(time) if micros >= 0 => Ok(Self(time)),
+            _ => Err("not a time"),
+        }
     }
 }
 
-impl FromStr for Stamp {
+impl FromStr for CursorTime {
     type Err = &'static str;
 
     fn from_str(micros: &str) -> Result<Self, &'static str> {

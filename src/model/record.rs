@@ -1,11 +1,14 @@
-//! Finished matches, whole, and the questions that are asked of them.
+//! Records of finished matches, the filters that select them, and statistics over them.
 
 use std::sync::Arc;
+
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{AccountId, EventView, Log, MatchId, MatchView, Outcome, Player, RatingStep};
 use crate::rules::{Status, Time};
 
-/// The same for every reader, since a finished match hides nothing.
+/// A finished match with all its events. It is the same for every reader, since a finished match
+/// hides nothing.
 pub struct Record {
     pub sequence: i64,
     pub view: MatchView,
@@ -23,16 +26,17 @@ impl Record {
     }
 }
 
-/// Which matches to list. `Who` is a player as the request names one, and then as an id.
+/// Which matches to list. `Who` is a `PlayerRef` as the request gave it, and an id once that has
+/// been looked up.
 #[derive(Clone)]
 pub struct Filter<Who = AccountId> {
-    /// Sees their own private matches too.
+    /// The caller, whose own private matches are listed too.
     pub viewer: Option<AccountId>,
     pub status: Status,
     pub player: Option<Who>,
-    /// Only with `player`.
+    /// The opponent of `player`. It has no effect without `player`.
     pub opponent: Option<Who>,
-    /// For `player`.
+    /// How the match went for `player`.
     pub outcome: Option<Outcome>,
     pub rated: Option<bool>,
     pub bots: Option<bool>,
@@ -82,9 +86,11 @@ impl<Who> Filter<Who> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
 pub enum Order {
+    #[strum(serialize = "asc")]
     OldestFirst,
+    #[strum(serialize = "desc")]
     NewestFirst,
 }
 

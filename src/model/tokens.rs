@@ -1,4 +1,5 @@
-//! Everything but a password that lets somebody in. None has a `Debug`, so that none can be logged.
+//! Access tokens, refresh tokens, personal tokens and recovery codes. None of them implements
+//! `Debug`, so that none can be logged.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use hmac::{Hmac, KeyInit, Mac};
@@ -10,7 +11,7 @@ use uuid::Uuid;
 
 use super::{
     Account, AccountId, Caller, Credential, Error, Result,
-    invite::{random_code, read_code},
+    codes::{random_code, read_code},
 };
 use crate::rules::Time;
 
@@ -18,7 +19,7 @@ pub const ACCESS_SECONDS: i64 = 15 * 60;
 
 pub type Hash = [u8; 32];
 
-/// Straight from the operating system's generator.
+/// Draws 32 bytes from the operating system's random generator.
 pub fn random_secret() -> [u8; 32] {
     let mut secret = [0; 32];
     SysRng
@@ -36,7 +37,7 @@ pub struct Tokens {
 #[derive(Serialize, Deserialize)]
 struct Claims {
     sub: Uuid,
-    /// The login.
+    /// The id of the login.
     sid: Uuid,
     iat: i64,
     exp: i64,
@@ -52,7 +53,8 @@ pub struct Signer {
 impl Signer {
     pub fn new(secret: &[u8]) -> Result<Self> {
         let mut validation = Validation::new(Algorithm::HS256);
-        // The library would read the system's clock, and allow a minute more.
+        // `check` tests the expiry itself. The library would read the system's clock and not ours,
+        // and would allow a minute of leeway.
         validation.validate_exp = false;
         let encoding = EncodingKey::from_secret(secret).map_err(Error::internal)?;
         Ok(Self {
@@ -86,7 +88,8 @@ impl Signer {
     }
 }
 
-/// All tokens of one login share their `family`, so that an old one is recognised however old it is.
+/// A rotating refresh token. All tokens of one login have the same `family`, so that the reuse of
+/// an old one is detected however old it is.
 #[derive(Clone, Copy)]
 pub struct RefreshToken {
     family: [u8; 32],
@@ -122,7 +125,8 @@ impl RefreshToken {
         )
     }
 
-    /// The token that follows. It takes both this token, which the database lacks, and the salt, which the client lacks.
+    /// Derives the next token. That takes this token, which the database does not store, and the
+    /// salt, which the client never sees, so neither can derive it alone.
     pub fn next(&self, salt: &[u8]) -> Self {
         let mac = Hmac::<Sha256>::new_from_slice(salt).expect("HMAC takes a key of any length");
         Self {
@@ -140,7 +144,7 @@ impl RefreshToken {
     }
 }
 
-/// Does not expire.
+/// A token for programs, which does not expire.
 pub struct PersonalToken(String);
 
 impl PersonalToken {
@@ -154,7 +158,7 @@ impl PersonalToken {
         ))
     }
 
-    /// None for any other kind of token.
+    /// Returns `None` if the text is another kind of token.
     pub fn read(text: &str) -> Option<Self> {
         text.starts_with(Self::PREFIX)
             .then(|| Self(text.to_owned()))
@@ -169,7 +173,8 @@ impl PersonalToken {
     }
 }
 
-/// 100 random bits, made to be written down. That many need no slow hash.
+/// A one-time code for resetting a password. Its 100 random bits cannot be guessed, so a fast hash
+/// is enough to store it.
 pub struct RecoveryCode(String);
 
 impl RecoveryCode {

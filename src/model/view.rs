@@ -1,19 +1,21 @@
-//! A match and its events as one viewer may see them. Nothing else lets a hidden card or the secret out of a log.
+//! A match and its events as one viewer may see them. Nothing else lets a hidden card or the secret
+//! out of a log.
 
 use std::sync::Arc;
 
 use super::{AccountId, InviteCode, Log, MatchId, Player, RatingStep};
 use crate::rules::{
-    BySeat, Card, Cards, Ending, Event, Outage, Seat, SeatView, Secret, State, Status, Table, Time,
-    Trick,
+    BySeat, Card, Cards, Ending, Event, Outage, PublicState, Seat, SeatView, Secret, State, Status,
+    Time, Trick,
 };
 
+/// A match as one viewer may see it.
 pub struct MatchView {
     log: Arc<Log>,
-    /// The game at the version that was asked for, if one was.
+    /// The state at an earlier version, if the request asked for one.
     past: Option<State>,
     viewer: Option<AccountId>,
-    /// In the order of [`Log::accounts`].
+    /// The creator and the opponent, in the order of [`Log::accounts`].
     accounts: Vec<Arc<Player>>,
     outages: Arc<[Outage]>,
 }
@@ -45,13 +47,13 @@ impl MatchView {
         self.log.id
     }
 
-    pub fn table(&self) -> &Table {
-        self.state().table()
+    pub fn public(&self) -> &PublicState {
+        self.state().public()
     }
 
-    /// Those who are seated.
+    /// The players who hold a seat.
     pub fn players(&self) -> impl Iterator<Item = (Seat, &Player)> {
-        let seated = if self.table().started_at.is_some() {
+        let seated = if self.public().started_at.is_some() {
             2
         } else {
             1
@@ -62,11 +64,12 @@ impl MatchView {
             .take(seated)
     }
 
+    /// The player whom a waiting match challenges.
     pub fn invited(&self) -> Option<&Player> {
-        self.accounts
-            .get(1)
-            .filter(|_| self.is_waiting() && self.log.origin.invited.is_some())
-            .map(Arc::as_ref)
+        if !self.is_waiting() || self.log.origin.invited.is_none() {
+            return None;
+        }
+        self.accounts.get(1).map(Arc::as_ref)
     }
 
     /// The viewer's own cards and `auto_play`, if the viewer is seated.
@@ -74,7 +77,7 @@ impl MatchView {
         let (seat, _) = self
             .players()
             .find(|(_, player)| Some(player.id) == self.viewer)?;
-        Some((self.state().view(seat), self.log.aside.auto_play[seat]))
+        Some((self.state().view(seat), self.log.metadata.auto_play[seat]))
     }
 
     pub fn secret(&self) -> Option<Secret> {
@@ -82,26 +85,30 @@ impl MatchView {
     }
 
     pub fn ratings(&self) -> Option<BySeat<RatingStep>> {
-        self.log.ratings.filter(|_| self.table().ending.is_some())
+        // An earlier version of a finished match has no ending, and shows no ratings.
+        self.public().ending.and(self.log.ratings)
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        self.table()
-            .deadline(&self.outages)
-            .filter(|_| self.past.is_none())
+        if self.past.is_some() {
+            return None;
+        }
+        self.public().deadline(&self.outages)
     }
 
     pub fn expires_at(&self) -> Option<Time> {
-        self.table()
-            .deadline(&self.outages)
-            .filter(|_| self.is_waiting())
+        if !self.is_waiting() {
+            return None;
+        }
+        self.public().deadline(&self.outages)
     }
 
     pub fn invite_code(&self) -> Option<&InviteCode> {
-        let shown = self.past.is_none()
-            && self.is_waiting()
-            && self.viewer == Some(self.log.origin.creator);
-        self.log.aside.invite_code.as_ref().filter(|_| shown)
+        let is_creator = self.viewer == Some(self.log.origin.creator);
+        if self.past.is_some() || !self.is_waiting() || !is_creator {
+            return None;
+        }
+        self.log.metadata.invite_code.as_ref()
     }
 
     pub fn rematch_of(&self) -> Option<MatchId> {
@@ -109,7 +116,10 @@ impl MatchView {
     }
 
     pub fn rematch_id(&self) -> Option<MatchId> {
-        self.log.aside.rematch_id.filter(|_| self.past.is_none())
+        if self.past.is_some() {
+            return None;
+        }
+        self.log.metadata.rematch_id
     }
 
     fn state(&self) -> &State {
@@ -117,15 +127,16 @@ impl MatchView {
     }
 
     fn is_waiting(&self) -> bool {
-        self.table().status() == Status::Waiting
+        self.public().status() == Status::Waiting
     }
 }
 
+/// An event as one viewer may see it.
 pub struct EventView {
     pub version: u32,
     pub at: Time,
     pub kind: EventKind,
-    /// On the event that ends the match.
+    /// Only the event that ends the match has a result.
     pub result: Option<Ending>,
 }
 
@@ -153,19 +164,19 @@ impl EventView {
     /// The events of `log` that follow version `after`, and at most `limit` of them.
     pub fn list(log: &Log, viewer: Option<AccountId>, after: u32, limit: u32) -> Vec<Self> {
         let own_seat = viewer.and_then(|viewer| log.seat_of(viewer));
-        let finished = log.table().status() == Status::Finished;
+        let finished = log.public().status() == Status::Finished;
         let mut events = Vec::new();
         log.replay(after.saturating_add(limit), |entry, state| {
-            let table = state.table();
-            if table.version > after {
-                let kind = EventKind::new(&entry.event, table, |seat| {
+            let public = state.public();
+            if public.version > after {
+                let kind = EventKind::new(&entry.event, public, |seat| {
                     finished || own_seat == Some(seat)
                 });
                 events.push(Self {
-                    version: table.version,
+                    version: public.version,
                     at: entry.at,
                     kind,
-                    result: table.ending,
+                    result: public.ending,
                 });
             }
         });
@@ -174,9 +185,9 @@ impl EventView {
 }
 
 impl EventKind {
-    /// `table` is as the event left it.
-    fn new(event: &Event, table: &Table, may_see_cards: impl Fn(Seat) -> bool) -> Self {
-        let hand_number = table.completed_hands.len() as u8 + u8::from(table.hand.is_some());
+    /// `public` is the state after the event.
+    fn new(event: &Event, public: &PublicState, may_see_cards: impl Fn(Seat) -> bool) -> Self {
+        let hand_number = public.completed_hands.len() as u8 + u8::from(public.hand.is_some());
         match *event {
             Event::Created(_) => Self::Created,
             Event::Joined { .. } => Self::Joined,
@@ -189,13 +200,15 @@ impl EventKind {
                 }
             }
             Event::Played { seat, card, .. } => {
-                let was_lead = table.hand.as_ref().is_some_and(|hand| hand.led.is_some());
-                let trick_winner = table.last_trick.filter(|_| !was_lead).map(Trick::winner);
-                let points = table
-                    .completed_hands
-                    .last()
-                    .filter(|_| table.hand.is_none())
-                    .map(|hand| hand.points());
+                let (trick_winner, points) = match &public.hand {
+                    Some(hand) if hand.led.is_some() => (None, None),
+                    Some(_) => (public.last_trick.map(Trick::winner), None),
+                    // The card completed its hand.
+                    None => (
+                        public.last_trick.map(Trick::winner),
+                        public.completed_hands.last().map(|hand| hand.points()),
+                    ),
+                };
                 Self::Played {
                     hand_number,
                     seat,

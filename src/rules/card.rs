@@ -6,7 +6,7 @@ use std::{
     str::FromStr,
 };
 
-/// In the order in which lists of cards are sorted.
+/// A suit. Lists of cards are sorted in the order of these variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Suit {
     Spades,
@@ -29,7 +29,7 @@ impl Suit {
     }
 }
 
-/// Ordered by suit, then from seven to ace.
+/// One of the 32 cards. Cards are ordered by suit, and then from seven to ace.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Card(u8);
 
@@ -41,7 +41,7 @@ impl Card {
         Suit::ALL[usize::from(self.0 / 8)]
     }
 
-    /// From 0 for a seven to 7 for an ace.
+    /// The rank, from 0 for a seven to 7 for an ace.
     pub fn rank(self) -> u8 {
         self.0 % 8
     }
@@ -51,7 +51,7 @@ impl Card {
         self.suit() == led.suit() && self.rank() > led.rank()
     }
 
-    /// `TH` for the ten of hearts.
+    /// The card in the API's notation, such as `TH` for the ten of hearts.
     pub fn name(self) -> &'static str {
         &NAMES[usize::from(self.0) * 2..][..2]
     }
@@ -69,12 +69,13 @@ impl Card {
 )]
 pub struct BadCard;
 
-/// Reads a card as people type it: in any case, with `10` for `T`, and with the suit as a symbol on either side.
+/// Reads a card as people type it: in any case, with `10` for `T`, and with the suit as a symbol on
+/// either side.
 impl FromStr for Card {
     type Err = BadCard;
 
     fn from_str(text: &str) -> Result<Self, BadCard> {
-        // An emoji is its plain symbol and a variation selector.
+        // A suit's emoji is its plain symbol followed by a variation selector, which is dropped.
         let mut symbols = text
             .trim()
             .chars()
@@ -110,7 +111,8 @@ impl fmt::Debug for Card {
     }
 }
 
-/// A set of cards, which iterates in sorted order. Each suit is a byte, with the seven as its lowest bit.
+/// A set of cards, which iterates in sorted order. Each suit is a byte, with the seven as its
+/// lowest bit.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Cards(u32);
 
@@ -150,9 +152,13 @@ impl Cards {
         Self(self.0 & (0xff << (suit as u32 * 8)))
     }
 
-    /// The card of a set that has exactly one.
+    /// The only card in the set, or `None` if it has none or several.
     pub fn single(self) -> Option<Card> {
-        self.iter().next().filter(|_| self.len() == 1)
+        if self.len() == 1 {
+            self.iter().next()
+        } else {
+            None
+        }
     }
 
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
@@ -209,7 +215,7 @@ impl Not for Cards {
     }
 }
 
-/// Cards with spaces between them: `7S TH AC`.
+/// Reads cards that are separated by spaces, such as `7S TH AC`.
 impl FromStr for Cards {
     type Err = BadCard;
 
@@ -224,7 +230,8 @@ impl fmt::Display for Cards {
     }
 }
 
-/// Only the count: a set is usually somebody's hand, and `Debug` output ends up in logs.
+/// Shows only the count, because a set is usually somebody's hand, and `Debug` output ends up in
+/// logs.
 impl fmt::Debug for Cards {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "<{} cards>", self.len())

@@ -1,4 +1,5 @@
-//! The verifiable deal: every shuffle follows from a secret that was committed to and from the players' entropy.
+//! The verifiable deal: every shuffle follows from a secret that was committed to and from the
+//! players' entropy.
 
 use std::{fmt, str::FromStr, sync::Arc};
 
@@ -9,9 +10,11 @@ use super::{BySeat, Cards, Seat, hand::TRICKS};
 
 pub const SCHEME: &str = "hmac-sha256-v1";
 
+/// The random bytes from which all of a match's deals follow. They are revealed when it finishes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Secret(pub [u8; 32]);
 
+/// The SHA-256 of a [`Secret`], which is published before any card is dealt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Commitment(pub [u8; 32]);
 
@@ -61,7 +64,8 @@ impl fmt::Debug for Secret {
     }
 }
 
-/// A player's own part of the shuffle. It has no line break, so two of them can be joined in one way only.
+/// Text that a player mixes into the shuffle. It cannot contain a line break, so joining both
+/// players' entropy with one is unambiguous.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entropy(Option<Arc<str>>);
 

@@ -1,6 +1,6 @@
-//! What a command leads to.
+//! Turns a command into the events that it causes.
 
-use super::{Card, Cards, Entropy, Event, Outage, Reason, Seat, State, Status, Time};
+use super::{Card, Entropy, Event, Outage, Reason, Refusal, Seat, State, Status, Time};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -14,40 +14,27 @@ pub enum Command {
     Resign {
         seat: Seat,
     },
-    /// The creator withdraws, or the one invited to the other seat declines.
+    /// The creator withdraws a waiting match, or the invited player declines it.
     Cancel {
         seat: Seat,
     },
-    /// Ends the match if it is overdue, and otherwise does nothing.
-    CallTime,
+    /// Ends the match if its deadline has passed, and otherwise yields no event.
+    EndIfOverdue,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error("the match is not waiting for an opponent")]
-    NotWaiting,
-    #[error("the match is not being played")]
-    NotActive,
-    #[error("it is the other player's turn")]
-    NotYourTurn,
-    #[error("the player does not hold the card")]
-    CardNotHeld { legal: Cards },
-    #[error("the player could have followed suit")]
-    MustFollowSuit { legal: Cards },
-}
-
-/// The events that `command` adds to the log, with the deal that follows them if one is due.
-/// An overdue match takes nothing but [`Command::CallTime`].
+/// Returns the events that `command` adds to the log, including the next deal if one is due.
+///
+/// An overdue match accepts no command but [`Command::EndIfOverdue`].
 pub fn decide(
     state: &State,
     command: Command,
     now: Time,
     outages: &[Outage],
 ) -> Result<Vec<Event>, Refusal> {
-    let table = state.table();
-    let overdue = table.is_overdue(now, outages);
+    let public = state.public();
+    let overdue = public.is_overdue(now, outages);
     let require = |status, refusal| {
-        if table.status() == status && !overdue {
+        if public.status() == status && !overdue {
             Ok(())
         } else {
             Err(refusal)
@@ -75,15 +62,15 @@ pub fn decide(
             Event::Played {
                 seat,
                 card,
-                bank_spent_ms: table.bank_spent_ms(seat, now, outages),
+                bank_spent_ms: public.bank_spent_ms(seat, now, outages),
             }
         }
         Command::Resign { seat } => {
             require(Status::Active, Refusal::NotActive)?;
             Event::Resigned { seat }
         }
-        Command::CallTime if !overdue => return Ok(Vec::new()),
-        Command::CallTime => match table.turn() {
+        Command::EndIfOverdue if !overdue => return Ok(Vec::new()),
+        Command::EndIfOverdue => match public.turn() {
             Some(seat) => Event::TimedOut { seat },
             None => Event::Cancelled {
                 reason: Reason::Expired,

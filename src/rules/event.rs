@@ -1,5 +1,7 @@
 //! What can happen in a match. An event holds only what cannot be derived from those before it.
 
+use strum::{EnumString, IntoStaticStr};
+
 use super::{BySeat, Card, Cards, Entropy, Seat, Secret, Settings};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,11 +30,11 @@ pub enum Event {
     },
 }
 
-/// All that a match starts from.
+/// The contents of a match's first event.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
     pub settings: Settings,
-    /// Seconds that the match waits for an opponent.
+    /// How many seconds the match waits for an opponent.
     pub expires_in: u32,
     pub secret: Secret,
     pub entropy: Entropy,
@@ -41,11 +43,13 @@ pub struct Setup {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ending {
     pub reason: Reason,
-    /// None for a draw or a cancelled match.
+    /// It is `None` for a draw or a cancelled match.
     pub winner: Option<Seat>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why a match ended. The names are sent to clients and stored in events, so they never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Reason {
     Score,
     Resignation,
@@ -59,16 +63,5 @@ impl Reason {
     /// Whether the match ended before any card was dealt.
     pub fn cancels(self) -> bool {
         matches!(self, Self::Withdrawn | Self::Declined | Self::Expired)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Score => "score",
-            Self::Resignation => "resignation",
-            Self::Timeout => "timeout",
-            Self::Withdrawn => "withdrawn",
-            Self::Declined => "declined",
-            Self::Expired => "expired",
-        }
     }
 }

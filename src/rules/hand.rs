@@ -2,17 +2,22 @@
 
 use super::{BySeat, Card, Cards, Seat};
 
-/// Tricks in a hand, and so cards dealt to each player.
+/// The number of tricks in a hand, which is also the number of cards dealt to each player.
 pub const TRICKS: usize = 10;
 
-/// A player follows the led suit if able, and may otherwise play anything.
+/// The cards of `held` that may be played. A player follows the led suit if able, and may otherwise
+/// play anything.
 pub fn legal_cards(held: Cards, led: Option<Card>) -> Cards {
-    led.map(|led| held.of_suit(led.suit()))
-        .filter(|same_suit| !same_suit.is_empty())
-        .unwrap_or(held)
+    let Some(led) = led else { return held };
+    let same_suit = held.of_suit(led.suit());
+    if same_suit.is_empty() {
+        held
+    } else {
+        same_suit
+    }
 }
 
-/// What a hand's tricks are worth to their taker.
+/// The points that a player scores for taking this many tricks in a hand.
 pub fn points(tricks: u8) -> i16 {
     if tricks == 0 { -10 } else { tricks.into() }
 }
@@ -34,7 +39,7 @@ impl Trick {
     }
 }
 
-/// What lies face up in a hand that is being played.
+/// The public part of a hand in play: the cards that have been played so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hand {
     pub number: u8,
@@ -82,7 +87,7 @@ impl Hand {
         BySeat::from_fn(|seat| (TRICKS - self.tricks.len()) as u8 - u8::from(has_led(seat)))
     }
 
-    /// Lays a card for the seat on turn, and returns the trick if that completes one.
+    /// Plays a card for the seat on turn, and returns the trick if that completes one.
     pub fn play(&mut self, card: Card) -> Option<Trick> {
         let Some(led) = self.led.take() else {
             self.led = Some(card);

@@ -1,12 +1,15 @@
 //! What the creator of a match chooses.
 
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
 use super::{BySeat, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub length: Length,
-    /// 0 for no clock.
+    /// The time for each move, or 0 for no clock.
     pub turn_seconds: u32,
+    /// Each player's reserve for the whole match, which is spent when a move takes longer.
     pub bank_seconds: u32,
     pub first_dealer: FirstDealer,
     pub rated: bool,
@@ -20,9 +23,9 @@ pub enum Length {
 }
 
 impl Length {
-    pub const MOST_HANDS: u8 = 100;
-    pub const LEAST_TARGET: u16 = 10;
-    pub const MOST_TARGET: u16 = 500;
+    pub const MAX_HANDS: u8 = 100;
+    pub const MIN_TARGET: u16 = 10;
+    pub const MAX_TARGET: u16 = 500;
 
     /// Whether a match is over with these totals after this many hands.
     pub fn is_reached(self, hands: u8, scores: BySeat<i16>) -> bool {
@@ -30,34 +33,43 @@ impl Length {
             Self::Hands(length) => hands >= length,
             Self::TargetScore(target) => {
                 let [first, second] = scores.0;
-                // Leading is an advantage, so a target counts only when both have led equally often.
+                // Leading is an advantage, so a target counts only when both have led equally
+                // often.
                 let won = hands.is_multiple_of(2)
                     && first != second
                     && i32::from(first.max(second)) >= target.into();
-                won || hands >= Self::MOST_HANDS
+                won || hands >= Self::MAX_HANDS
             }
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum FirstDealer {
-    Drawn,
-    Chosen(Seat),
+    /// The dealer is drawn from the match's secret.
+    Random,
+    Creator,
+    Opponent,
 }
 
 impl FirstDealer {
-    pub const ALL: [Self; 3] = [
-        Self::Drawn,
-        Self::Chosen(Seat::Creator),
-        Self::Chosen(Seat::Joiner),
-    ];
-
-    pub fn name(self) -> &'static str {
+    /// The seat that the creator chose to deal first, if any.
+    pub fn seat(self) -> Option<Seat> {
         match self {
-            Self::Drawn => "random",
-            Self::Chosen(Seat::Creator) => "creator",
-            Self::Chosen(Seat::Joiner) => "opponent",
+            Self::Random => None,
+            Self::Creator => Some(Seat::Creator),
+            Self::Opponent => Some(Seat::Joiner),
+        }
+    }
+}
+
+impl From<Option<Seat>> for FirstDealer {
+    fn from(seat: Option<Seat>) -> Self {
+        match seat {
+            None => Self::Random,
+            Some(Seat::Creator) => Self::Creator,
+            Some(Seat::Joiner) => Self::Opponent,
         }
     }
 }

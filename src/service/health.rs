@@ -1,53 +1,59 @@
 //! Whether this node can serve, and how well it does.
 
-use crate::{model::Result, node::App, store};
+use crate::{
+    app::{App, Gauge},
+    model::Result,
+    store,
+};
 
 pub async fn ready(app: &App) -> Result<()> {
-    app.heartbeat.moment().await?;
+    app.heartbeat.read_clock().await?;
     app.db.run(store::heartbeat::ping).await
 }
 
-/// The figures that come from the database are left out while it does not answer.
+/// Renders the metrics. Those that come from the database are left out while it does not answer.
 pub async fn metrics(app: &App) -> String {
-    let (now, (open, idle)) = (app.clock.now(), app.db.connections());
+    let now = app.clock.now();
+    let pool = app.db.pool_usage();
     let backlog = app
-        .bulk
+        .bulk_db
         .run(move |conn| store::heartbeat::backlog(conn, now))
         .await;
-    let mut readings = vec![
-        (
-            "database_up",
-            "Whether the database answered this scrape",
-            backlog.is_ok().into(),
-        ),
-        (
-            "pool_connections",
-            "Connections that the pool has open",
-            open.into(),
-        ),
-        (
-            "pool_connections_busy",
-            "Those of them that are in use",
-            (open - idle).into(),
-        ),
-        (
-            "streams",
-            "Open streams and waits",
-            app.wakeups.waiters() as i64,
-        ),
+    let mut gauges = vec![
+        Gauge {
+            name: "database_up",
+            help: "Whether the database answered this scrape",
+            value: backlog.is_ok().into(),
+        },
+        Gauge {
+            name: "pool_connections",
+            help: "Connections that the pool has open",
+            value: pool.open.into(),
+        },
+        Gauge {
+            name: "pool_connections_busy",
+            help: "Connections of the pool that are in use",
+            value: pool.busy.into(),
+        },
+        Gauge {
+            name: "streams",
+            help: "Open streams and waits",
+            value: app.pubsub.subscriber_count() as i64,
+        },
     ];
-    if let Ok((overdue, oldest_due)) = backlog {
-        let age = oldest_due.map_or(0, |due| (now - due).num_seconds());
-        readings.push((
-            "overdue_matches",
-            "Matches whose clock has waited over 2 seconds for a look",
-            overdue,
-        ));
-        readings.push((
-            "outbox_age_seconds",
-            "How long the oldest notice that could be sent has been due",
-            age,
-        ));
+    if let Ok(backlog) = backlog {
+        gauges.push(Gauge {
+            name: "overdue_matches",
+            help: "Matches whose clock should have been checked over 2 seconds ago",
+            value: backlog.overdue_matches,
+        });
+        gauges.push(Gauge {
+            name: "outbox_age_seconds",
+            help: "How long the oldest notice that could be sent has been due",
+            value: backlog
+                .oldest_notice
+                .map_or(0, |due| (now - due).num_seconds()),
+        });
     }
-    app.metrics.text(readings)
+    app.metrics.text(gauges)
 }

@@ -1,37 +1,42 @@
-//! What a database error means to a caller.
+//! Converts Diesel's errors into ours.
 
-use diesel::result::{DatabaseErrorKind, Error as DieselError};
+use diesel::result::{DatabaseErrorInformation, DatabaseErrorKind, Error as DieselError};
 
 use crate::model::Error;
 
-pub const DISK_FULL: &str = "the database's disk is full";
+const DISK_FULL: &str = "53100";
 
-pub fn is_disk_full(error: &Error) -> bool {
-    matches!(error, Error::Unavailable { cause } if cause == DISK_FULL)
-}
+/// The SQLSTATE classes of failures that may pass: connection, transaction state, rollback,
+/// resources, locks, shutdown or cancellation, and I/O.
+const TEMPORARY_CLASSES: [&str; 7] = ["08", "25", "40", "53", "55", "57", "58"];
 
 impl From<DieselError> for Error {
     fn from(error: DieselError) -> Self {
-        // Only the message is kept: an error's detail can quote a row, and with it a secret.
         match error {
-            DieselError::DatabaseError(kind, info) => {
-                // Connection, transaction state, rollback, resources, locks, shutdown or cancel, and I/O.
-                const PASSING: [&str; 7] = ["08", "25", "40", "53", "55", "57", "58"];
-                match (kind, info.sqlstate().map(|state| state.to_string())) {
-                    (DatabaseErrorKind::UniqueViolation, _)
-                        if info.constraint_name() == Some("accounts_name_key_key") =>
-                    {
-                        Self::UsernameTaken
-                    }
-                    (_, Some(state)) if state == "53100" => Self::unavailable(DISK_FULL),
-                    (_, Some(state)) if !PASSING.contains(&&state[..2]) => {
-                        Self::internal(info.message().trim())
-                    }
-                    _ => Self::unavailable(info.message().trim()),
-                }
-            }
+            DieselError::DatabaseError(kind, info) => from_postgres(kind, info.as_ref()),
             DieselError::BrokenTransactionManager => Self::unavailable(error),
             _ => Self::internal(error),
         }
+    }
+}
+
+fn from_postgres(kind: DatabaseErrorKind, info: &dyn DatabaseErrorInformation) -> Error {
+    if matches!(kind, DatabaseErrorKind::UniqueViolation)
+        && info.constraint_name() == Some("accounts_name_key_key")
+    {
+        return Error::UsernameTaken;
+    }
+    // Only the message is kept, because an error's detail can quote a row and with it a secret.
+    let message = info.message().trim();
+    // An error without a SQLSTATE comes from libpq, which means that the connection failed.
+    let Some(state) = info.sqlstate().map(|state| state.to_string()) else {
+        return Error::unavailable(message);
+    };
+    if state == DISK_FULL {
+        Error::DiskFull
+    } else if TEMPORARY_CLASSES.contains(&&state[..2]) {
+        Error::unavailable(message)
+    } else {
+        Error::internal(message)
     }
 }

@@ -1,78 +1,77 @@
-//! The beat that all nodes share, and the outages that its gaps are.
+//! The heartbeat that all nodes share. A gap between two beats is stored as an outage.
 
 use diesel::{connection::SimpleConnection, prelude::*};
 use uuid::Uuid;
 
-use super::{Conn, errors::DISK_FULL, schema::outages, sql::sql};
+use super::{Conn, schema::outages, sql::sql, types::row};
 use crate::{
     model::{Error, Result},
     rules::{Outage, Time},
 };
 
-pub struct Beat {
-    /// The database's own clock.
-    pub database_time: Time,
-    /// Every outage up to this time is stored.
-    pub at: Time,
-    /// The end of the last outage.
-    pub resumed_at: Option<Time>,
-    pub other_nodes: bool,
+row! {
+    /// What a node learns from one beat.
+    pub struct Beat {
+        /// The time by the database's own clock.
+        pub database_time: Time,
+        /// The time of the beat. Every outage up to it is stored.
+        pub at: Time,
+        /// When the last outage ended.
+        pub resumed_at: Option<Time>,
+        /// Whether any other node has beaten in the last 5 seconds.
+        pub other_nodes: bool,
+    }
 }
 
-/// Beats at `at`, or else by the database's clock. A gap of over 2 seconds since any node's last beat becomes an outage
-/// in the same statement. It takes the table locks that a move does, so whatever stops all moves stops the beat too.
+/// The three CTEs named `lock_…` change nothing. They take the table locks that a move takes, so
+/// that a lock which blocks every move blocks the beat too.
+const BEAT: &str = "
+    WITH beat AS (
+        UPDATE heartbeat
+        SET previous_at = at,
+            at = greatest(at, clock.now),
+            resumed_at = CASE WHEN clock.now - at > interval '2 seconds' THEN clock.now
+                              ELSE resumed_at END
+        FROM (SELECT coalesce($2, statement_timestamp()) AS now) AS clock
+        WHERE NOT disk_full
+        RETURNING at, previous_at, resumed_at
+    ), gap AS (
+        INSERT INTO outages
+        SELECT previous_at, at FROM beat WHERE at - previous_at > interval '2 seconds'
+    ), lock_events AS (
+        INSERT INTO events SELECT * FROM events WHERE false
+    ), lock_matches AS (
+        UPDATE matches SET version = version WHERE false
+    ), lock_outbox AS (
+        INSERT INTO outbox SELECT * FROM outbox WHERE false
+    ), seen AS (
+        INSERT INTO nodes SELECT $1, statement_timestamp() FROM beat
+        ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at
+    )
+    SELECT statement_timestamp(), at, resumed_at, EXISTS (
+        SELECT FROM nodes WHERE id <> $1 AND seen_at > statement_timestamp() - interval '5 seconds'
+    )
+    FROM beat";
+
+/// Records a beat at the time `at`, or else by the database's clock. If no node has beaten for over
+/// 2 seconds, the same statement stores that gap as an outage.
 pub fn beat(conn: &mut Conn, node: Uuid, at: Option<Time>) -> Result<Beat> {
-    if let Some(beat) = beat_unless_disk_full(conn, node, at)? {
+    let statement = || sql(BEAT).bind(node).bind(at);
+    if let Some(beat) = statement().optional(conn)? {
         return Ok(beat);
     }
-    // One transaction, which fails unless a megabyte fits.
+    // The disk was full. This transaction clears the flag only if a megabyte now fits.
     conn.pg.batch_execute(
         "UPDATE heartbeat SET disk_full = false;
          CREATE UNLOGGED TABLE headroom AS SELECT generate_series(1, 30000); DROP TABLE headroom",
     )?;
-    beat_unless_disk_full(conn, node, at)?.ok_or_else(|| Error::unavailable(DISK_FULL))
+    statement().optional(conn)?.ok_or(Error::DiskFull)
 }
 
-/// Stops the beats of all nodes until there is room again, so that a full disk is an outage.
+/// Stops the beats of all nodes until there is room again, so that a full disk counts as an outage.
 pub(super) fn note_disk_full(conn: &mut Conn) -> Result<()> {
-    sql("UPDATE heartbeat SET disk_full = true WHERE NOT disk_full")
-        .run(conn)
-        .map(drop)
-}
-
-fn beat_unless_disk_full(conn: &mut Conn, node: Uuid, at: Option<Time>) -> Result<Option<Beat>> {
-    let mut rows = sql("WITH beat AS (
-             UPDATE heartbeat
-             SET previous_at = at, at = greatest(at, clock.now),
-                 resumed_at = CASE WHEN clock.now - at > interval '2 seconds' THEN clock.now ELSE resumed_at END
-             FROM (SELECT coalesce($2, statement_timestamp()) AS now) AS clock WHERE NOT disk_full
-             RETURNING at, previous_at, resumed_at
-         ), gap AS (
-             INSERT INTO outages SELECT previous_at, at FROM beat WHERE at - previous_at > interval '2 seconds'
-         ), may_log AS (
-             INSERT INTO events SELECT * FROM events WHERE false
-         ), may_move AS (
-             UPDATE matches SET version = version WHERE false
-         ), may_tell AS (
-             INSERT INTO outbox SELECT * FROM outbox WHERE false
-         ), seen AS (
-             INSERT INTO nodes SELECT $1, statement_timestamp() FROM beat
-             ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at
-         )
-         SELECT statement_timestamp(), at, resumed_at,
-                EXISTS (SELECT FROM nodes WHERE id <> $1 AND seen_at > statement_timestamp() - interval '5 seconds')
-         FROM beat")
-    .bind(node)
-    .bind(at)
-    .rows(conn)?;
-    Ok(rows
-        .pop()
-        .map(|(database_time, at, resumed_at, other_nodes)| Beat {
-            database_time,
-            at,
-            resumed_at,
-            other_nodes,
-        }))
+    sql("UPDATE heartbeat SET disk_full = true WHERE NOT disk_full").run(conn)?;
+    Ok(())
 }
 
 pub fn outages(conn: &mut Conn) -> Result<Vec<Outage>> {
@@ -85,7 +84,7 @@ pub fn outages(conn: &mut Conn) -> Result<Vec<Outage>> {
         .collect())
 }
 
-/// Stops counting a node as serving, and forgets those that died long ago.
+/// Removes a node from the list of those serving, along with any that died long ago.
 pub fn leave(conn: &mut Conn, node: Uuid) -> Result<()> {
     sql("DELETE FROM nodes WHERE id = $1 OR seen_at < now() - interval '1 hour'")
         .bind(node)
@@ -94,11 +93,21 @@ pub fn leave(conn: &mut Conn, node: Uuid) -> Result<()> {
 }
 
 pub fn ping(conn: &mut Conn) -> Result<()> {
-    sql("SELECT FROM heartbeat").run(conn).map(drop)
+    sql("SELECT FROM heartbeat").run(conn)?;
+    Ok(())
 }
 
-/// How far the jobs are behind: the matches that are late for a look, and when the oldest sendable notice came due.
-pub fn backlog(conn: &mut Conn, now: Time) -> Result<(i64, Option<Time>)> {
+row! {
+    /// How far the background tasks are behind.
+    pub struct Backlog {
+        /// The matches whose clock should have been checked over 2 seconds ago.
+        pub overdue_matches: i64,
+        /// When the oldest notice that could be sent became due.
+        pub oldest_notice: Option<Time>,
+    }
+}
+
+pub fn backlog(conn: &mut Conn, now: Time) -> Result<Backlog> {
     sql(
         "SELECT (SELECT count(*) FROM matches WHERE check_at < $1 - interval '2 seconds'),
                 (SELECT min(due_at) FROM outbox JOIN endpoints e ON e.id = endpoint_id

@@ -3,19 +3,22 @@
 use diesel::{migration::MigrationSource, pg::Pg};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
-use super::{Conn, sql::sql};
+use super::{Conn, sql::sql, types::row};
 use crate::model::{Error, Result};
 
 const MIGRATIONS: EmbeddedMigrations = embed_migrations!();
 
-/// Runs all that is pending or nothing, and returns how many migrations that was. Nodes that start together take turns.
+/// Runs all pending migrations in one transaction, and returns how many there were. Nodes that
+/// start together take turns.
 pub fn migrate(conn: &mut Conn) -> Result<usize> {
-    let begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL enable_seqscan = on; SET LOCAL lock_timeout = 0";
+    let begin = "BEGIN ISOLATION LEVEL READ COMMITTED;
+                 SET LOCAL enable_seqscan = on; SET LOCAL lock_timeout = 0";
     conn.transaction_from(begin, |tx| {
         sql("SELECT pg_advisory_xact_lock(hashtext('preference migrations'), 0)").run(tx)?;
         let pending = pending(tx)?;
         if pending > 0 {
-            // A migration that waited behind a backup would have every serving node wait behind itself.
+            // A migration that waited for a lock, for example behind a backup, would block every
+            // serving node while it waited.
             sql("SET LOCAL lock_timeout = '1s'").run(tx)?;
             tx.pg
                 .run_pending_migrations(MIGRATIONS)
@@ -25,9 +28,9 @@ pub fn migrate(conn: &mut Conn) -> Result<usize> {
     })
 }
 
-/// How many migrations the database lacks. One that is ahead of this build is an error.
+/// How many migrations the database lacks. Fails if it has one that this build does not know.
 pub fn pending(conn: &mut Conn) -> Result<usize> {
-    check_server(conn)?;
+    server_info(conn)?.require_supported()?;
     let known = MigrationSource::<Pg>::migrations(&MIGRATIONS).map_err(Error::internal)?;
     if sql("SELECT to_regclass('__diesel_schema_migrations') IS NULL").row(conn)? {
         return Ok(known.len());
@@ -47,21 +50,44 @@ pub fn pending(conn: &mut Conn) -> Result<usize> {
     }
 }
 
-pub fn major_version(conn: &mut Conn) -> Result<u32> {
-    Ok(sql("SELECT current_setting('server_version_num')::int / 10000").row::<i32>(conn)? as u32)
+row! {
+    /// What the database says about itself.
+    pub struct ServerInfo {
+        pub major_version: i32,
+        encoding: String,
+        /// The schema that holds our tables. A managed Postgres has others, which we may neither
+        /// read nor create.
+        pub schema: Option<String>,
+        /// Whether that schema has no table.
+        pub is_empty: bool,
+    }
 }
 
-fn check_server(conn: &mut Conn) -> Result<()> {
-    match (
-        major_version(conn)?,
-        sql("SELECT current_setting('server_encoding')").row::<String>(conn)?,
-    ) {
-        (major @ ..14, _) => Err(Error::internal(format_args!(
-            "this is Postgres {major}: use 14 or newer"
-        ))),
-        (_, encoding) if encoding != "UTF8" => Err(Error::internal(format_args!(
-            "its encoding is {encoding}: create it with ENCODING 'UTF8'"
-        ))),
-        _ => Ok(()),
+pub fn server_info(conn: &mut Conn) -> Result<ServerInfo> {
+    sql("SELECT current_setting('server_version_num')::int / 10000,
+                current_setting('server_encoding'),
+                current_schema()::text,
+                NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema())")
+    .row(conn)
+}
+
+impl ServerInfo {
+    fn require_supported(&self) -> Result<()> {
+        let Self {
+            major_version,
+            encoding,
+            ..
+        } = self;
+        if *major_version < 14 {
+            return Err(Error::internal(format_args!(
+                "this is Postgres {major_version}: use 14 or newer"
+            )));
+        }
+        if encoding != "UTF8" {
+            return Err(Error::internal(format_args!(
+                "its encoding is {encoding}: create it with ENCODING 'UTF8'"
+            )));
+        }
+        Ok(())
     }
 }

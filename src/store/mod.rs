@@ -1,32 +1,24 @@
-//! Postgres. Everything here blocks, and takes the [`Conn`] to run on; nothing else in the crate knows Diesel.
+//! All SQL. Every function here blocks, and takes the [`Conn`] to run on. A parameter named `tx`
+//! must be inside a transaction. No other module uses Diesel.
 
 pub mod accounts;
-pub mod audit;
-pub mod backup;
-pub mod blocks;
-mod connection;
-pub mod endpoints;
-mod errors;
-mod events;
-pub mod heartbeat;
-pub mod lists;
-pub mod logins;
-pub mod logs;
+pub mod live;
 pub mod matches;
-mod migrations;
-pub mod outbox;
-mod pool;
+pub mod notifications;
 pub mod records;
-pub mod request_keys;
+
+pub mod backup;
+mod connection;
+mod errors;
+pub mod heartbeat;
+pub mod jobs;
+pub mod migrations;
+mod pool;
 mod schema;
 mod sql;
-mod standings;
-pub mod stats;
-pub mod statuses;
-pub mod tokens;
-pub mod wakeups;
+mod target;
+mod types;
 
-pub use connection::{Conn, Target};
-pub use errors::is_disk_full;
-pub use migrations::{major_version, migrate, pending};
-pub use pool::Pool;
+pub use connection::Conn;
+pub use pool::{Pool, PoolUsage};
+pub use target::{Target, check_settings};

@@ -1,42 +1,47 @@
-//! The connections that a node keeps open.
+//! The pool of connections that a node keeps open.
 
 use std::time::{Duration, Instant};
 
 use diesel::{connection::SimpleConnection, r2d2::R2D2Connection};
 
-use super::{Conn, Target, heartbeat, is_disk_full};
+use super::{Conn, Target, heartbeat};
 use crate::model::{Error, Result};
 
 #[derive(Clone)]
-pub struct Pool(r2d2::Pool<Dialler>);
+pub struct Pool(r2d2::Pool<Manager>);
 
 impl Pool {
     pub fn new(target: Target, size: u32) -> Self {
         let builder = r2d2::Pool::builder()
             .max_size(size)
             .min_idle(Some(1))
-            // While the first of several hosts is dead, a new connection takes longer than a request waits.
+            // Connections are never retired. While the first of several hosts is dead, opening a
+            // new one takes longer than a request waits.
             .max_lifetime(None)
             .idle_timeout(None)
             .connection_timeout(Duration::from_secs(2))
             .error_handler(Box::new(r2d2::NopErrorHandler));
-        Self(builder.build_unchecked(Dialler(target)))
+        Self(builder.build_unchecked(Manager(target)))
     }
 
-    /// How many are open, and how many of them are idle.
-    pub fn connections(&self) -> (u32, u32) {
+    pub fn usage(&self) -> PoolUsage {
         let state = self.0.state();
-        (state.connections, state.idle_connections)
+        PoolUsage {
+            open: state.connections,
+            busy: state.connections - state.idle_connections,
+        }
     }
 
+    /// Runs `work` on one of the pool's connections.
     pub fn with<T>(&self, work: impl FnOnce(&mut Conn) -> Result<T>) -> Result<T> {
         let mut open = self.0.get().map_err(Error::unavailable)?;
         let result = work(&mut open.conn);
         open.worked_at = Some(Instant::now());
         match &result {
-            // If even this cannot be written, neither can a beat.
-            Err(error) if is_disk_full(error) => drop(heartbeat::note_disk_full(&mut open.conn)),
-            // After a failover, the connection may be alive and lead to a standby. Only a new one finds the primary.
+            // A failure to set the flag is ignored, since the heartbeat then cannot write either.
+            Err(Error::DiskFull) => drop(heartbeat::note_disk_full(&mut open.conn)),
+            // The connection is discarded. After a failover it may still be alive and lead to a
+            // standby, and only a new one finds the primary.
             Err(Error::Unavailable { .. }) => open.worked_at = None,
             _ => {}
         }
@@ -44,20 +49,26 @@ impl Pool {
     }
 }
 
+/// How many connections are open, and how many of them are in use.
+pub struct PoolUsage {
+    pub open: u32,
+    pub busy: u32,
+}
+
 struct Open {
     conn: Conn,
-    /// None after a failure.
+    /// When the connection last worked, or `None` if it is to be discarded.
     worked_at: Option<Instant>,
 }
 
-/// The pool repeats the last of these when it has no connection to give.
+/// Why a connection could not be opened. When r2d2 times out, it reports the last such failure.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", .0.cause())]
 struct Failure(Error);
 
-struct Dialler(Target);
+struct Manager(Target);
 
-impl r2d2::ManageConnection for Dialler {
+impl r2d2::ManageConnection for Manager {
     type Connection = Open;
     type Error = Failure;
 
@@ -68,8 +79,8 @@ impl r2d2::ManageConnection for Dialler {
         })
     }
 
-    /// A round trip at every checkout would double the cost of a move. One that has just worked is taken on trust,
-    /// and one that sat through a restart of Postgres is found out before a request fails on it.
+    /// Tests a connection only if it has been idle for a while, as it would be after a restart of
+    /// Postgres. A round trip at every checkout would double the cost of a move.
     fn is_valid(&self, open: &mut Open) -> Result<(), Failure> {
         if open
             .worked_at

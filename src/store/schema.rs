@@ -8,7 +8,7 @@ diesel::table! {
         search_key -> Text,
         kind -> Text,
         status -> Text,
-        closing -> Bool,
+
         password_hash -> Nullable<Text>,
         recovery_hash -> Nullable<Bytea>,
         next_secret -> Bytea,
@@ -37,13 +37,6 @@ diesel::table! {
         name -> Text,
         token_hash -> Bytea,
         created_at -> Timestamptz,
-    }
-}
-
-diesel::table! {
-    revocations {
-        id -> Uuid,
-        at -> Timestamptz,
     }
 }
 
@@ -96,16 +89,6 @@ diesel::table! {
 }
 
 diesel::table! {
-    request_keys (account_id, key_hash) {
-        account_id -> Uuid,
-        key_hash -> BigInt,
-        request_hash -> BigInt,
-        match_id -> Uuid,
-        created_at -> Timestamptz,
-    }
-}
-
-diesel::table! {
     outages (started_at) {
         started_at -> Timestamptz,
         ended_at -> Timestamptz,
@@ -131,16 +114,6 @@ diesel::table! {
 }
 
 diesel::table! {
-    rivalries (account_id, opponent_id) {
-        account_id -> Uuid,
-        opponent_id -> Uuid,
-        wins -> BigInt,
-        losses -> BigInt,
-        draws -> BigInt,
-    }
-}
-
-diesel::table! {
     endpoints {
         id -> Uuid,
         account_id -> Uuid,
@@ -161,8 +134,7 @@ diesel::table! {
 
 diesel::joinable!(logins -> accounts (account_id));
 diesel::joinable!(personal_tokens -> accounts (account_id));
-diesel::joinable!(standings -> accounts (account_id));
-diesel::joinable!(seats -> matches (match_id));
+
 diesel::joinable!(finishes -> matches (match_id));
 diesel::allow_tables_to_appear_in_same_query!(
     accounts,

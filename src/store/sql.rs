@@ -1,4 +1,5 @@
-//! SQL that the query builder cannot say, kept prepared. Diesel's own `sql_query` is planned anew at each call.
+//! Raw SQL as cached prepared statements, for what Diesel's query builder cannot express. Diesel's
+//! own `sql_query` would be planned again on every call.
 
 use std::marker::PhantomData;
 
@@ -12,42 +13,8 @@ use diesel::{
     sql_types::{self as types, HasSqlType},
 };
 
-use super::Conn;
-use crate::{model::Result, rules::Time};
-
-/// A Rust type with the one SQL type that it is bound and read as.
-pub trait Typed {
-    type Sql: 'static;
-}
-
-macro_rules! typed {
-    ($($rust:ty => $sql:ident),*) => { $(impl Typed for $rust { type Sql = types::$sql; })* };
-}
-
-typed!(
-    bool => Bool, i16 => SmallInt, i32 => Integer, i64 => BigInt, f64 => Double, String => Text, &str => Text,
-    Vec<u8> => Bytea, uuid::Uuid => Uuid, Time => Timestamptz, serde_json::Value => Jsonb
-);
-
-impl<T: Typed> Typed for Option<T> {
-    type Sql = types::Nullable<T::Sql>;
-}
-
-impl<T: Typed> Typed for Vec<T> {
-    type Sql = types::Array<T::Sql>;
-}
-
-macro_rules! typed_rows {
-    ($last:ident) => {};
-    ($first:ident $($rest:ident)*) => {
-        impl<$first: Typed, $($rest: Typed),*> Typed for ($first, $($rest),*) {
-            type Sql = ($first::Sql, $($rest::Sql),*);
-        }
-        typed_rows!($($rest)*);
-    };
-}
-
-typed_rows!(A B C D E F G H I J K L);
+use super::{Conn, types::Typed};
+use crate::model::Result;
 
 struct Bound<T>(T);
 
@@ -60,7 +27,8 @@ where
     }
 }
 
-/// A statement with `$1`, `$2`, … for the values bound to it. Its text is static, so no input can become SQL.
+/// A statement with `$1`, `$2`, … for the values bound to it. Its text is static, so no input can
+/// become SQL.
 pub struct Sql<'a, Row = ()> {
     text: &'static str,
     values: Vec<Box<dyn QueryFragment<Pg> + 'a>>,
@@ -93,7 +61,7 @@ impl<'a> Sql<'a> {
         self.bind(rows.iter().map(field).collect::<Vec<_>>())
     }
 
-    /// Returns the number of rows affected.
+    /// Executes the statement, and returns the number of rows that it affected.
     pub fn run(self, conn: &mut Conn) -> Result<usize> {
         Ok(conn.pg.execute_returning_count(&self)?)
     }
@@ -119,6 +87,17 @@ impl<'a> Sql<'a> {
         Ok(rows.map(|row| read(row?)).collect::<QueryResult<_>>()?)
     }
 
+    /// Runs a query that returns at most one row.
+    pub fn optional<Row>(self, conn: &mut Conn) -> Result<Option<Row>>
+    where
+        Row: Typed + FromSqlRow<Row::Sql, Pg> + 'static,
+        Row::Sql: types::SqlType + diesel::expression::TypedExpressionType,
+        Pg: QueryMetadata<Row::Sql>,
+    {
+        Ok(self.rows(conn)?.pop())
+    }
+
+    /// Runs a query that returns exactly one row.
     pub fn row<Row>(self, conn: &mut Conn) -> Result<Row>
     where
         Row: Typed + FromSqlRow<Row::Sql, Pg> + 'static,
@@ -135,7 +114,8 @@ impl<'a> Sql<'a> {
 impl<Row> QueryFragment<Pg> for Sql<'_, Row> {
     fn walk_ast<'b>(&'b self, mut out: AstPass<'_, 'b, Pg>) -> QueryResult<()> {
         out.push_sql(self.text);
-        // Diesel writes a placeholder for each value, and the text has its own. So these go into a comment.
+        // Diesel appends a placeholder for each bound value, but the text already has its own.
+        // Starting a comment here makes Postgres ignore Diesel's.
         out.push_sql(" -- ");
         self.values
             .iter()
@@ -145,7 +125,7 @@ impl<Row> QueryFragment<Pg> for Sql<'_, Row> {
 
 impl<Row> QueryId for Sql<'_, Row> {
     type QueryId = ();
-    /// The statement is then cached under its text.
+    /// Without a static id, Diesel caches the statement under its text.
     const HAS_STATIC_QUERY_ID: bool = false;
 }
 

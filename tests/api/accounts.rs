@@ -300,13 +300,12 @@ fn an_erasure_that_a_dying_node_left_half_done_is_finished_by_another() {
     let game = Game::new(&node, json!({}));
     drop(node);
     world.db.run(&format!(
-        "UPDATE accounts SET status = 'erased', closing = true WHERE id = '{}'",
+        "UPDATE accounts SET status = 'erased' WHERE id = '{0}';
+         INSERT INTO jobs (kind, subject, due_at) VALUES ('leave_matches', '{0}', '-infinity')",
         game.players[0].id
     ));
     let node = world.node(&[]);
-    eventually("it is closed", || {
-        world.db.count("accounts WHERE closing") == 0
-    });
+    eventually("the job is done", || world.db.count("jobs") == 0);
     assert_eq!(
         node.get(&game.path("")).ok()["result"],
         json!({"reason": "resignation", "winner": 1})

@@ -72,7 +72,7 @@ fn time(text: &str) -> Time {
 }
 
 fn your_turn(opponent: &str) -> Notice {
-    let about = About {
+    let about = MatchDetails {
         match_id: MatchId(MATCH.parse().unwrap()),
         version: 6,
         seat: Seat::Joiner,

@@ -10,7 +10,7 @@ use crate::support::*;
 
 /// Sends a request that waits, does something once it does, and returns its answer.
 fn while_waiting(node: &Node, caller: &Client, path: &str, act: impl FnOnce()) -> Answer {
-    let waiters = || node.server.app.wakeups.waiters();
+    let waiters = || node.server.app.pubsub.subscriber_count();
     let before = waiters();
     thread::scope(|scope| {
         let answer = scope.spawn(|| caller.at(node).get(path));
@@ -134,7 +134,7 @@ fn each_ending_reaches_both_streams_and_a_pending_wait() {
             .is(204);
         drop(matches);
         eventually("readers that have gone are dropped", || {
-            two.server.app.wakeups.waiters() == 0
+            two.server.app.pubsub.subscriber_count() == 0
         });
     }
 }
@@ -277,7 +277,9 @@ fn a_node_that_stops_ends_its_streams_and_answers_its_waits() {
     let stream = node.stream(&game.path("/stream"));
     thread::scope(|scope| {
         let waiting = scope.spawn(|| game.players[0].get(&game.path("?after=3&wait=50")));
-        eventually("both wait", || node.server.app.wakeups.waiters() == 2);
+        eventually("both wait", || {
+            node.server.app.pubsub.subscriber_count() == 2
+        });
         drop(node);
         assert_eq!(waiting.join().unwrap().ok()["version"], 3);
     });

@@ -3,7 +3,9 @@
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use chrono::{DateTime, Datelike, SecondsFormat};
 use preference::unstable::{
-    input::{DateOrTime, InviteCode, Paging, PlayerRef, Stamp, Username, name_key, search_key},
+    input::{
+        CursorTime, DateOrTime, InviteCode, Paging, PlayerRef, Username, name_key, search_key,
+    },
     rules::{Card, Cards, Time},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -36,14 +38,15 @@ pub fn card(input: &[u8]) -> bool {
     spelled.is_some()
 }
 
-/// The input is tried as a cursor, and as what a cursor encodes, with each type of sort key that a list has.
+/// The input is tried as a cursor, and as what a cursor encodes, with each type of sort key that a
+/// list has.
 pub fn cursor(input: &[u8]) -> bool {
     let mut accepted = false;
     for cursor in [
         String::from_utf8_lossy(input).into_owned(),
         URL_SAFE_NO_PAD.encode(input),
     ] {
-        if let Some((Stamp(at), _)) = key::<(Stamp, Uuid)>(&cursor) {
+        if let Some((CursorTime(at), _)) = key::<(CursorTime, Uuid)>(&cursor) {
             assert!(
                 (1970..294_276).contains(&at.year()),
                 "Postgres takes no {at}"
@@ -54,13 +57,14 @@ pub fn cursor(input: &[u8]) -> bool {
             | key::<i64>(&cursor).is_some()
             | key::<Uuid>(&cursor).is_some()
             | key::<(String, Uuid)>(&cursor).is_some()
-            | key::<(bool, Option<Stamp>, Uuid)>(&cursor).is_some()
+            | key::<(bool, Option<CursorTime>, Uuid)>(&cursor).is_some()
             | key::<(u32, bool, f64, Uuid)>(&cursor).is_some();
     }
     accepted
 }
 
-/// A key that was read comes back from the cursor made of it, and no other list takes either cursor.
+/// A key that was read comes back from the cursor made of it, and no other list takes either
+/// cursor.
 fn key<K: Clone + PartialEq + Serialize + DeserializeOwned>(cursor: &str) -> Option<K> {
     let paging = |list: &str, cursor: &str| Paging {
         list: list.into(),

@@ -8,7 +8,7 @@ const LEVELS: [Level; 3] = [Level::Easy, Level::Medium, Level::Hard];
 /// The outlook of the player on turn.
 fn outlook(game: &Game) -> Outlook {
     let view = game.mover().unwrap();
-    Shown::replay(view.table.hand.as_ref().unwrap())
+    Shown::replay(view.public.hand.as_ref().unwrap())
         .1
         .outlook(view.cards)
 }
@@ -48,7 +48,7 @@ fn medium_beats_easy_and_hard_beats_medium() {
                 let mut game = Game::dealt(SETTINGS, leader, dealer);
                 let levels = Seat::BOTH.map(|other| if other == seat { stronger } else { weaker });
                 play_hands(&mut game, 1, levels, &mut seeded(seed));
-                margin += game.table().scores()[seat] - game.table().scores()[seat.other()];
+                margin += game.public().scores()[seat] - game.public().scores()[seat.other()];
             }
         }
         assert!(margin > 0, "{stronger:?} against {weaker:?}: {margin}");
@@ -115,7 +115,7 @@ fn hard_doubts_that_an_opponent_who_lost_a_trick_could_have_won_it() {
         cards("8S 9S TH JH QH TD JD QD 9C TC"),
     );
     play_cards(&mut game, "QS 8S");
-    let (plays, _) = Shown::replay(game.table().hand.as_ref().unwrap());
+    let (plays, _) = Shown::replay(game.public().hand.as_ref().unwrap());
     let guesses = hard::guess(outlook(&game), &plays[1..], &mut Dice(0));
     let holding = |name| {
         guesses
@@ -131,7 +131,7 @@ fn hard_weighs_a_sweep_and_in_the_last_hand_the_result() {
     let worths = |game: &Game| {
         let (view, hand) = (
             game.state.view(Seat::Creator),
-            game.table().hand.as_ref().unwrap(),
+            game.public().hand.as_ref().unwrap(),
         );
         [0, 1, 4, 5, 6, 9, 10].map(|tricks| hard::worth(view, hand, tricks))
     };

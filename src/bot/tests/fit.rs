@@ -30,7 +30,7 @@ fn rules_of_thumb_are_fitted_to_the_hard_bots_play() {
         let mut game = Game::dealt(SETTINGS, leader, dealer);
         for _ in 0..2 * TRICKS {
             let view = game.mover().unwrap();
-            let outlook = Shown::replay(view.table.hand.as_ref().unwrap())
+            let outlook = Shown::replay(view.public.hand.as_ref().unwrap())
                 .1
                 .outlook(view.cards);
             let card = choose(Level::Hard, view, &mut rng);

@@ -50,7 +50,7 @@ fn play_cards(game: &mut Game, played: &str) {
 
 /// Plays until this many hands are complete.
 fn play_hands(game: &mut Game, hands: usize, levels: [Level; 2], rng: &mut StdRng) {
-    while game.table().completed_hands.len() < hands {
+    while game.public().completed_hands.len() < hands {
         let view = game.mover().unwrap();
         game.play(choose(BySeat(levels)[view.seat], view, rng))
             .unwrap();

@@ -24,7 +24,7 @@ fn the_tricks_lost_account_for_each_hands_distance_from_par() {
     play_hands(&mut game, 4, [Level::Easy, Level::Hard], &mut seeded(0));
     let reviews = reviewed(&game);
     assert_eq!(reviews.len(), 4);
-    for (review, score) in reviews.iter().zip(&game.table().completed_hands) {
+    for (review, score) in reviews.iter().zip(&game.public().completed_hands) {
         assert_eq!((review.number, review.plays.len()), (score.number, 20));
         let lost = |seat| {
             review
@@ -91,7 +91,7 @@ fn a_late_cards_expected_loss_is_the_mean_over_every_possible_hand() {
     let mut game = one_hand(leader, dealer);
     let mut expected = Vec::new();
     while let Some(view) = game.mover() {
-        let Outlook { held, unseen, led } = Shown::replay(view.table.hand.as_ref().unwrap())
+        let Outlook { held, unseen, led } = Shown::replay(view.public.hand.as_ref().unwrap())
             .1
             .outlook(view.cards);
         if held.len() <= 3 {

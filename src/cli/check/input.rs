@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 /// A record of 100 hands is 0.25 MiB, and about 1 MiB as PowerShell indents it.
-const MOST_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 8 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub struct Values<R> {
@@ -62,7 +62,7 @@ impl<R: Read> Values<R> {
     }
 
     fn object(&mut self) -> Result<Value> {
-        let mut limited = self.text.by_ref().take(MOST_BYTES);
+        let mut limited = self.text.by_ref().take(MAX_BYTES);
         match Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut limited)) {
             Err(error) if error.is_eof() => {
                 ensure!(

@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::say;
+use super::output::say;
 
 pub fn run(file: &Path) -> Result<()> {
     let source: Box<dyn Read> = if file == Path::new("-") {
@@ -53,7 +53,8 @@ pub fn records(source: impl Read, mut tell: impl FnMut(String) -> Result<()>) ->
     Ok(checked)
 }
 
-/// An account's export has its records in a list. A record that is given such a list must still hold itself.
+/// An account's export has its records in a list. A record that is given such a list must still
+/// hold itself.
 fn records_in(value: &Value) -> impl Iterator<Item = &Value> {
     let listed = value["records"].as_array();
     let is_record = listed.is_none() || value.get("match").or(value.get("events")).is_some();

@@ -1,4 +1,5 @@
-//! Plays a record's cards again from its secret, writes the record that this gives, and compares the two.
+//! Plays a record's cards again from its secret, writes the record that this gives, and compares
+//! the two.
 
 use std::sync::Arc;
 
@@ -8,11 +9,9 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::{
-    http::wire,
+    http::{records, wire},
     model::{AccountId, AccountKind, Entry, Log, MatchId, Origin, Player, Rating, Record},
-    rules::{
-        Entropy, Event, FirstDealer, Length, SCHEME, Seat, Secret, Settings, Setup, Status, Time,
-    },
+    rules::{Entropy, Event, Length, SCHEME, Seat, Secret, Settings, Setup, Status, Time},
 };
 
 /// What a record is taken at its word for: all else follows from this and the cards played.
@@ -70,7 +69,7 @@ pub fn prove(record: &Value) -> Result<()> {
         .try_for_each(|(event, version)| {
             step(&mut log, event, &joiner_entropy).with_context(|| format!("event {version}"))
         });
-    let is_finished = log.table().status() == Status::Finished;
+    let is_finished = log.public().status() == Status::Finished;
     let (expected, deals) = render(log);
     for ((event, expected), version) in events
         .iter()
@@ -140,17 +139,17 @@ fn start(Given { settings, fairness }: &Given) -> Result<(Log, Entropy)> {
     let length = length.filter(|length| {
         matches!(
             length,
-            Length::Hands(1..=Length::MOST_HANDS)
-                | Length::TargetScore(Length::LEAST_TARGET..=Length::MOST_TARGET)
+            Length::Hands(1..=Length::MAX_HANDS)
+                | Length::TargetScore(Length::MIN_TARGET..=Length::MAX_TARGET)
         )
     });
     let settings = Settings {
         length: length
             .context("its settings need `hands` from 1 to 100, or `target_score` from 10 to 500")?,
-        first_dealer: (FirstDealer::ALL
-            .into_iter()
-            .find(|dealer| dealer.name() == settings.first_dealer))
-        .with_context(|| format!("its first_dealer is {:?}", settings.first_dealer))?,
+        first_dealer: settings
+            .first_dealer
+            .parse()
+            .with_context(|| format!("its first_dealer is {:?}", settings.first_dealer))?,
         turn_seconds: settings.turn_seconds,
         bank_seconds: 0,
         rated: false,
@@ -196,7 +195,7 @@ fn step(log: &mut Log, claimed: &Value, entropy: &Entropy) -> Result<()> {
             }
         }
         (None, "resigned") => Event::Resigned { seat: seat()? },
-        (None, "timed_out") if log.table().settings.turn_seconds > 0 => {
+        (None, "timed_out") if log.public().settings.turn_seconds > 0 => {
             Event::TimedOut { seat: seat()? }
         }
         (None, other) => bail!("an event of type {other:?} cannot happen here"),
@@ -212,7 +211,8 @@ fn step(log: &mut Log, claimed: &Value, entropy: &Entropy) -> Result<()> {
     })
 }
 
-/// The record of a log, and each event's `deals` with both hands, which the record has only if the log is finished.
+/// The record of a log, and each event's `deals` with both hands, which the record has only if the
+/// log is finished.
 fn render(log: Log) -> (Value, Vec<Value>) {
     let deals = log.entries().map(|entry| match entry.event {
         Event::Dealt { cards, .. } => {
@@ -241,7 +241,7 @@ fn render(log: Log) -> (Value, Vec<Value>) {
         })
     };
     let record = Record::new(0, Arc::new(log), Seat::BOTH.map(player).into());
-    (json!(wire::records::Record::from(record)), deals)
+    (json!(records::wire::Record::from(record)), deals)
 }
 
 fn account(seat: Seat) -> AccountId {

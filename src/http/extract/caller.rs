@@ -8,39 +8,51 @@ use std::{
 use actix_web::{HttpMessage, HttpRequest, http::header};
 use ipnet::IpNet;
 
-use super::{extractor, headers, shared};
+use super::{
+    extractor::{extractor, shared},
+    headers,
+};
 use crate::{
+    app::{App, RateLimit},
     model::{Caller, Client, Credential, Error, Result, Visitor},
-    node::{Allowance, Node},
-    service::trust,
+    service::accounts::authentication,
 };
 
-/// Every route under `/v1` comes through here once, so this is also where a request is counted.
+/// Authenticates a request and charges it to its rate limit. Every route under `/v1` calls this
+/// once, through one of the extractors below.
 async fn identify(request: &HttpRequest) -> Result<Visitor> {
     let address = address(request);
     let caller = authenticate(request, address).await;
-    let visitor = Visitor {
-        caller: caller.as_ref().ok().copied().flatten(),
-        address,
+    let visitor = match caller {
+        Ok(Some(caller)) => Visitor::SignedIn(caller),
+        _ => Visitor::Anonymous(address),
     };
-    let rates = &shared::<Node>(request).rates;
-    match (request.path(), &caller) {
-        ("/v1/auth/refresh", _) => rates.spend_by(Allowance::Refreshes, address).map(drop)?,
-        // A client must always be able to learn that it has to refresh.
-        (_, Err(Error::TokenExpired)) => {}
-        (path, _) if path.starts_with("/v1/matches/") && path.ends_with("/moves") => {
-            rates.spend(Allowance::Moves, visitor).map(drop)?
+    let is_expired = matches!(caller, Err(Error::TokenExpired));
+    let limiter = &shared::<App>(request).rate_limiter;
+    let path = request.path();
+
+    if path == "/v1/auth/refresh" {
+        limiter.charge(RateLimit::Refreshes, address)?;
+        // Many clients add their token to every request, and an expired one is the very reason to
+        // refresh.
+        if is_expired {
+            return Ok(visitor);
         }
-        _ => rates.spend(Allowance::Requests, visitor).map(drop)?,
+    } else if !is_expired {
+        // An expired token is not charged, so that a client can always learn that it must refresh.
+        let is_move = path.starts_with("/v1/matches/") && path.ends_with("/moves");
+        let limit = if is_move {
+            RateLimit::Moves
+        } else {
+            RateLimit::Requests
+        };
+        limiter.charge_visitor(limit, visitor)?;
     }
-    match caller {
-        // Many clients add their token to every request, and an expired one is the very reason to refresh.
-        Err(Error::TokenExpired) if request.path() == "/v1/auth/refresh" => Ok(visitor),
-        caller => caller.map(|_| visitor),
-    }
+    caller.map(|_| visitor)
 }
 
-/// A token that is sent must be good, even where none is needed.
+/// Returns the caller if the request has a token. A token that is sent must be valid, even where
+/// none is needed.
 async fn authenticate(request: &HttpRequest, address: IpAddr) -> Result<Option<Caller>> {
     let Some(value) = request.headers().get(header::AUTHORIZATION) else {
         return Ok(None);
@@ -49,7 +61,7 @@ async fn authenticate(request: &HttpRequest, address: IpAddr) -> Result<Option<C
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim(),
         _ => return Err(Error::Unauthenticated),
     };
-    let caller = trust::authenticate(shared::<Node>(request), token, address).await?;
+    let caller = authentication::authenticate(shared::<App>(request), token, address).await?;
     request.extensions_mut().insert(caller);
     Ok(Some(caller))
 }
@@ -58,7 +70,7 @@ extractor!(Visitor, |request| identify(request).await);
 
 extractor!(Caller, |request| identify(request)
     .await?
-    .caller
+    .caller()
     .ok_or(Error::Unauthenticated));
 
 fn refuse_personal_token(caller: Option<Caller>) -> Result<()> {
@@ -70,32 +82,26 @@ fn refuse_personal_token(caller: Option<Caller>) -> Result<()> {
     }
 }
 
-/// A caller who signed in, and so may manage the account.
+/// A caller with a login and not a personal token, who may therefore manage the account.
 pub struct Owner(pub Caller);
 
 extractor!(Owner, |request| {
-    let caller = identify(request).await?.caller;
+    let caller = identify(request).await?.caller();
     refuse_personal_token(caller)?;
     caller.map(Owner).ok_or(Error::Unauthenticated)
 });
 
-/// For a route that has counted the request through another extractor.
-pub struct Address(pub IpAddr);
-
-extractor!(Address, |request| Ok(Address(address(request))));
-
 extractor!(Client, |request| {
-    let Visitor { caller, address } = identify(request).await?;
-    refuse_personal_token(caller)?;
+    refuse_personal_token(identify(request).await?.caller())?;
     let agent =
         headers::text(request, header::USER_AGENT.as_str()).filter(|agent| !agent.is_empty());
     Ok(Client {
-        address,
+        address: address(request),
         user_agent: agent.map(|agent| agent.chars().take(200).collect()),
     })
 });
 
-/// What limits count an anonymous caller by.
+/// The client's IP address, which limits count an anonymous caller by.
 fn address(request: &HttpRequest) -> IpAddr {
     let peer = request
         .peer_addr()
@@ -105,7 +111,7 @@ fn address(request: &HttpRequest) -> IpAddr {
         .get_all("x-forwarded-for")
         .map(|value| value.to_str().unwrap_or(""))
         .collect();
-    let trusted = &shared::<Node>(request).config.trusted_proxies;
+    let trusted = &shared::<App>(request).config.trusted_proxies;
     if trusted.is_empty()
         && (!forwarded.is_empty() || request.headers().contains_key(header::FORWARDED))
     {
@@ -120,8 +126,9 @@ fn address(request: &HttpRequest) -> IpAddr {
     client_address(peer, &forwarded, trusted)
 }
 
-/// Each proxy appends the address that it saw, so the list is believed from its end for as long as its writer is
-/// trusted. Whatever the client wrote itself comes before that.
+/// Finds the client in `X-Forwarded-For`. Each proxy appends the address that it saw, so the list
+/// is read from its end for as long as the entry's writer is a trusted proxy. Anything that the
+/// client wrote itself comes earlier, and is never reached.
 fn client_address(peer: IpAddr, forwarded: &[&str], trusted: &[IpNet]) -> IpAddr {
     let mut client = peer.to_canonical();
     for hop in forwarded
@@ -141,7 +148,7 @@ fn client_address(peer: IpAddr, forwarded: &[&str], trusted: &[IpNet]) -> IpAddr
         }
     }
     match client {
-        // One subscriber has a whole /64.
+        // One customer of an ISP controls a whole /64, so that counts as one address.
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,
     }

@@ -6,11 +6,8 @@ use utoipa::{
     openapi::path::{Parameter, ParameterBuilder, ParameterIn},
 };
 
-use super::extractor;
-use crate::{
-    model::{Caller, Error},
-    service::Sender,
-};
+use super::extractor::extractor;
+use crate::model::{Caller, Error, KeyedCaller};
 
 pub(super) fn text(request: &HttpRequest, name: &str) -> Option<String> {
     request
@@ -30,18 +27,18 @@ fn describe(name: &str, description: &str) -> Vec<Parameter> {
     vec![header.build()]
 }
 
-extractor!(Sender, |request| {
+extractor!(KeyedCaller, |request| {
     let account = Caller::extract(request).await?.account;
     let key = text(request, KeyHeader::NAME)
         .map(|key| key.parse())
         .transpose();
-    Ok(Sender {
+    Ok(KeyedCaller {
         account,
         key: key.map_err(|advice| Error::invalid(KeyHeader::NAME, advice))?,
     })
 });
 
-/// Describes the header that a [`Sender`] is read from.
+/// Describes the header that a [`KeyedCaller`] is read from.
 pub struct KeyHeader;
 
 impl KeyHeader {

@@ -1,39 +1,16 @@
-//! Reads the parts of a request, as leniently as is safe. Each refusal names its cause.
+//! Extractors, which read the parts of a request as leniently as is safe. Each refusal names its
+//! cause.
 
+mod body;
 mod caller;
-mod fields;
+mod extractor;
 mod headers;
 mod path;
+mod query;
 
-use actix_web::{HttpRequest, web::Data};
-pub use caller::{Address, Owner};
-pub use fields::{Body, NoBody, Query};
+pub use body::{Body, NoBody};
+pub use caller::Owner;
+pub use extractor::shared;
 pub use headers::{KeyHeader, LastEventId};
 pub use path::{Id, Opponent};
-
-pub fn shared<T: 'static>(request: &HttpRequest) -> &Data<T> {
-    request.app_data().expect("the app is built with its data")
-}
-
-/// Implements `FromRequest` by an async block over the request's head.
-macro_rules! extractor {
-    ($type:ty, |$request:ident| $read:expr) => {
-        impl actix_web::FromRequest for $type {
-            type Error = $crate::model::Error;
-            type Future =
-                futures_util::future::LocalBoxFuture<'static, $crate::model::Result<Self>>;
-
-            fn from_request(
-                request: &actix_web::HttpRequest,
-                _: &mut actix_web::dev::Payload,
-            ) -> Self::Future {
-                let request = request.clone();
-                Box::pin(async move {
-                    let $request = &request;
-                    $read
-                })
-            }
-        }
-    };
-}
-use extractor;
+pub use query::Query;

@@ -1,9 +1,9 @@
-//! What a path names. Something that is malformed does not exist.
+//! The parameters in a path. A malformed one gets `not_found`, like one that does not exist.
 
 use actix_web::HttpRequest;
 use uuid::Uuid;
 
-use super::extractor;
+use super::extractor::extractor;
 use crate::model::{Error, InviteCode, MatchId, PlayerRef, Result};
 
 fn segment<'a>(request: &'a HttpRequest, name: &str) -> &'a str {

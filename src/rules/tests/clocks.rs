@@ -23,26 +23,26 @@ fn deadline(game: &Game, outages: &[(i64, i64)]) -> i64 {
             end: second(end),
         })
         .collect();
-    game.table().deadline(&outages).unwrap().timestamp()
+    game.public().deadline(&outages).unwrap().timestamp()
 }
 
 #[test]
 fn a_move_counts_until_the_deadline_and_no_later() {
     let mut game = timed(60, 0);
     game.now = second(60);
-    game.run(Command::CallTime).unwrap();
+    game.run(Command::EndIfOverdue).unwrap();
     game.play_lowest().unwrap();
 
-    let late = game.table().turn().unwrap();
+    let late = game.public().turn().unwrap();
     game.now = second(120) + TimeDelta::microseconds(1);
     assert_eq!(game.play_lowest(), Err(Refusal::NotActive));
     assert_eq!(
         game.run(Command::Resign { seat: late.other() }),
         Err(Refusal::NotActive)
     );
-    game.run(Command::CallTime).unwrap();
+    game.run(Command::EndIfOverdue).unwrap();
     assert_eq!(
-        game.table().ending,
+        game.public().ending,
         Some(Ending {
             reason: Reason::Timeout,
             winner: Some(late.other())
@@ -53,14 +53,14 @@ fn a_move_counts_until_the_deadline_and_no_later() {
 #[test]
 fn a_slow_move_spends_its_own_players_bank() {
     let mut game = timed(60, 100);
-    let slow = game.table().turn().unwrap();
+    let slow = game.public().turn().unwrap();
     assert_eq!(deadline(&game, &[]), 160);
     game.now = second(90) + TimeDelta::milliseconds(250);
     game.play_lowest().unwrap();
     assert_eq!(
         (
-            game.table().bank_left_ms[slow],
-            game.table().bank_left_ms[slow.other()]
+            game.public().bank_left_ms[slow],
+            game.public().bank_left_ms[slow.other()]
         ),
         (69_750, 100_000)
     );
@@ -99,12 +99,12 @@ fn an_outage_costs_no_bank() {
     });
     game.now = second(1050);
     game.play_lowest().unwrap();
-    assert_eq!(game.table().bank_left_ms, BySeat([100_000; 2]));
+    assert_eq!(game.public().bank_left_ms, BySeat([100_000; 2]));
 }
 
 #[test]
 fn a_match_with_no_clock_never_times_out() {
-    assert_eq!(timed(0, 0).table().deadline(&[]), None);
+    assert_eq!(timed(0, 0).public().deadline(&[]), None);
 }
 
 #[test]
@@ -118,9 +118,9 @@ fn a_match_that_nobody_joins_expires() {
         }),
         Err(Refusal::NotWaiting)
     );
-    game.run(Command::CallTime).unwrap();
+    game.run(Command::EndIfOverdue).unwrap();
     assert_eq!(
-        game.table().ending,
+        game.public().ending,
         Some(Ending {
             reason: Reason::Expired,
             winner: None

@@ -17,9 +17,9 @@ fn a_sweep_scores_ten_to_minus_ten() {
     while game.mover().is_some() {
         game.play_lowest().unwrap();
     }
-    assert_eq!(game.table().scores(), BySeat([10, -10]));
+    assert_eq!(game.public().scores(), BySeat([10, -10]));
     assert_eq!(
-        game.table().ending,
+        game.public().ending,
         Some(Ending {
             reason: Reason::Score,
             winner: Some(Seat::Creator)
@@ -56,7 +56,7 @@ fn a_card_is_refused_for_the_first_reason_that_applies() {
         Err(Refusal::NotActive)
     );
     assert_eq!(
-        game.table().ending,
+        game.public().ending,
         Some(Ending {
             reason: Reason::Resignation,
             winner: Some(Seat::Joiner)
@@ -83,7 +83,7 @@ fn only_a_finished_match_reveals_its_secret() {
         .run(Command::Cancel { seat: Seat::Joiner })
         .unwrap();
     assert_eq!(
-        cancelled.table().ending,
+        cancelled.public().ending,
         Some(Ending {
             reason: Reason::Declined,
             winner: None
@@ -106,7 +106,7 @@ fn only_a_finished_match_reveals_its_secret() {
 #[test]
 fn a_log_that_breaks_the_rules_is_refused_and_changes_nothing() {
     let chosen = Settings {
-        first_dealer: FirstDealer::Chosen(Seat::Joiner),
+        first_dealer: FirstDealer::Opponent,
         ..SETTINGS
     };
     let mut state = Game::waiting(chosen, Secret([1; 32])).state;

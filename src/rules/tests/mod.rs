@@ -11,7 +11,7 @@ pub const SETTINGS: Settings = Settings {
     length: Length::Hands(4),
     turn_seconds: 0,
     bank_seconds: 0,
-    first_dealer: FirstDealer::Drawn,
+    first_dealer: FirstDealer::Random,
     rated: false,
     private: false,
 };
@@ -83,18 +83,18 @@ impl Game {
         Ok(())
     }
 
-    pub fn table(&self) -> &Table {
-        self.state.table()
+    pub fn public(&self) -> &PublicState {
+        self.state.public()
     }
 
     /// What the player on turn sees.
     pub fn mover(&self) -> Option<SeatView<'_>> {
-        self.table().turn().map(|seat| self.state.view(seat))
+        self.public().turn().map(|seat| self.state.view(seat))
     }
 
     pub fn play(&mut self, card: Card) -> Result<(), Refusal> {
         self.run(Command::Play {
-            seat: self.table().turn().unwrap(),
+            seat: self.public().turn().unwrap(),
             card,
         })
     }

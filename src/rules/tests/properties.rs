@@ -20,7 +20,7 @@ fn random_matches_keep_every_invariant() {
         }
         check_replay(&game);
         check_scores(&game, length);
-        endings.push(game.table().ending.unwrap());
+        endings.push(game.public().ending.unwrap());
     }
     for (reason, drawn) in [
         (Reason::Score, false),
@@ -46,7 +46,7 @@ fn make_a_random_move(game: &mut Game, rng: &mut StdRng) {
     }
     let (mover, led) = (
         game.mover().unwrap(),
-        game.table().hand.as_ref().unwrap().led,
+        game.public().hand.as_ref().unwrap().led,
     );
     let follows = |card: Card| led.is_some_and(|led| led.name()[1..] == card.name()[1..]);
     let can_follow = mover.cards.iter().any(follows);
@@ -76,7 +76,7 @@ fn check_cards_are_conserved(game: &Game) {
         Event::Dealt { cards, .. } => Some(cards.0[0] | cards.0[1]),
         _ => None,
     });
-    let hand = game.table().hand.as_ref().unwrap();
+    let hand = game.public().hand.as_ref().unwrap();
     let held = BySeat::from_fn(|seat| game.state.view(seat).cards);
     let face_up = hand
         .tricks
@@ -98,7 +98,7 @@ fn check_replay(game: &Game) {
         replayed.evolve(event, *at).unwrap();
     }
     assert_eq!(replayed, game.state);
-    assert_eq!(replayed.table().version as usize, game.log.len() + 1);
+    assert_eq!(replayed.public().version as usize, game.log.len() + 1);
 }
 
 fn check_scores(game: &Game, length: Length) {
@@ -134,8 +134,8 @@ fn check_scores(game: &Game, length: Length) {
             }
         };
     }
-    assert_eq!(game.table().scores().0, totals);
-    let ending = game.table().ending.unwrap();
+    assert_eq!(game.public().scores().0, totals);
+    let ending = game.public().ending.unwrap();
     assert_eq!(ending.reason == Reason::Score, over);
     if over {
         assert_eq!(

@@ -30,7 +30,7 @@ fn hands_are_played_and_scored_as_a_bridge_engine_does() {
             assert_eq!(mover.legal_cards().to_string(), play["legal"]);
             game.play(card(text(&play["card"]))).unwrap();
         }
-        let score = game.table().completed_hands[0];
+        let score = game.public().completed_hands[0];
         assert_eq!(json!(score.tricks_won.0), hand["tricks"]);
         assert_eq!(json!(score.points().0), hand["points"]);
     }

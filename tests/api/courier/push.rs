@@ -4,6 +4,8 @@ use chrono::TimeDelta;
 use futures_util::future::join_all;
 use serde_json::json;
 
+use strum::VariantArray;
+
 use super::*;
 use crate::support::mocks::{Providers, Push};
 
@@ -39,7 +41,7 @@ fn credentials_used(pushes: &[Push]) -> usize {
 #[test]
 fn every_provider_takes_a_push_that_replaces_the_last_of_its_match() {
     let (providers, sender) = start();
-    for provider in Provider::ALL {
+    for &provider in Provider::VARIANTS {
         assert_eq!(
             sender.send(&device(provider), &your_turn("minh_1")),
             DELIVERED
@@ -47,7 +49,7 @@ fn every_provider_takes_a_push_that_replaces_the_last_of_its_match() {
         let push = providers.pushes().pop().unwrap();
         assert_eq!(
             (push.provider, &*push.token, push.is_fid),
-            (provider.name(), TOKEN, false)
+            (provider.into_str(), TOKEN, false)
         );
         assert_eq!(
             (&*push.title, &*push.body),
@@ -165,7 +167,7 @@ fn no_other_answer_costs_a_device() {
             },
         ),
     ] {
-        providers.answer_with(provider.name(), answer);
+        providers.answer_with(provider.into_str(), answer);
         assert_eq!(sender.send(&device(provider), &ping()), outcome);
     }
 }
@@ -241,7 +243,7 @@ fn a_token_that_is_more_than_a_token_is_refused() {
     );
     for token in ["", "c0 ff", "c0\r\nff", "c0\0ff", "cà", &"ab".repeat(600)] {
         assert!(
-            Provider::ALL
+            Provider::VARIANTS
                 .iter()
                 .all(|&provider| Courier::check_token(provider, token).is_err()),
             "{token:?}"

@@ -1,0 +1,90 @@
+//! Limits on how many streams or exports one caller may have open on this node.
+
+use std::{collections::HashMap, net::IpAddr, sync::Arc};
+
+use parking_lot::Mutex;
+
+use crate::model::{AccountId, Error, Result, Visitor};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holder {
+    Account(AccountId),
+    Address(IpAddr),
+}
+
+type Counts = Arc<Mutex<HashMap<Holder, u32>>>;
+
+struct Cap {
+    max: u32,
+    /// What a caller who is at the cap is told.
+    advice: &'static str,
+}
+
+pub struct ConcurrencyLimit {
+    counts: Counts,
+    per_account: Cap,
+    /// Applies to callers who are not signed in.
+    per_address: Cap,
+}
+
+/// Counts against a [`ConcurrencyLimit`] until it is dropped.
+pub struct Permit {
+    counts: Counts,
+    holder: Holder,
+}
+
+impl ConcurrencyLimit {
+    pub fn of_streams() -> Self {
+        Self {
+            counts: Counts::default(),
+            per_account: Cap {
+                max: 20,
+                advice: "You have 20 streams or waits open. Close one first.",
+            },
+            per_address: Cap {
+                max: 200,
+                advice: "Your address has 200 streams or waits open. Sign in.",
+            },
+        }
+    }
+
+    pub fn of_exports() -> Self {
+        Self {
+            counts: Counts::default(),
+            per_account: Cap {
+                max: 4,
+                advice: "You have 4 exports under way. Let one finish first.",
+            },
+            per_address: Cap {
+                max: 8,
+                advice: "Your address has 8 exports under way. Let one finish first, or sign in.",
+            },
+        }
+    }
+
+    pub fn acquire(&self, visitor: Visitor) -> Result<Permit> {
+        let (holder, cap) = match visitor {
+            Visitor::SignedIn(caller) => (Holder::Account(caller.account), &self.per_account),
+            Visitor::Anonymous(address) => (Holder::Address(address), &self.per_address),
+        };
+        let mut counts = self.counts.lock();
+        let count = counts.entry(holder).or_default();
+        if *count >= cap.max {
+            return Err(Error::LimitReached(cap.advice));
+        }
+        *count += 1;
+        Ok(Permit {
+            counts: self.counts.clone(),
+            holder,
+        })
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        let mut counts = self.counts.lock();
+        if let Some(count @ 2..) = counts.remove(&self.holder) {
+            counts.insert(self.holder, count - 1);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! This node's heartbeat, and the outages that it has learned of by beating.
+
+use std::sync::Arc;
+
+use chrono::TimeDelta;
+use parking_lot::RwLock;
+use tokio::sync::Mutex;
+use uuid::Uuid;
+
+use super::{Clock, db_executor::DbExecutor};
+use crate::{
+    model::{Error, Result},
+    rules::{Outage, Time},
+    store::heartbeat,
+};
+
+/// A longer gap between two beats is an outage.
+const MAX_GAP: TimeDelta = TimeDelta::seconds(2);
+
+/// The current time, together with the outages that deadlines must be extended by.
+#[derive(Clone)]
+pub struct ClockReading {
+    pub now: Time,
+    pub outages: Arc<[Outage]>,
+    /// The time of the last beat. Every outage that began before it is in `outages`.
+    pub known_until: Time,
+}
+
+/// What the last successful beat returned, and how the latest attempt went.
+#[derive(Clone, Default)]
+struct LastBeat {
+    at: Time,
+    outages: Arc<[Outage]>,
+    other_nodes: bool,
+    failure: Option<Error>,
+    attempts: u64,
+}
+
+pub struct Heartbeat {
+    node: Uuid,
+    clock: Clock,
+    /// The heartbeat has a connection of its own, so that a busy pool is not mistaken for an
+    /// outage.
+    pub db: DbExecutor,
+    last: RwLock<LastBeat>,
+    beating: Mutex<()>,
+}
+
+impl Heartbeat {
+    pub fn new(node: Uuid, clock: Clock, db: DbExecutor) -> Self {
+        Self {
+            node,
+            clock,
+            db,
+            last: RwLock::default(),
+            beating: Mutex::default(),
+        }
+    }
+
+    /// Reads the clock for a decision about a match. If this node has not beaten lately, it beats
+    /// first, so that any outage is stored before anything is decided.
+    pub async fn read_clock(&self) -> Result<ClockReading> {
+        for _ in 0..3 {
+            let reading = self.peek_clock();
+            if reading.now - reading.known_until <= MAX_GAP {
+                return Ok(reading);
+            }
+            // Testing for free space writes to the full disk, so only the background task does it.
+            if matches!(self.last.read().failure, Some(Error::DiskFull)) {
+                return Err(Error::DiskFull);
+            }
+            self.beat().await?;
+        }
+        Err(Error::unavailable("heartbeats take over 2 seconds"))
+    }
+
+    /// Reads the clock with the outages of the last beat, however old that is. This is good enough
+    /// for showing a deadline, but never for enforcing one.
+    pub fn peek_clock(&self) -> ClockReading {
+        let last = self.last.read();
+        ClockReading {
+            now: self.clock.now(),
+            outages: last.outages.clone(),
+            known_until: last.at,
+        }
+    }
+
+    /// Beats once. Callers that arrive together share one beat and its outcome.
+    pub async fn beat(&self) -> Result<()> {
+        let attempts = self.last.read().attempts;
+        let _turn = self.beating.lock().await;
+        if self.last.read().attempts == attempts {
+            let before = self.last.read().clone();
+            let knew_of_others = before.other_nodes;
+            let beat = self.write(&before).await.unwrap_or_else(|error| LastBeat {
+                failure: Some(error),
+                ..before
+            });
+            let mut last = self.last.write();
+            // The relay may have heard from a node that started too late for this beat to see it.
+            let heard_meanwhile = last.other_nodes && !knew_of_others;
+            *last = LastBeat {
+                attempts: attempts + 1,
+                other_nodes: beat.other_nodes || heard_meanwhile,
+                ..beat
+            };
+        }
+        self.last.read().failure.clone().map_or(Ok(()), Err)
+    }
+
+    async fn write(&self, before: &LastBeat) -> Result<LastBeat> {
+        let node = self.node;
+        let clock = self.clock.clone();
+        let known = before.outages.clone();
+        self.db
+            .run(move |conn| {
+                let asked = clock.now();
+                let beat = heartbeat::beat(conn, node, clock.stopped_at())?;
+                clock.follow(asked, beat.database_time);
+                let is_up_to_date = beat.resumed_at == known.last().map(|outage| outage.end);
+                let outages = if is_up_to_date {
+                    known
+                } else {
+                    heartbeat::outages(conn)?.into()
+                };
+                Ok(LastBeat {
+                    at: beat.at,
+                    outages,
+                    other_nodes: beat.other_nodes,
+                    ..LastBeat::default()
+                })
+            })
+            .await
+    }
+
+    pub fn has_other_nodes(&self) -> bool {
+        self.last.read().other_nodes
+    }
+
+    /// Records that another node exists, which the last beat may not have seen yet.
+    pub fn heard_other_node(&self) {
+        self.last.write().other_nodes = true;
+    }
+
+    /// Removes this node from the list of those serving.
+    pub async fn leave(&self) -> Result<()> {
+        let node = self.node;
+        self.db.run(move |conn| heartbeat::leave(conn, node)).await
+    }
+}

@@ -1,0 +1,39 @@
+//! Beats once a second, and keeps this node's lists of outages and revocations up to date.
+
+use std::{mem, time::Instant};
+
+use crate::{app::App, model::Result, service::accounts::revocation, store::accounts::revocations};
+
+#[derive(Default)]
+pub struct HeartbeatTask {
+    /// Where the last poll of revocations left off, or 0 to read the whole list.
+    revocations_mark: i64,
+    known_outages: usize,
+}
+
+impl HeartbeatTask {
+    pub async fn step(&mut self, app: &App) -> Result<()> {
+        // If this step fails, the mark stays 0 and the next one reads the whole list. A failover
+        // may have taken transaction ids backwards.
+        let mark = mem::take(&mut self.revocations_mark);
+        app.heartbeat.beat().await?;
+        let outages = app.heartbeat.peek_clock().outages.len();
+        if mem::replace(&mut self.known_outages, outages) != outages {
+            // The outage has moved deadlines, which streams must send again.
+            app.pubsub.wake(app.pubsub.topics());
+        }
+
+        let asked_at = Instant::now();
+        let revoked = app
+            .heartbeat
+            .db
+            .run(move |conn| revocations::since(conn, mark))
+            .await?;
+        revocation::apply_locally(app, &revoked.credentials);
+        app.revocations.mark_refreshed(asked_at);
+        if revoked.next_mark >= mark {
+            self.revocations_mark = revoked.next_mark;
+        }
+        Ok(())
+    }
+}

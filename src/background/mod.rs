@@ -1,0 +1,101 @@
+//! The loops that every node runs besides answering requests. Each repeats one short step.
+
+mod cleanup;
+mod fallback_poll;
+mod heartbeat;
+mod outbox;
+mod relay;
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::{task::JoinSet, time::Instant};
+
+use self::{
+    fallback_poll::FallbackPoll, heartbeat::HeartbeatTask, outbox::OutboxTask, relay::Relay,
+};
+use crate::{
+    app::App,
+    model::Result,
+    service::{jobs, matches::clocks},
+    store::Target,
+};
+
+pub struct Background {
+    app: Arc<App>,
+    tasks: JoinSet<()>,
+    relay: Relay,
+}
+
+impl Background {
+    /// Starts all tasks, and must be called within a `LocalSet`. `direct` is the database without
+    /// any pooler in between.
+    pub fn start(app: &Arc<App>, direct: Target) -> Self {
+        let relay = Relay::start(app.clone(), direct);
+        let mut heartbeat = HeartbeatTask::default();
+        let mut poll = FallbackPoll::new(relay.is_listening.clone());
+        let mut outbox = OutboxTask::default();
+
+        let mut background = Self {
+            app: app.clone(),
+            tasks: JoinSet::new(),
+            relay,
+        };
+        let second = Duration::from_secs(1);
+        background.repeat("heartbeat", second, async move |app| {
+            heartbeat.step(app).await.map(|()| false)
+        });
+        background.repeat("poll", second, async move |app| {
+            poll.step(app).await.map(|()| false)
+        });
+        background.repeat("clocks", second / 2, async |app| {
+            clocks::check_due(app).await
+        });
+        background.repeat("outbox", second / 5, async move |app| {
+            outbox.step(app).await
+        });
+        background.repeat("jobs", second, async |app| jobs::run_due(app).await);
+        background.repeat("cleanup", 10 * second, async |app| cleanup::step(app).await);
+        background
+    }
+
+    /// Runs `step` once in each `period`, and again at once whenever it returns true for "there is
+    /// more to do".
+    fn repeat(
+        &mut self,
+        task: &'static str,
+        period: Duration,
+        mut step: impl AsyncFnMut(&Arc<App>) -> Result<bool> + 'static,
+    ) {
+        let app = self.app.clone();
+        self.tasks.spawn_local(async move {
+            let mut was_failing = false;
+            loop {
+                let started = Instant::now();
+                let outcome = step(&app).await;
+                match (&outcome, was_failing) {
+                    (Err(error), false) => tracing::warn!(
+                        job = task,
+                        cause = error.cause(),
+                        "a job fails, and keeps trying"
+                    ),
+                    (Ok(_), true) => tracing::info!(job = task, "a job works again"),
+                    _ => {}
+                }
+                was_failing = outcome.is_err();
+                if !matches!(outcome, Ok(true)) {
+                    tokio::time::sleep_until(started + period).await;
+                }
+            }
+        });
+    }
+
+    /// Stops every task but the relay, which is returned so that it can still send the changes of
+    /// requests in flight.
+    ///
+    /// Call this as soon as the node stops taking requests. If it kept beating, players could lose
+    /// on time with no node to move on.
+    pub async fn stop(mut self) -> Relay {
+        self.tasks.shutdown().await;
+        self.relay
+    }
+}

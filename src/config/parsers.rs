@@ -1,0 +1,52 @@
+//! Parses the values of settings. Each error says what to give instead.
+
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+
+use ipnet::IpNet;
+use url::Url;
+
+pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    // `localhost` may stand for two addresses, and clients try the IPv4 one.
+    let resolved = text
+        .trim()
+        .to_socket_addrs()
+        .ok()
+        .and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    resolved.ok_or(
+        "give a host and a port, such as 127.0.0.1:8080, or 0.0.0.0:8080 for every interface",
+    )
+}
+
+fn web_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("give a URL that starts with http:// or https://")
+}
+
+pub fn base_url(text: &str) -> Result<String, &'static str> {
+    let url = web_url(text)?;
+    if url.query().is_some() || url.fragment().is_some() {
+        return Err("give a URL without ? or #");
+    }
+    Ok(url.as_str().trim_end_matches('/').to_owned())
+}
+
+pub fn origin(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "*" => Ok("*".to_owned()),
+        // Apps in a web view have origins such as capacitor://localhost.
+        other if other.contains("://") && !other.starts_with("http") => {
+            Ok(other.trim_end_matches('/').to_owned())
+        }
+        web => Ok(web_url(web)?.origin().ascii_serialization()),
+    }
+}
+
+pub fn range(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    (text
+        .parse()
+        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from)))
+    .map_err(|_| "give an address or a CIDR range, such as 10.0.0.0/8")
+}

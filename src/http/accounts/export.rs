@@ -1,0 +1,85 @@
+//! The export of everything that is stored about the caller's account.
+
+use actix_web::{
+    HttpResponse, get, http::header::ContentDisposition, middleware::Compress, web::Data,
+};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::wire::{Account, Login, PersonalToken, Player};
+use crate::{
+    app::App,
+    http::{
+        extract::Owner,
+        notifications::wire::Webhook,
+        records::{formats, wire::Record},
+        responses::download,
+    },
+    model::{Error, Filter, PlayerRef, Result, Visitor},
+    service::{accounts::export, records::exports},
+};
+
+pub fn add(routes: &mut ServiceConfig) {
+    routes.service(export_account);
+}
+
+#[derive(Serialize, ToSchema)]
+struct AccountExport {
+    account: Account,
+    logins: Vec<Login>,
+    tokens: Vec<PersonalToken>,
+    /// Each with only the host of its URL, since the rest may be a credential.
+    webhooks: Vec<Webhook>,
+    blocks: Vec<Player>,
+    /// The finished matches, private ones included.
+    records: Vec<Record>,
+}
+
+/// Export the account
+///
+/// It holds no credential, unrevealed secret or hidden card.
+#[utoipa::path(
+    tag = "Account",
+    responses((status = 200, body = AccountExport, description = "All that is held on it")),
+    extensions(("x-errors" = json!(["limit_reached"]))),
+)]
+#[get("/v1/me/export", wrap = "Compress::default()")]
+async fn export_account(app: Data<App>, Owner(caller): Owner) -> Result<HttpResponse> {
+    let data = export::gather(&app, caller.account).await?;
+    let export = AccountExport {
+        account: data.account.into(),
+        logins: data
+            .logins
+            .into_iter()
+            .map(|login| Login::new(login, caller))
+            .collect(),
+        tokens: data.tokens.into_iter().map(PersonalToken::from).collect(),
+        webhooks: data.webhooks.into_iter().map(Webhook::exported).collect(),
+        blocks: data.blocks.into_iter().map(Player::from).collect(),
+        records: Vec::new(),
+    };
+    // There may be any number of records. The JSON is therefore cut open at its last field, the
+    // empty `records`, and they are streamed into the gap.
+    let mut opening = serde_json::to_vec(&export).map_err(Error::internal)?;
+    let closing = opening.split_off(opening.len() - "]}".len());
+
+    let own = Filter {
+        player: Some(PlayerRef::Me),
+        ..Filter::finished(Some(caller.account))
+    };
+    let render = |records| formats::json(records, ",", "");
+    let pages = exports::export(&app, Visitor::SignedIn(caller), own, 0, render).await?;
+    // Every record has a comma before it, so the very first byte is dropped.
+    let mut first_comma = 1;
+    let pages = pages.map_ok(move |mut page| page.split_off(std::mem::take(&mut first_comma)));
+    let body = stream::iter([Ok(opening)])
+        .chain(pages)
+        .chain(stream::iter([Ok(closing)]));
+    Ok(download(
+        "application/json",
+        ContentDisposition::attachment("account.json"),
+        body,
+    ))
+}

@@ -1,0 +1,7 @@
+//! Signing in, and the caller's own account.
+
+pub mod access;
+pub mod export;
+pub mod profile;
+pub mod sign_in;
+pub mod wire;

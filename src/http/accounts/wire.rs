@@ -1,0 +1,158 @@
+//! Accounts and their tokens.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::{
+    http::wire::{Timestamp, list},
+    model::{self, ACCESS_SECONDS, AccountKind, Caller, LoginInfo, TokenInfo},
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct Account {
+    /// Keep this and not the name, which may change and pass to somebody else.
+    id: Uuid,
+    username: String,
+    guest: bool,
+    created_at: Timestamp,
+    /// The `fairness.commitment` of the next match that this account creates.
+    next_commitment: String,
+}
+
+impl From<model::Account> for Account {
+    fn from(account: model::Account) -> Self {
+        Self {
+            id: account.id.0,
+            username: account.username,
+            guest: account.kind == AccountKind::Guest,
+            created_at: Timestamp(account.created_at),
+            next_commitment: hex::encode(account.next_commitment.0),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Tokens {
+    account: Account,
+    access_token: String,
+    /// Always `Bearer`.
+    token_type: &'static str,
+    /// Seconds that the access token lasts.
+    expires_in: i32,
+    /// Store it in place of the last one.
+    refresh_token: String,
+}
+
+impl From<model::Tokens> for Tokens {
+    fn from(tokens: model::Tokens) -> Self {
+        Self {
+            account: tokens.account.into(),
+            access_token: tokens.access_token,
+            token_type: "Bearer",
+            expires_in: ACCESS_SECONDS as i32,
+            refresh_token: tokens.refresh_token.text(),
+        }
+    }
+}
+
+/// A player, by id and by today's name.
+#[derive(Serialize, ToSchema)]
+pub struct NamedPlayer {
+    pub id: Uuid,
+    pub username: String,
+}
+
+impl From<&model::Player> for NamedPlayer {
+    fn from(player: &model::Player) -> Self {
+        Self {
+            id: player.id.0,
+            username: player.username.clone(),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Player {
+    id: Uuid,
+    username: String,
+    bot: bool,
+    guest: bool,
+    created_at: Timestamp,
+    /// Glicko-2, from 1500.
+    rating: i32,
+    rating_deviation: i32,
+    /// Below 10 rated matches.
+    provisional: bool,
+    rated_matches: u32,
+}
+
+list!(PlayerList of Player);
+
+impl From<Arc<model::Player>> for Player {
+    fn from(player: Arc<model::Player>) -> Self {
+        Self {
+            id: player.id.0,
+            username: player.username.clone(),
+            bot: player.kind == AccountKind::Bot,
+            guest: player.kind == AccountKind::Guest,
+            created_at: Timestamp(player.created_at),
+            rating: player.rating.rounded(),
+            rating_deviation: player.rating.deviation.round() as i32,
+            provisional: player.rating.is_provisional(),
+            rated_matches: player.rating.matches,
+        }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, ToSchema)]
+pub struct Login {
+    id: Uuid,
+    user_agent: Option<String>,
+    created_at: Timestamp,
+    /// When it was last refreshed.
+    last_used_at: Timestamp,
+    /// Whether it is the caller's own.
+    current: bool,
+}
+
+list!(LoginList of Login);
+
+impl Login {
+    pub fn new(login: LoginInfo, caller: Caller) -> Self {
+        Self {
+            id: login.id,
+            user_agent: login.user_agent,
+            created_at: Timestamp(login.created_at),
+            last_used_at: Timestamp(login.last_used_at),
+            current: login.id == caller.credential.id(),
+        }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, ToSchema)]
+pub struct PersonalToken {
+    id: Uuid,
+    name: String,
+    created_at: Timestamp,
+    /// Shown once, when it is created.
+    pub token: Option<String>,
+}
+
+list!(PersonalTokenList of PersonalToken);
+
+impl From<TokenInfo> for PersonalToken {
+    fn from(info: TokenInfo) -> Self {
+        Self {
+            id: info.id,
+            name: info.name,
+            created_at: Timestamp(info.created_at),
+            token: None,
+        }
+    }
+}

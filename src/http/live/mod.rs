@@ -1,0 +1,4 @@
+//! Live updates, as server-sent events.
+
+mod sse;
+pub mod streams;

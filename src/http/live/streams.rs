@@ -1,0 +1,103 @@
+//! The two event streams.
+
+use actix_web::{HttpResponse, get, web::Data};
+use futures_util::stream;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::sse;
+use crate::{
+    app::App,
+    http::{
+        extract::{LastEventId, Query},
+        input::Within,
+        matches::{
+            read::After,
+            wire::{events::Event, state::Match},
+        },
+    },
+    model::{CursorTime, MatchId, Result, Visitor},
+    service::live::{event_stream::EventStream, match_stream::MatchStream},
+};
+
+pub fn add(routes: &mut ServiceConfig) {
+    routes.service(stream_match).service(stream_my_matches);
+}
+
+/// Stream a match's events
+///
+/// Server-sent events: each `Event`, with its version as `id`. It starts at the first, or resumes
+/// from `Last-Event-ID` or else `after` with no gap or repeat, and ends with the match. A comment
+/// comes every 15 seconds.
+#[utoipa::path(
+    tag = "Play", security((), ("bearer" = [])), params(After, LastEventId),
+    responses(
+        (status = 200, body = String, content_type = "text/event-stream", description = "The stream",
+         example = "id: 4\ndata: {\"version\":4,\"type\":\"played\",\"at\":\"2026-12-25T09:11:00Z\",\"hand_number\":1,\"seat\":1,\"card\":\"KS\"}\n\n"),
+        (status = 204, description = "The match is over and all of it has been read, so browsers stop reconnecting"),
+    ),
+    extensions(("x-errors" = json!(["stale_version", "limit_reached"]))),
+)]
+#[get("/v1/matches/{id}/stream")]
+async fn stream_match(
+    app: Data<App>,
+    visitor: Visitor,
+    id: MatchId,
+    Query(After { after }): Query<After>,
+    last_seen: LastEventId,
+) -> Result<HttpResponse> {
+    // A browser reconnects with the original URL, so the header overrides `after`.
+    let after = last_seen.parse()?.or(after.map(Within::get)).unwrap_or(0);
+    let Some(source) = EventStream::open(&app, visitor, id, after).await? else {
+        return Ok(HttpResponse::NoContent().finish());
+    };
+    let events = stream::unfold(source, async |mut source| {
+        let events = source.next().await?.into_iter();
+        Some((
+            events
+                .map(|event| sse::event(None, event.version, &Event::from(event)))
+                .collect(),
+            source,
+        ))
+    });
+    Ok(sse::respond(after, events))
+}
+
+/// Stream the caller's matches
+///
+/// Server-sent events named `match`: each open match on opening, and then each `Match` as it
+/// changes. After `Last-Event-ID`, also those that ended meanwhile. A match may repeat. A comment
+/// comes every 15 seconds.
+#[utoipa::path(
+    tag = "Play", params(LastEventId),
+    responses((
+        status = 200, body = String, content_type = "text/event-stream", description = "The stream",
+        example = "event: match\nid: 1798189860000000\ndata: {\"id\":\"0193f6c2-7d1e-7b6a-9c55-2f1a8e0b4d77\", …}\n\n",
+    )),
+    extensions(("x-errors" = json!(["limit_reached"]))),
+)]
+#[get("/v1/me/stream")]
+async fn stream_my_matches(
+    app: Data<App>,
+    visitor: Visitor,
+    last_seen: LastEventId,
+) -> Result<HttpResponse> {
+    let source = MatchStream::open(
+        &app,
+        visitor,
+        last_seen.parse::<CursorTime>()?.map(|stamp| stamp.0),
+    )
+    .await?;
+    let from = source.sent_until.timestamp_micros();
+    let events = stream::unfold((source, app), async |(mut source, app)| {
+        let changed = Match::new(&source.next().await?, &app.config);
+        Some((
+            sse::event(
+                Some("match"),
+                source.sent_until.timestamp_micros(),
+                &changed,
+            ),
+            (source, app),
+        ))
+    });
+    Ok(sse::respond(from, events))
+}

@@ -1,0 +1,6 @@
+//! Finding an opponent, playing, and reading matches.
+
+pub mod offers;
+pub mod play;
+pub mod read;
+pub mod wire;

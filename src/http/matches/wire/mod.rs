@@ -1,0 +1,5 @@
+//! The JSON of matches, of their events, and of requests for them.
+
+pub mod events;
+pub mod offers;
+pub mod state;

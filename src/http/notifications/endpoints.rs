@@ -1,0 +1,158 @@
+//! Where the caller's notices go.
+
+use actix_web::{
+    HttpResponse, delete, get, post, put,
+    web::{Data, Json},
+};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::wire::{Webhook, WebhookList};
+use crate::{
+    app::App,
+    http::{
+        extract::{Body, Id, NoBody, Owner, Query},
+        input::{NoticeFormat, PageQuery, PushLanguage, PushProvider},
+        responses::no_content,
+    },
+    model::{Caller, Language, Result, WebhookFormat},
+    service::notifications::endpoints,
+};
+
+pub fn add(routes: &mut ServiceConfig) {
+    routes
+        .service(create_webhook)
+        .service(list_webhooks)
+        .service(delete_webhook)
+        .service(test_webhook);
+    routes.service(put_device).service(delete_device);
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewWebhook {
+    /// `http` or `https`, at a public address unless the operator allows others.
+    url: String,
+    /// By default `standard`, which is signed as Standard Webhooks.
+    format: Option<NoticeFormat>,
+}
+
+/// Add a webhook
+///
+/// It gets the notices `match.challenged`, `match.started`, `match.your_turn`, `match.reminder` and
+/// `match.ended`, each at least once. None holds a card.
+#[utoipa::path(
+    tag = "Notifications", request_body = NewWebhook,
+    responses((status = 201, body = Webhook, description = "The webhook, with its secret")),
+    extensions(("x-errors" = json!(["limit_reached"]))),
+)]
+#[post("/v1/me/webhooks")]
+async fn create_webhook(
+    app: Data<App>,
+    caller: Caller,
+    Body(body): Body<NewWebhook>,
+) -> Result<HttpResponse> {
+    let format = body
+        .format
+        .map_or(WebhookFormat::Standard, |format| format.0);
+    Ok(HttpResponse::Created().json(Webhook::with_secret(
+        endpoints::add_webhook(&app, caller, &body.url, format).await?,
+    )))
+}
+
+/// List the webhooks
+#[utoipa::path(
+    tag = "Notifications", params(PageQuery),
+    responses((status = 200, body = WebhookList, description = "A page of webhooks, each without `secret`")),
+)]
+#[get("/v1/me/webhooks")]
+async fn list_webhooks(
+    app: Data<App>,
+    caller: Caller,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<WebhookList>> {
+    Ok(Json(
+        endpoints::webhooks(&app, caller.account, page.of("webhooks"))
+            .await?
+            .map(Webhook::listed)
+            .into(),
+    ))
+}
+
+/// Delete a webhook
+#[utoipa::path(tag = "Notifications", responses((status = 204, description = "It is deleted, with its queued notices")))]
+#[delete("/v1/me/webhooks/{id}")]
+async fn delete_webhook(
+    app: Data<App>,
+    caller: Caller,
+    Id(id): Id,
+    _: NoBody,
+) -> Result<HttpResponse> {
+    no_content(endpoints::delete_webhook(&app, caller.account, id).await)
+}
+
+/// Test a webhook
+///
+/// The outcome shows in its `last_attempt_at` and `last_error`.
+#[utoipa::path(tag = "Notifications", responses((status = 202, description = "A notice of type `ping` is queued")))]
+#[post("/v1/me/webhooks/{id}/test")]
+async fn test_webhook(
+    app: Data<App>,
+    caller: Caller,
+    Id(id): Id,
+    _: NoBody,
+) -> Result<HttpResponse> {
+    endpoints::test_webhook(&app, caller.account, id)
+        .await
+        .map(|()| HttpResponse::Accepted().finish())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Device {
+    /// Refused unless the operator has set it up.
+    provider: PushProvider,
+    token: Option<String>,
+    /// For `fcm`, the newer installation id, in place of `token`.
+    fid: Option<String>,
+    /// By default `en`.
+    language: Option<PushLanguage>,
+}
+
+/// Register this login's device for push
+///
+/// The device ends with the login. A token that is registered anew leaves its former owner.
+#[utoipa::path(
+    tag = "Notifications", request_body = Device,
+    responses((status = 204, description = "It is registered")),
+    extensions(("x-errors" = json!(["forbidden"]))),
+)]
+#[put("/v1/me/device")]
+async fn put_device(
+    app: Data<App>,
+    Owner(caller): Owner,
+    Body(body): Body<Device>,
+) -> Result<HttpResponse> {
+    let language = body
+        .language
+        .map_or(Language::English, |language| language.0);
+    let device = endpoints::Device {
+        provider: body.provider.0,
+        token: body.token,
+        fid: body.fid,
+        language,
+    };
+    no_content(endpoints::put_device(&app, caller, device).await)
+}
+
+/// Stop push to this login's device
+#[utoipa::path(
+    tag = "Notifications",
+    responses((status = 204, description = "The login has no device")),
+    extensions(("x-errors" = json!(["forbidden"]))),
+)]
+#[delete("/v1/me/device")]
+async fn delete_device(app: Data<App>, Owner(caller): Owner, _: NoBody) -> Result<HttpResponse> {
+    no_content(endpoints::delete_device(&app, caller).await)
+}

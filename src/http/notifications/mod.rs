@@ -1,0 +1,4 @@
+//! Webhooks and push devices.
+
+pub mod endpoints;
+pub mod wire;

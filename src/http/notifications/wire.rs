@@ -1,0 +1,82 @@
+//! Webhooks.
+
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::{
+    http::wire::{Timestamp, list},
+    model::{Destination, Endpoint},
+};
+
+#[skip_serializing_none]
+#[derive(Serialize, ToSchema)]
+pub struct Webhook {
+    id: Uuid,
+    url: String,
+    /// `standard`, `discord` or `slack`.
+    format: &'static str,
+    /// Lost when the receiver says that it is gone, or after three days of nothing but failures. A
+    /// test that succeeds restores it.
+    enabled: bool,
+    created_at: Timestamp,
+    last_attempt_at: Option<Timestamp>,
+    /// If the last attempt failed.
+    last_error: Option<String>,
+    /// Signs the `standard` format. Shown once, when the webhook is created.
+    secret: Option<String>,
+}
+
+list!(WebhookList of Webhook);
+
+impl Webhook {
+    pub fn with_secret(
+        Endpoint {
+            id,
+            destination,
+            created_at,
+            health,
+            ..
+        }: Endpoint,
+    ) -> Self {
+        let Destination::Webhook {
+            url,
+            format,
+            secret,
+        } = destination
+        else {
+            unreachable!("no route shows a device")
+        };
+        Self {
+            id,
+            url,
+            format: format.into_str(),
+            enabled: health.enabled,
+            created_at: Timestamp(created_at),
+            last_attempt_at: health.last_attempt_at.map(Timestamp),
+            last_error: health.last_error,
+            secret: Some(secret),
+        }
+    }
+
+    pub fn listed(endpoint: Endpoint) -> Self {
+        Self {
+            secret: None,
+            ..Self::with_secret(endpoint)
+        }
+    }
+
+    /// The webhook without its URL's path, query and password, which for a chat service are a
+    /// credential.
+    pub fn exported(endpoint: Endpoint) -> Self {
+        let webhook = Self::listed(endpoint);
+        let origin = url::Url::parse(&webhook.url)
+            .map(|url| url.origin().ascii_serialization())
+            .unwrap_or_default();
+        Self {
+            url: origin + "/…",
+            ..webhook
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The formats that records are exported in. A spreadsheet cannot mistake any CSV cell for a
+//! formula: the only text that users control is a username, which starts with a letter or a digit.
+
+use csv::{Terminator, WriterBuilder};
+use strum::{IntoStaticStr, VariantArray};
+
+use super::wire;
+use crate::{
+    http::{input::choice_field, wire::Timestamp},
+    model::{Error, EventKind, Record, Result},
+    rules::Time,
+};
+
+choice_field!(ExportFormat(Format));
+
+#[derive(Clone, Copy, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Format {
+    Ndjson,
+    Csv,
+    HandsCsv,
+}
+
+impl Format {
+    pub fn content_type(self) -> &'static str {
+        match self {
+            Self::Ndjson => "application/x-ndjson",
+            Self::Csv | Self::HandsCsv => "text/csv; charset=utf-8",
+        }
+    }
+
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::Ndjson => "records.ndjson",
+            Self::Csv => "matches.csv",
+            Self::HandsCsv => "hands.csv",
+        }
+    }
+
+    /// What comes before the first record. Without the byte-order mark, Excel garbles names.
+    pub fn opening(self) -> &'static str {
+        match self {
+            Self::Ndjson => "",
+            Self::Csv => {
+                "\u{feff}sequence,match_id,started_at,ended_at,rated,reason,winner_seat,hands,\
+                 id_0,username_0,score_0,rating_before_0,rating_after_0,\
+                 id_1,username_1,score_1,rating_before_1,rating_after_1\r\n"
+            }
+            Self::HandsCsv => {
+                "\u{feff}sequence,match_id,hand_number,dealer,\
+                 id_0,cards_0,tricks_0,points_0,id_1,cards_1,tricks_1,points_1\r\n"
+            }
+        }
+    }
+
+    pub fn renderer(self) -> fn(Vec<Record>) -> Result<Vec<u8>> {
+        match self {
+            Self::Ndjson => |records| json(records, "", "\n"),
+            Self::Csv => |records| csv(records.iter().map(match_row)),
+            Self::HandsCsv => |records| csv(records.iter().flat_map(hand_rows)),
+        }
+    }
+}
+
+pub fn json(records: Vec<Record>, before_each: &str, after_each: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for record in records {
+        bytes.extend(before_each.as_bytes());
+        serde_json::to_writer(&mut bytes, &wire::Record::from(record)).map_err(Error::internal)?;
+        bytes.extend(after_each.as_bytes());
+    }
+    Ok(bytes)
+}
+
+fn csv(mut rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+    let mut writer = WriterBuilder::new()
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::new());
+    rows.try_for_each(|row| writer.write_record(row))
+        .map_err(Error::internal)?;
+    writer.into_inner().map_err(Error::internal)
+}
+
+fn cell(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+fn match_row(Record { sequence, view, .. }: &Record) -> Vec<String> {
+    let public = view.public();
+    let ratings = view.ratings();
+    let time = |time: Option<Time>| cell(time.map(|time| Timestamp(time).text()));
+    let mut row = vec![
+        sequence.to_string(),
+        view.id().to_string(),
+        time(public.started_at),
+        time(public.ended_at()),
+        public.settings.rated.to_string(),
+        cell(public.ending.map(|ending| ending.reason.into_str())),
+        cell(
+            public
+                .ending
+                .and_then(|ending| ending.winner)
+                .map(|seat| seat.number()),
+        ),
+        public.completed_hands.len().to_string(),
+    ];
+    for (seat, player) in view.players() {
+        row.extend([
+            player.id.0.to_string(),
+            player.username.clone(),
+            public.scores()[seat].to_string(),
+        ]);
+        row.extend([
+            cell(ratings.map(|ratings| ratings[seat].before)),
+            cell(ratings.map(|ratings| ratings[seat].after)),
+        ]);
+    }
+    row
+}
+
+/// One row for each completed hand.
+fn hand_rows(
+    Record {
+        sequence,
+        view,
+        events,
+    }: &Record,
+) -> impl Iterator<Item = Vec<String>> {
+    let deals = events.iter().filter_map(|event| match event.kind {
+        EventKind::Dealt { cards, .. } => Some(cards),
+        _ => None,
+    });
+    view.public()
+        .completed_hands
+        .iter()
+        .zip(deals)
+        .map(move |(hand, cards)| {
+            let mut row = vec![
+                sequence.to_string(),
+                view.id().to_string(),
+                hand.number.to_string(),
+                hand.dealer.number().to_string(),
+            ];
+            for (seat, player) in view.players() {
+                row.extend([player.id.0.to_string(), cell(cards[seat])]);
+                row.extend([
+                    hand.tricks_won[seat].to_string(),
+                    hand.points()[seat].to_string(),
+                ]);
+            }
+            row
+        })
+}

@@ -1,0 +1,7 @@
+//! Past matches, and the statistics and reviews that follow from them.
+
+pub mod analysis;
+pub mod formats;
+pub mod read;
+pub mod stats;
+pub mod wire;

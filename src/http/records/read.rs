@@ -1,0 +1,182 @@
+//! Lists, records and exports of past matches.
+
+use actix_web::{
+    HttpResponse, get,
+    http::header::ContentDisposition,
+    middleware::Compress,
+    web::{Data, Json},
+};
+use futures_util::{StreamExt, stream};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::{
+    formats::{ExportFormat, Format},
+    wire::Record,
+};
+use crate::{
+    app::App,
+    http::{
+        extract::Query,
+        input::{
+            DateOrTime, Direction, Flag, MatchStatus, PageQuery, PlayerName, PlayerOutcome, Within,
+        },
+        matches::wire::state::{Match, MatchList},
+        responses::download,
+    },
+    model::{Filter, MatchId, Order, PlayerRef, Result, Visitor},
+    service::records::{exports, read},
+};
+
+pub fn add(routes: &mut ServiceConfig) {
+    routes
+        .service(list_matches)
+        .service(get_record)
+        .service(export_records);
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct FilterQuery {
+    /// Matches of this player: a username, an id or `me`.
+    #[param(inline)]
+    player: Option<PlayerName>,
+    /// Matches against this player.
+    #[param(inline)]
+    opponent: Option<PlayerName>,
+    /// For `player`.
+    #[param(inline)]
+    outcome: Option<PlayerOutcome>,
+    #[param(inline)]
+    rated: Option<Flag>,
+    /// Whether a bot played.
+    #[param(inline)]
+    bots: Option<Flag>,
+    /// From this date or time on. A date means its start in UTC.
+    #[param(inline)]
+    since: Option<DateOrTime>,
+    /// Before this date or time.
+    #[param(inline)]
+    until: Option<DateOrTime>,
+}
+
+impl FilterQuery {
+    fn of(self, visitor: Visitor) -> Filter<PlayerRef> {
+        Filter {
+            player: self.player.map(|player| player.0),
+            opponent: self.opponent.map(|opponent| opponent.0),
+            outcome: self.outcome.map(|outcome| outcome.0),
+            rated: self.rated.map(|rated| rated.0),
+            bots: self.bots.map(|bots| bots.0),
+            since: self.since.map(|since| since.0),
+            until: self.until.map(|until| until.0),
+            ..Filter::finished(visitor.account())
+        }
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ListQuery {
+    /// By default `finished`.
+    #[param(inline)]
+    status: Option<MatchStatus>,
+    /// By default `desc`, the newest first.
+    #[param(inline)]
+    order: Option<Direction>,
+}
+
+/// List matches
+///
+/// Each without `hand` or `you`. Order and times go by `ended_at` if a match is over, and else by
+/// `created_at`. A private match is listed to its players alone.
+#[utoipa::path(
+    tag = "Records", security((), ("bearer" = [])), params(FilterQuery, ListQuery, PageQuery),
+    responses((status = 200, body = MatchList, description = "A page of matches")),
+)]
+#[get("/v1/matches")]
+async fn list_matches(
+    app: Data<App>,
+    visitor: Visitor,
+    Query(filter): Query<FilterQuery>,
+    Query(list): Query<ListQuery>,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<MatchList>> {
+    let mut filter = filter.of(visitor);
+    filter.status = list.status.map_or(filter.status, |status| status.0);
+    let order = list.order.map_or(Order::NewestFirst, |order| order.0);
+    let paging = page.of(if order == Order::NewestFirst {
+        "newest matches"
+    } else {
+        "oldest matches"
+    });
+    let page = read::list(&app, filter, order, paging).await?;
+    Ok(Json(
+        page.map(|view| Match::summary(&view, &app.config)).into(),
+    ))
+}
+
+/// Get a finished match, whole
+#[utoipa::path(
+    tag = "Records", security((), ("bearer" = [])),
+    responses((status = 200, body = Record, description = "The match with all its events, cards and secret")),
+    extensions(("x-errors" = json!(["match_not_finished"]))),
+)]
+#[get("/v1/matches/{id}/record", wrap = "Compress::default()")]
+async fn get_record(app: Data<App>, visitor: Visitor, id: MatchId) -> Result<Json<Record>> {
+    Ok(Json(
+        read::record(&app, visitor.account(), id).await?.into(),
+    ))
+}
+
+type Sequence = Within<0, { (1 << 53) - 1 }>;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ExportQuery {
+    /// By default `ndjson`, a `Record` a line. `csv` has a match a row, and `hands_csv` a hand a
+    /// row.
+    #[param(inline)]
+    format: Option<ExportFormat>,
+    /// The last `sequence` seen. Going on from it never misses or repeats a match.
+    #[param(inline)]
+    after: Option<Sequence>,
+}
+
+/// Export finished matches
+///
+/// Streamed in the order of `sequence`, and compressed on request. A failure midway breaks the
+/// connection, so that a cut file shows.
+#[utoipa::path(
+    tag = "Records", security((), ("bearer" = [])), params(FilterQuery, ExportQuery),
+    responses((status = 200, description = "The export", content(
+        (String = "application/x-ndjson", example = "{\"sequence\":1,\"match\":{…},\"events\":[…]}\n"),
+        (String = "text/csv", example = "sequence,match_id,started_at,ended_at,rated,reason,winner_seat,hands,…\r\n"),
+    ))),
+    extensions(("x-errors" = json!(["limit_reached"]))),
+)]
+#[get("/v1/records", wrap = "Compress::default()")]
+async fn export_records(
+    app: Data<App>,
+    visitor: Visitor,
+    Query(filter): Query<FilterQuery>,
+    Query(export): Query<ExportQuery>,
+) -> Result<HttpResponse> {
+    let format = export.format.map_or(Format::Ndjson, |format| format.0);
+    let after = export.after.map_or(0, |after| after.0);
+    let pages = exports::export(
+        &app,
+        visitor,
+        filter.of(visitor),
+        after as i64,
+        format.renderer(),
+    )
+    .await?;
+    let body = stream::iter([Ok(format.opening().into())]).chain(pages);
+    Ok(download(
+        format.content_type(),
+        ContentDisposition::attachment(format.file_name()),
+        body,
+    ))
+}

@@ -1,0 +1,25 @@
+//! The list of the API's routes.
+//!
+//! Each handler carries its own OpenAPI description. Its `x-errors` lists the error codes that are
+//! particular to it, and `openapi` adds those that follow from its shape.
+
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::{accounts, health, live, matches, notifications, records};
+
+/// Actix tries routes in order, so the busiest come first.
+pub fn api(routes: &mut ServiceConfig) {
+    matches::play::add(routes);
+    matches::offers::add(routes);
+    matches::read::add(routes);
+    live::streams::add(routes);
+    accounts::sign_in::add(routes);
+    accounts::profile::add(routes);
+    accounts::export::add(routes);
+    accounts::access::add(routes);
+    notifications::endpoints::add(routes);
+    records::read::add(routes);
+    records::stats::add(routes);
+    records::analysis::add(routes);
+    health::add(routes);
+}

@@ -1,0 +1,54 @@
+//! What the JSON of all features has in common. A field without a value is left out, and is never
+//! `null`.
+
+use chrono::SecondsFormat;
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+use crate::rules::{Card, Cards, Time};
+
+/// RFC 3339 in UTC, in whole seconds, since Apple's default date decoder refuses fractions.
+#[derive(Clone, Copy, ToSchema)]
+#[schema(value_type = String, format = DateTime, description = "")]
+pub struct Timestamp(pub Time);
+
+impl Timestamp {
+    pub fn text(self) -> String {
+        self.0.to_rfc3339_opts(SecondsFormat::Secs, true)
+    }
+}
+
+impl Serialize for Timestamp {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text())
+    }
+}
+
+/// The names of a set of cards, in sorted order.
+pub fn names(cards: Cards) -> Vec<&'static str> {
+    cards.iter().map(Card::name).collect()
+}
+
+/// Declares the type of one page of a list. With a generic type, client generators would get an
+/// unnamed copy of the item's schema.
+macro_rules! list {
+    ($list:ident of $item:ident) => {
+        #[serde_with::skip_serializing_none]
+        #[derive(serde::Serialize, utoipa::ToSchema)]
+        pub struct $list {
+            items: Vec<$item>,
+            /// Pass it as `cursor` for the next page. Left out on the last.
+            next_cursor: Option<String>,
+        }
+
+        impl From<$crate::model::Page<$item>> for $list {
+            fn from(page: $crate::model::Page<$item>) -> Self {
+                Self {
+                    items: page.items,
+                    next_cursor: page.next_cursor,
+                }
+            }
+        }
+    };
+}
+pub(super) use list;

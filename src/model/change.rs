@@ -1,0 +1,87 @@
+//! A change to a match, as a value that is ready to be stored.
+
+use std::sync::Arc;
+
+use super::{AccountId, Log, MatchId, NoticeKind, RequestKey, Revision};
+use crate::rules::{Status, Time};
+
+/// Everything that one request or job writes to one match.
+#[derive(Clone)]
+pub struct Change {
+    /// The match after the change, with its new events, metadata and revision.
+    pub log: Arc<Log>,
+    /// The revision that the change was based on. The write succeeds only if the match still has
+    /// it.
+    pub base_revision: Revision,
+    /// The version that the change was based on, or 0 for a new match. Later events are new.
+    pub base_version: u32,
+    /// Decides the write path.
+    pub transition: Transition,
+    pub notices: Vec<NewNotice>,
+    /// The request's idempotency key. A move has none here, since its key is stored in its event.
+    pub key: Option<RequestKey>,
+    /// When the match's clock should next be checked.
+    pub check_at: Option<Time>,
+}
+
+/// What a change does to the status of its match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transition {
+    /// The match is new. It may be waiting, or already active against a bot.
+    Create,
+    /// An opponent has joined, and the first hand is dealt.
+    Start,
+    /// The status stays the same, as after most moves or an edit of the metadata.
+    Continue,
+    /// The match has just finished or been cancelled.
+    End,
+}
+
+impl Transition {
+    /// The transition from the status `before`, which is `None` for a new match, to `after`.
+    pub fn between(before: Option<Status>, after: Status) -> Self {
+        match (before, after) {
+            (None, _) => Self::Create,
+            (Some(Status::Waiting), Status::Active) => Self::Start,
+            (Some(Status::Waiting | Status::Active), Status::Finished | Status::Cancelled) => {
+                Self::End
+            }
+            _ => Self::Continue,
+        }
+    }
+}
+
+/// A notice that is to be queued for every webhook and device of an account.
+#[derive(Clone, Copy)]
+pub struct NewNotice {
+    pub recipient: AccountId,
+    pub kind: NoticeKind,
+    pub match_id: MatchId,
+    /// The version of the match that the notice describes.
+    pub version: u32,
+    pub at: Time,
+}
+
+impl NewNotice {
+    pub fn new(recipient: AccountId, kind: NoticeKind, log: &Log, at: Time) -> Self {
+        Self {
+            recipient,
+            kind,
+            match_id: log.id,
+            version: log.version(),
+            at,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_match_that_is_already_over_never_ends_again() {
+        for over in [Status::Finished, Status::Cancelled] {
+            assert_eq!(Transition::between(Some(over), over), Transition::Continue);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Durable jobs: work that spans many matches, and must be finished even if its node dies.
+
+use strum::{EnumString, IntoStaticStr, VariantArray};
+use uuid::Uuid;
+
+/// What a job does. The names are stored, so they never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", const_into_str)]
+pub enum JobKind {
+    /// Resigns and cancels the open matches of a banned or erased account.
+    LeaveMatches,
+}
+
+/// A job in the queue. The queue holds at most one for each kind and subject.
+#[derive(Clone, Copy, Debug)]
+pub struct Job {
+    pub kind: JobKind,
+    /// The id of what the job works on, such as an account.
+    pub subject: Uuid,
+    /// Changes each time that the job is queued. A worker updates the job only if this still
+    /// matches, so it cannot delete a job that was queued again while it ran.
+    pub generation: Uuid,
+}

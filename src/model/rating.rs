@@ -1,0 +1,114 @@
+//! Outcomes of matches, and the Glicko-2 ratings that follow from them.
+
+use skillratings::{
+    Outcomes,
+    glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period},
+};
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::rules::{PublicState, Seat, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", const_into_str)]
+pub enum Outcome {
+    Win,
+    Loss,
+    Draw,
+}
+
+impl Outcome {
+    /// How the match went for `seat`, or `None` if it has not finished.
+    pub fn of(public: &PublicState, seat: Seat) -> Option<Self> {
+        if public.status() != Status::Finished {
+            return None;
+        }
+        Some(match public.ending?.winner {
+            None => Self::Draw,
+            Some(winner) if winner == seat => Self::Win,
+            Some(_) => Self::Loss,
+        })
+    }
+}
+
+/// A Glicko-2 rating.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rating {
+    pub value: f64,
+    pub deviation: f64,
+    pub volatility: f64,
+    /// How many rated matches the player has finished.
+    pub matches: u32,
+}
+
+impl Rating {
+    /// The value as clients see it.
+    pub fn rounded(self) -> i32 {
+        self.value.round() as i32
+    }
+
+    pub fn is_provisional(self) -> bool {
+        self.matches < 10
+    }
+
+    /// The rating after one rating period with these opponents and outcomes.
+    pub(super) fn after(self, results: &[(Self, Outcome)]) -> Self {
+        let results: Vec<_> = results
+            .iter()
+            .map(|&(opponent, outcome)| match outcome {
+                Outcome::Win => (opponent.glicko(), Outcomes::WIN),
+                Outcome::Loss => (opponent.glicko(), Outcomes::LOSS),
+                Outcome::Draw => (opponent.glicko(), Outcomes::DRAW),
+            })
+            .collect();
+        let config = Glicko2Config {
+            tau: 0.5,
+            convergence_tolerance: 1e-6,
+        };
+        let new = glicko2_rating_period(&self.glicko(), &results, &config);
+        Self {
+            value: new.rating,
+            deviation: new.deviation,
+            volatility: new.volatility,
+            matches: self.matches + results.len() as u32,
+        }
+    }
+
+    fn glicko(self) -> Glicko2Rating {
+        Glicko2Rating {
+            rating: self.value,
+            deviation: self.deviation,
+            volatility: self.volatility,
+        }
+    }
+}
+
+/// A player's rounded rating before and after one match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RatingStep {
+    pub before: i32,
+    pub after: i32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_example_in_glickmans_paper_comes_out_right() {
+        let rating = |value, deviation| Rating {
+            value,
+            deviation,
+            volatility: 0.06,
+            matches: 0,
+        };
+        let after = rating(1500.0, 200.0).after(&[
+            (rating(1400.0, 30.0), Outcome::Win),
+            (rating(1550.0, 100.0), Outcome::Loss),
+            (rating(1700.0, 300.0), Outcome::Loss),
+        ]);
+        // The paper rounds as it goes, to 1464.06, 151.52 and 0.05999.
+        assert!((after.value - 1464.06).abs() < 0.02, "{after:?}");
+        assert!((after.deviation - 151.52).abs() < 0.01, "{after:?}");
+        assert!((after.volatility - 0.05999).abs() < 0.00001, "{after:?}");
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds out whom a token belongs to, and whether it is still valid.
+
+use std::{
+    net::IpAddr,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    app::{App, RateLimit, VerifiedToken},
+    model::{Caller, Error, Hash, PersonalToken, Result, Visitor},
+    store::{
+        Conn,
+        accounts::{self, StoredAccount},
+    },
+};
+
+/// How long a credential may count as valid without asking the database again. Revocations are kept
+/// for longer than this.
+pub(in crate::service) const MAX_CACHE_AGE: Duration = Duration::from_secs(10 * 60);
+
+/// The owner of an access token or a personal token. In the usual case this needs no query.
+pub async fn authenticate(app: &App, token: &str, address: IpAddr) -> Result<Caller> {
+    let Some(personal) = PersonalToken::read(token) else {
+        let caller = app.signer.check(token, app.clock.now())?;
+        check(app, caller).await?;
+        return Ok(caller);
+    };
+
+    let hash = personal.hash();
+    let verified_at = Instant::now();
+    let caller = match app.personal_tokens.get(&hash) {
+        Some(cached) if cached.verified_at.elapsed() < MAX_CACHE_AGE => {
+            check(app, cached.caller).await?;
+            return Ok(cached.caller);
+        }
+        Some(cached) => cached.caller,
+        None => look_up_personal_token(app, hash, address).await?,
+    };
+    verify(app, caller).await?;
+    app.personal_tokens.insert(
+        hash,
+        VerifiedToken {
+            caller,
+            verified_at,
+        },
+    );
+    Ok(caller)
+}
+
+async fn look_up_personal_token(app: &App, hash: Hash, address: IpAddr) -> Result<Caller> {
+    // A script that loops on a dead token uses up that token's quota long before the quota of its
+    // address, which its neighbours share.
+    let by_token = app.rate_limiter.charge(RateLimit::DeadTokens, hash)?;
+    let by_address = app
+        .rate_limiter
+        .charge_visitor(RateLimit::DeadTokens, Visitor::Anonymous(address))?;
+    let found = app
+        .db
+        .run(move |conn| accounts::tokens::holder(conn, hash))
+        .await;
+    let is_dead = matches!(found, Ok(None));
+    by_token.refund_unless(is_dead);
+    by_address.refund_unless(is_dead);
+    found?.ok_or(Error::Unauthenticated)
+}
+
+/// Checks that a credential has not been revoked. It asks the database only if the credential is on
+/// this node's list of revocations, or that list is out of date. If the database then fails, the
+/// error is `Unavailable`, so that no client thinks it was signed out.
+pub(in crate::service) async fn check(app: &App, caller: Caller) -> Result<()> {
+    if app.revocations.is_known_valid(caller.credential.id()) {
+        return Ok(());
+    }
+    verify(app, caller).await
+}
+
+/// Asks the database whether a credential is valid and its account active.
+pub(in crate::service) async fn verify(app: &App, caller: Caller) -> Result<()> {
+    let charge = app
+        .rate_limiter
+        .charge(RateLimit::DeadTokens, caller.credential.id())?;
+    let outcome = app.db.run(move |conn| require_valid(conn, caller)).await;
+    charge.refund_unless(matches!(
+        outcome,
+        Err(Error::Unauthenticated | Error::AccountBanned)
+    ));
+    outcome
+}
+
+fn require_valid(conn: &mut Conn, caller: Caller) -> Result<()> {
+    accounts::logins::account_status(conn, caller)?
+        .ok_or(Error::Unauthenticated)?
+        .require_active()
+}
+
+/// Locks the caller's account, and checks the credential under that lock. Use this for a change
+/// that must not slip through in the seconds that a revocation takes to reach every node.
+pub(in crate::service) fn lock_caller(tx: &mut Conn, caller: Caller) -> Result<StoredAccount> {
+    let stored = accounts::lock_one(tx, caller.account)?;
+    require_valid(tx, caller)?;
+    Ok(stored)
+}

@@ -1,0 +1,233 @@
+//! Signing up, in and out.
+
+use chrono::TimeDelta;
+use uuid::Uuid;
+
+use super::{
+    passwords,
+    revocation::{self, revoking},
+};
+use crate::{
+    app::{App, RateLimit},
+    config::Registration,
+    model::{
+        Account, AccountId, AccountKind, Client, Error, LoginInfo, Page, Paging, Password,
+        RecoveryCode, RefreshToken, Result, Tokens, Username, name_key, random_secret,
+    },
+    store::{
+        Conn,
+        accounts::{self, logins},
+    },
+};
+
+/// A login that is not refreshed for this long has ended.
+pub const LAPSES_AFTER: TimeDelta = TimeDelta::days(365);
+
+const WRONG_PASSWORD: Error =
+    Error::InvalidCredentials("The username or the password is wrong. Check both.");
+const WRONG_CODE: Error =
+    Error::InvalidCredentials("The username or the recovery code is wrong. A code works once.");
+const SPENT_TOKEN: Error = Error::InvalidCredentials(
+    "This refresh token is unknown or its login has ended. Sign in again.",
+);
+
+/// Fails unless the operator allows new accounts of this kind.
+pub(super) fn require_registration(app: &App, kind: AccountKind) -> Result<()> {
+    match (app.config.registration, kind) {
+        (Registration::Closed, _) => Err(Error::RegistrationClosed(
+            "Ask the operator of this server for an account.",
+        )),
+        (Registration::NoGuests, AccountKind::Guest) => Err(Error::RegistrationClosed(
+            "This server takes no guests. Register.",
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub async fn register(
+    app: &App,
+    client: Client,
+    name: Username,
+    password: Password,
+) -> Result<Tokens> {
+    require_registration(app, AccountKind::Registered)?;
+    app.rate_limiter
+        .charge(RateLimit::SignUps, client.address)?;
+    let hash = passwords::hash(app, password).await?;
+    let now = app.clock.now();
+    sign_in(app, client, move |tx, _| {
+        accounts::insert(tx, &name, Some(&hash), now)
+    })
+    .await
+}
+
+pub async fn guest(app: &App, client: Client) -> Result<Tokens> {
+    require_registration(app, AccountKind::Guest)?;
+    app.rate_limiter
+        .charge(RateLimit::SignUps, client.address)?;
+    let name = Username::made_up("guest");
+    let now = app.clock.now();
+    sign_in(app, client, move |tx, _| {
+        accounts::insert(tx, &name, None, now)
+    })
+    .await
+}
+
+pub async fn login(app: &App, client: Client, name: &str, password: Password) -> Result<Tokens> {
+    let key = name_key(name);
+    app.rate_limiter
+        .charge(RateLimit::PasswordChecks, client.address)?;
+    let wanted = key.clone();
+    let found = app
+        .db
+        .run(move |conn| accounts::find_by_name(conn, &wanted))
+        .await?;
+    // Wrong guesses count by name and address together, so that guesses from elsewhere cannot lock
+    // the owner out.
+    let charge = app
+        .rate_limiter
+        .charge(RateLimit::WrongPasswords, (key, client.address))?;
+    let hash = found.as_ref().and_then(|found| found.password_hash.clone());
+    let is_right = passwords::verify(app, password, hash, charge).await?;
+    let (Some(found), true) = (found, is_right) else {
+        return Err(WRONG_PASSWORD);
+    };
+
+    sign_in(app, client, move |tx, _| {
+        // The password may have changed, or the account been banned, while the hash was computed.
+        let locked = accounts::lock_one(tx, found.account.id)?;
+        if locked.password_hash != found.password_hash {
+            return Err(WRONG_PASSWORD);
+        }
+        locked.account.status.require_active()?;
+        Ok(locked.account)
+    })
+    .await
+}
+
+/// Sets a new password by a recovery code, and signs in. This uses up the code, and ends all other
+/// logins, personal tokens and webhooks.
+pub async fn recover(
+    app: &App,
+    client: Client,
+    name: &str,
+    code: RecoveryCode,
+    password: Password,
+) -> Result<Tokens> {
+    let key = name_key(name);
+    let code_hash = Some(code.hash().to_vec());
+    app.rate_limiter
+        .charge(RateLimit::PasswordChecks, client.address)?;
+    // Wrong codes count apart from wrong passwords, because wrong passwords are what brings
+    // somebody here.
+    let charge = app.rate_limiter.charge(
+        RateLimit::WrongPasswords,
+        ("recovery", &key, client.address),
+    )?;
+    let found = app
+        .db
+        .run(move |conn| accounts::find_by_name(conn, &key))
+        .await?;
+    let found = found.filter(|found| found.recovery_hash == code_hash);
+    charge.refund_unless(found.is_none());
+    let id = found.ok_or(WRONG_CODE)?.account.id;
+
+    let hash = passwords::hash(app, password).await?;
+    sign_in(app, client, move |tx, revoked| {
+        let locked = accounts::lock_one(tx, id)?;
+        if locked.recovery_hash != code_hash {
+            return Err(WRONG_CODE);
+        }
+        locked.account.status.require_active()?;
+        accounts::set_password(tx, id, &hash)?;
+        revoked.extend(revocation::delete_all_access(tx, id)?);
+        Ok(locked.account)
+    })
+    .await
+}
+
+/// Starts a login for the account that `admit` returns, in the same transaction. `admit` may revoke
+/// credentials, as in [`revoking`].
+async fn sign_in(
+    app: &App,
+    client: Client,
+    admit: impl FnOnce(&mut Conn, &mut Vec<Uuid>) -> Result<Account> + Send + 'static,
+) -> Result<Tokens> {
+    let refresh_token = RefreshToken::random();
+    let now = app.clock.now();
+    let started = revoking(app, move |tx, revoked| {
+        let account = admit(tx, revoked)?;
+        let login = logins::insert(
+            tx,
+            account.id,
+            &refresh_token,
+            client.user_agent.as_deref(),
+            now,
+        )?;
+        Ok((account, login))
+    });
+    let (account, login) = started.await?;
+    Ok(Tokens {
+        access_token: app.signer.sign(account.id, login, now)?,
+        account,
+        refresh_token,
+    })
+}
+
+/// Exchanges a refresh token for new tokens.
+///
+/// A refresh token stays valid until its successor has been used, and always returns that same
+/// successor. A lost response or many concurrent refreshes therefore sign nobody out. Any later use
+/// shows that the token was copied, and ends the login.
+pub async fn refresh(app: &App, token: &str) -> Result<Tokens> {
+    let token = RefreshToken::read(token).ok_or(SPENT_TOKEN)?;
+    let now = app.clock.now();
+    let refreshed = revoking(app, move |tx, revoked| {
+        let chain = logins::lock(tx, &token)?.ok_or(SPENT_TOKEN)?;
+        let account = accounts::find(tx, chain.account_id)?
+            .ok_or(SPENT_TOKEN)?
+            .account;
+        account.status.require_active()?;
+
+        let is_current = chain.current_hash.is_none_or(|hash| hash == token.hash());
+        let is_previous = chain.previous_hash.is_some_and(|hash| hash == token.hash());
+        if !(is_current || is_previous) || now - chain.last_used_at > LAPSES_AFTER {
+            // This is not an `Err`, because the deletion must be committed.
+            revoked.extend(logins::delete(tx, account.id, &[chain.id])?);
+            return Ok(None);
+        }
+        let salt = if is_current {
+            random_secret().to_vec()
+        } else {
+            chain.salt
+        };
+        logins::rotate(tx, chain.id, &token, &salt, now)?;
+        Ok(Some((account, chain.id, token.next(&salt))))
+    });
+    let (account, login, refresh_token) = refreshed.await?.ok_or(SPENT_TOKEN)?;
+    Ok(Tokens {
+        access_token: app.signer.sign(account.id, login, now)?,
+        account,
+        refresh_token,
+    })
+}
+
+pub async fn list(app: &App, caller: AccountId, paging: Paging) -> Result<Page<LoginInfo>> {
+    app.db
+        .run(move |conn| logins::list(conn, caller, &paging))
+        .await
+}
+
+pub async fn end(app: &App, caller: AccountId, login: Uuid) -> Result<()> {
+    revocation::revoke_one(app, "login", move |tx| logins::delete(tx, caller, &[login])).await
+}
+
+/// Ends the caller's own login. It succeeds even if another request has just ended it.
+pub async fn logout(app: &App, caller: AccountId, login: Uuid) -> Result<()> {
+    revoking(app, move |tx, revoked| {
+        logins::delete(tx, caller, &[login])?;
+        revoked.push(login);
+        Ok(())
+    })
+    .await
+}

@@ -1,0 +1,13 @@
+//! Accounts: signing in, tokens, passwords, blocks, bans and erasure.
+
+pub mod authentication;
+pub mod blocks;
+pub mod export;
+pub mod logins;
+pub mod operator;
+mod passwords;
+pub mod players;
+pub mod profile;
+pub mod removal;
+pub mod revocation;
+pub mod tokens;

@@ -1,0 +1,104 @@
+//! Finds players by id or name.
+
+use std::sync::Arc;
+
+use crate::{
+    app::{App, RateLimit},
+    model::{
+        Account, AccountId, AccountStatus, Error, Page, Paging, Player, PlayerRef, Result, Visitor,
+        search_key,
+    },
+    store::accounts,
+};
+
+pub(super) async fn find(
+    app: &App,
+    caller: Option<AccountId>,
+    player: &PlayerRef,
+) -> Result<Option<Account>> {
+    let player = player.clone();
+    let found = app.db.run(move |conn| match player {
+        PlayerRef::Me => accounts::find(conn, caller.ok_or(Error::Unauthenticated)?),
+        PlayerRef::Id(id) => accounts::find(conn, id),
+        PlayerRef::NameKey(key) => accounts::find_by_name(conn, &key),
+    });
+    Ok(found.await?.map(|stored| stored.account))
+}
+
+/// Resolves a player who is named in a request's path. An unknown one is `not_found`.
+pub(in crate::service) async fn in_path(
+    app: &App,
+    caller: Option<AccountId>,
+    player: &PlayerRef,
+) -> Result<AccountId> {
+    Ok(find(app, caller, player)
+        .await?
+        .ok_or(Error::NotFound("player"))?
+        .id)
+}
+
+/// Resolves a player who is named in an optional field. An unknown one is `invalid_field`.
+pub(in crate::service) async fn in_field(
+    app: &App,
+    caller: Option<AccountId>,
+    field: &'static str,
+    player: Option<&PlayerRef>,
+) -> Result<Option<AccountId>> {
+    let Some(player) = player else {
+        return Ok(None);
+    };
+    let unknown = || {
+        Error::invalid(
+            field,
+            "name a player who exists; GET /v1/players?search= finds one",
+        )
+    };
+    Ok(Some(
+        find(app, caller, player).await?.ok_or_else(unknown)?.id,
+    ))
+}
+
+/// Resolves the player whom the caller wants to challenge.
+pub(in crate::service) async fn opponent(
+    app: &App,
+    caller: AccountId,
+    player: &PlayerRef,
+) -> Result<AccountId> {
+    match find(app, Some(caller), player).await? {
+        Some(account) if account.id == caller => Err(Error::OwnMatch),
+        Some(account) if account.status != AccountStatus::Erased => Ok(account.id),
+        _ => Err(Error::invalid(
+            "opponent",
+            "name a player who exists, or bot-easy, bot-medium or bot-hard",
+        )),
+    }
+}
+
+pub async fn get(app: &App, caller: Option<AccountId>, player: &PlayerRef) -> Result<Arc<Player>> {
+    app.players.load(in_path(app, caller, player).await?).await
+}
+
+/// The players whose name contains `text`, ignoring case and accents. A search for a rare text
+/// scans every name, so it runs as bulk work.
+pub async fn search(
+    app: &App,
+    visitor: Visitor,
+    text: &str,
+    paging: Paging,
+) -> Result<Page<Arc<Player>>> {
+    app.rate_limiter
+        .charge_visitor(RateLimit::Searches, visitor)?;
+    let key = search_key(text);
+    let ids = app
+        .bulk_db
+        .run(move |conn| accounts::players::search(conn, &key, &paging))
+        .await?;
+    page_of(app, ids).await
+}
+
+pub(super) async fn page_of(app: &App, ids: Page<AccountId>) -> Result<Page<Arc<Player>>> {
+    Ok(Page {
+        items: app.players.load_all(ids.items.into_iter()).await?,
+        next_cursor: ids.next_cursor,
+    })
+}

@@ -1,0 +1,135 @@
+//! The caller's own name, password and recovery code.
+
+use super::{
+    authentication::lock_caller, logins::require_registration, passwords, players,
+    revocation::revoking,
+};
+use crate::{
+    app::{App, RateLimit},
+    model::{
+        Account, AccountId, AccountKind, Caller, Error, Password, PlayerRef, RecoveryCode, Result,
+        Username,
+    },
+    store::{Conn, accounts},
+};
+
+pub async fn me(app: &App, caller: AccountId) -> Result<Account> {
+    players::find(app, Some(caller), &PlayerRef::Me)
+        .await?
+        .ok_or(Error::Unauthenticated)
+}
+
+pub async fn rename(app: &App, caller: Caller, name: Option<Username>) -> Result<Account> {
+    let Some(name) = name else {
+        return me(app, caller.account).await;
+    };
+    let renamed = app.db.transaction(move |tx| {
+        lock_caller(tx, caller)?;
+        accounts::rename(tx, caller.account, &name)
+    });
+    renamed
+        .await
+        .inspect(|account| app.players.invalidate(account.id))
+}
+
+/// Turns a guest into a registered account, which keeps its id and matches.
+pub async fn upgrade(
+    app: &App,
+    caller: Caller,
+    name: Username,
+    password: Password,
+) -> Result<Account> {
+    require_registration(app, AccountKind::Registered)?;
+    app.rate_limiter
+        .charge(RateLimit::PasswordChecks, caller.account)?;
+    let hash = passwords::hash(app, password).await?;
+    let upgraded = app.db.transaction(move |tx| {
+        if lock_caller(tx, caller)?.account.kind != AccountKind::Guest {
+            return Err(Error::Forbidden(
+                "This account is registered already. PATCH /v1/me renames it.",
+            ));
+        }
+        accounts::set_password(tx, caller.account, &hash)?;
+        accounts::rename(tx, caller.account, &name)
+    });
+    upgraded
+        .await
+        .inspect(|account| app.players.invalidate(account.id))
+}
+
+/// Changes the password, and ends all of the account's other logins.
+pub async fn change_password(
+    app: &App,
+    caller: Caller,
+    current: Password,
+    new: Password,
+) -> Result<()> {
+    let proof = PasswordProof::check(app, caller, current).await?;
+    let hash = passwords::hash(app, new).await?;
+    revoking(app, move |tx, revoked| {
+        proof.lock_account(tx)?;
+        accounts::set_password(tx, caller.account, &hash)?;
+        let mut others = accounts::logins::ids(tx, caller.account)?;
+        others.retain(|&login| login != caller.credential.id());
+        revoked.extend(accounts::logins::delete(tx, caller.account, &others)?);
+        Ok(())
+    })
+    .await
+}
+
+/// Makes a recovery code, which replaces the last one.
+pub async fn new_recovery_code(
+    app: &App,
+    caller: Caller,
+    password: Password,
+) -> Result<RecoveryCode> {
+    let proof = PasswordProof::check(app, caller, password).await?;
+    let code = RecoveryCode::random();
+    app.db
+        .transaction(move |tx| {
+            proof.lock_account(tx)?;
+            accounts::set_recovery_hash(tx, caller.account, Some(code.hash()))?;
+            Ok(code)
+        })
+        .await
+}
+
+/// Proof that a caller knew their account's password. Hashing is slow, so it happens before the
+/// transaction that needs the proof.
+struct PasswordProof {
+    caller: Caller,
+    hash: String,
+}
+
+impl PasswordProof {
+    async fn check(app: &App, caller: Caller, password: Password) -> Result<Self> {
+        let stored = app
+            .db
+            .run(move |conn| accounts::find(conn, caller.account))
+            .await?;
+        let Some(hash) = stored.and_then(|stored| stored.password_hash) else {
+            return Err(Error::Forbidden(
+                "A guest has no password. POST /v1/me/upgrade sets one.",
+            ));
+        };
+        app.rate_limiter
+            .charge(RateLimit::PasswordChecks, caller.account)?;
+        // Wrong guesses count by login, so that a thief with one login cannot stop the owner from
+        // changing the password.
+        let charge = app
+            .rate_limiter
+            .charge(RateLimit::WrongPasswords, caller.credential.id())?;
+        if !passwords::verify(app, password, Some(hash.clone()), charge).await? {
+            return Err(Error::WrongPassword);
+        }
+        Ok(Self { caller, hash })
+    }
+
+    /// Locks the account, and fails if its password has changed since the check.
+    fn lock_account(&self, tx: &mut Conn) -> Result<()> {
+        if lock_caller(tx, self.caller)?.password_hash.as_ref() != Some(&self.hash) {
+            return Err(Error::WrongPassword);
+        }
+        Ok(())
+    }
+}

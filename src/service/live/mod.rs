@@ -1,0 +1,6 @@
+//! Live updates: the two streams, and long polls.
+
+pub mod event_stream;
+mod listener;
+pub mod long_poll;
+pub mod match_stream;

@@ -1,0 +1,134 @@
+//! Who may play whom, and in how many matches at once.
+//!
+//! These checks run under the accounts' row locks, so that no race can get past a limit, a block or
+//! a ban.
+
+use chrono::TimeDelta;
+
+use crate::{
+    model::{AccountId, AccountKind, AccountStatus, Error, Log, Origin, Result},
+    rules::{Secret, Settings, Time},
+    store::{
+        Conn, accounts,
+        matches::admission::{count_open, count_rated_starts},
+    },
+};
+
+/// A limit on a count, with what a caller who has reached it is told.
+struct Cap {
+    max: i64,
+    advice: &'static str,
+}
+
+const OWN_ACTIVE: Cap = Cap {
+    max: 500,
+    advice: "You have 500 active matches. Finish or resign one first.",
+};
+const OPPONENTS_ACTIVE: Cap = Cap {
+    max: OWN_ACTIVE.max,
+    advice: "Your opponent has 500 active matches. Try later.",
+};
+const WAITING: Cap = Cap {
+    max: 50,
+    advice: "You have 50 matches waiting for an opponent. Cancel one first.",
+};
+const CHALLENGES: Cap = Cap {
+    max: 5,
+    advice: "You have 5 challenges waiting for this player. Cancel one first.",
+};
+const RATED_PER_DAY: Cap = Cap {
+    max: 10,
+    advice: "You two have started 10 rated matches within a day. Play unrated, or wait.",
+};
+
+impl Cap {
+    fn check(&self, count: i64) -> Result<()> {
+        if count >= self.max {
+            return Err(Error::LimitReached(self.advice));
+        }
+        Ok(())
+    }
+}
+
+/// Checks that a match may be created, and returns its secret: the creator's next one. No other
+/// transaction can read that secret until this one ends.
+pub fn admit_creator(
+    tx: &mut Conn,
+    origin: Origin,
+    settings: Settings,
+    now: Time,
+    has_limits: bool,
+) -> Result<Secret> {
+    let is_against_bot = origin
+        .invited
+        .is_some_and(|invited| invited.bot().is_some());
+    let challenged = if is_against_bot { None } else { origin.invited };
+    let secret = admit(tx, origin.creator, challenged, settings, now, has_limits)?;
+    if has_limits {
+        let open = count_open(tx, origin.creator, challenged)?;
+        OWN_ACTIVE.check(open.active)?;
+        if !is_against_bot {
+            WAITING.check(open.waiting)?;
+        }
+        CHALLENGES.check(open.challenges)?;
+    }
+    Ok(secret)
+}
+
+/// Checks that the player who has just joined in `log` may do so.
+pub fn admit_joiner(tx: &mut Conn, log: &Log, has_limits: bool) -> Result<()> {
+    let Some(joiner) = log.joiner else {
+        return Ok(());
+    };
+    let creator = log.origin.creator;
+    let public = log.public();
+    admit(
+        tx,
+        joiner,
+        Some(creator),
+        public.settings,
+        public.updated_at,
+        has_limits,
+    )?;
+    if has_limits {
+        OWN_ACTIVE.check(count_open(tx, joiner, None)?.active)?;
+        OPPONENTS_ACTIVE.check(count_open(tx, creator, None)?.active)?;
+    }
+    Ok(())
+}
+
+/// Locks both accounts, and checks that they may play each other. Returns the caller's next secret.
+fn admit(
+    tx: &mut Conn,
+    caller: AccountId,
+    opponent: Option<AccountId>,
+    settings: Settings,
+    now: Time,
+    has_limits: bool,
+) -> Result<Secret> {
+    let ids: Vec<_> = [caller].into_iter().chain(opponent).collect();
+    let locked = accounts::lock(tx, &ids)?;
+    locked[0].account.status.require_active()?;
+    if settings.rated
+        && locked
+            .iter()
+            .any(|stored| stored.account.kind == AccountKind::Guest)
+    {
+        return Err(Error::Forbidden(
+            "A guest cannot play a rated match. Leave out `rated`, or upgrade the account.",
+        ));
+    }
+    if let Some(opponent) = opponent {
+        let pair = [caller, opponent];
+        if locked[1].account.status != AccountStatus::Active || accounts::blocks::between(tx, pair)?
+        {
+            return Err(Error::Forbidden(
+                "You cannot play this player. Choose another opponent.",
+            ));
+        }
+        if settings.rated && has_limits {
+            RATED_PER_DAY.check(count_rated_starts(tx, pair, now - TimeDelta::days(1))?)?;
+        }
+    }
+    Ok(locked[0].next_secret)
+}

@@ -1,0 +1,68 @@
+//! Ends matches whose time has run out, and reminds players before that, without any request.
+
+use chrono::TimeDelta;
+use futures_util::future::join_all;
+
+use super::apply::current;
+use crate::{
+    app::App,
+    model::{MatchId, NewNotice, NoticeKind, Result},
+    store::{matches::clocks, notifications::outbox},
+};
+
+const BATCH: usize = 100;
+
+/// Checks some of the matches whose `check_at` has passed, and returns whether there may be more.
+pub async fn check_due(app: &App) -> Result<bool> {
+    let now = app.heartbeat.read_clock().await?.now;
+    let retry_at = now + TimeDelta::seconds(5);
+    let due = app
+        .db
+        .run(move |conn| clocks::claim_due(conn, now, retry_at, BATCH))
+        .await?;
+    // The checks run concurrently, so that their endings share a transaction.
+    let checks = due.iter().map(async |&id| {
+        if let Err(error) = check(app, id).await {
+            tracing::warn!(%id, cause = error.cause(), "a match's clock could not be checked");
+        }
+    });
+    join_all(checks).await;
+    Ok(due.len() == BATCH)
+}
+
+async fn check(app: &App, id: MatchId) -> Result<()> {
+    // Reading a match ends it if it is overdue.
+    let log = current(app, id).await?;
+    let public = log.public();
+    if public.ending.is_some() {
+        return Ok(());
+    }
+
+    let clock = app.heartbeat.read_clock().await?;
+    let deadline = public.deadline(&clock.outages);
+    let on_turn = public.turn().and_then(|seat| log.player(seat));
+    let (to_remind, next_check) = match public.reminder_time(&clock.outages) {
+        Some(time) if time <= clock.now => (on_turn, deadline),
+        Some(time) => (None, Some(time)),
+        None => (None, deadline),
+    };
+    app.bulk_db
+        .transaction(move |tx| {
+            clocks::check_again(tx, &log, next_check)?;
+            if let Some(player) = to_remind
+                && clocks::mark_reminded(tx, &log)?
+            {
+                outbox::push(
+                    tx,
+                    &[NewNotice::new(
+                        player,
+                        NoticeKind::Reminder,
+                        &log,
+                        clock.now,
+                    )],
+                )?;
+            }
+            Ok(())
+        })
+        .await
+}

@@ -1,0 +1,166 @@
+//! Creates a match: for anybody to join, as a challenge, or against a bot.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::{
+    admission,
+    commit::{publish, write_alone},
+    draft::Draft,
+    idempotency::once,
+};
+use crate::{
+    app::{App, ClockReading},
+    model::{
+        AccountId, Change, Error, InviteCode, KeyedCaller, Log, MatchId, MatchView, Offer, Origin,
+        Preferences, RequestKey, Result,
+    },
+    rules::{Seat, Secret, Settings, Setup},
+    service::accounts::players,
+    store::{Conn, accounts},
+};
+
+pub async fn create(app: &App, caller: KeyedCaller, offer: Offer) -> Result<MatchView> {
+    let key = caller.key_for("matches", &offer.canonical());
+    let created = async {
+        let invited = match &offer.opponent {
+            Some(opponent) => Some(players::opponent(app, caller.account, opponent).await?),
+            None => None,
+        };
+        let origin = Origin {
+            creator: caller.account,
+            invited,
+            rematch_of: None,
+        };
+        let settings = offer.settings(invited.and_then(AccountId::bot).is_some())?;
+        let new = NewMatch::new(
+            app,
+            origin,
+            settings,
+            offer.expires_in,
+            &offer.preferences,
+            key,
+        )
+        .await?;
+        new.commit(app, None).await
+    };
+    once(app, caller.account, key, created).await
+}
+
+/// Everything about a new match except its secret, which can only be read under the creator's lock.
+#[derive(Clone)]
+pub(super) struct NewMatch {
+    pub id: MatchId,
+    pub clock: ClockReading,
+    origin: Origin,
+    settings: Settings,
+    expires_in: u32,
+    preferences: Preferences,
+    key: Option<RequestKey>,
+    has_limits: bool,
+}
+
+impl NewMatch {
+    pub async fn new(
+        app: &App,
+        origin: Origin,
+        settings: Settings,
+        expires_in: Option<u32>,
+        preferences: &Preferences,
+        key: Option<RequestKey>,
+    ) -> Result<Self> {
+        Ok(Self {
+            id: MatchId(Uuid::now_v7()),
+            clock: app.heartbeat.read_clock().await?,
+            origin,
+            settings,
+            expires_in: expires_in.unwrap_or(Offer::default_expiry(settings)),
+            preferences: preferences.clone(),
+            key,
+            has_limits: app.config.has_limits(),
+        })
+    }
+
+    /// Commits and publishes the match. For a rematch, `link` is the change that points the old
+    /// match at this one, and both are committed together.
+    pub async fn commit(self, app: &App, link: Option<Change>) -> Result<Arc<Log>> {
+        let prepared = self.prepare_against_bot(app).await?;
+        let old_match = link.as_ref().map(|link| link.log.clone());
+        let write = move |tx: &mut Conn| {
+            if let Some(link) = link {
+                write_alone(tx, &link, self.has_limits)?;
+            }
+            self.write(tx, prepared)
+        };
+        let log = app.db.transaction(write).await?;
+        if let Some(old_match) = old_match {
+            publish(app, &old_match);
+        }
+        publish(app, &log);
+        Ok(log)
+    }
+
+    /// Writes the match in the caller's transaction, and uses up the creator's next secret.
+    pub fn write(&self, tx: &mut Conn, prepared: Option<Change>) -> Result<Arc<Log>> {
+        let secret = admission::admit_creator(
+            tx,
+            self.origin,
+            self.settings,
+            self.clock.now,
+            self.has_limits,
+        )?;
+        accounts::replace_secret(tx, self.origin.creator)?;
+        let change = match prepared {
+            Some(change) if change.log.public().commitment == secret.commitment() => change,
+            _ => self.change(secret)?,
+        };
+        write_alone(tx, &change, self.has_limits)
+    }
+
+    /// Lets a bot choose its lead before any lock is taken, from the secret that the match will
+    /// almost surely get. Only if another request uses that secret first does the bot think again,
+    /// under the lock.
+    async fn prepare_against_bot(&self, app: &App) -> Result<Option<Change>> {
+        if self.bot().is_none() {
+            return Ok(None);
+        }
+        let creator = self.origin.creator;
+        let creator = app
+            .db
+            .run(move |conn| accounts::find(conn, creator))
+            .await?;
+        let secret = creator.ok_or(Error::Unauthenticated)?.next_secret;
+        let new = self.clone();
+        app.bot_workers
+            .run(move || new.change(secret).map(Some))
+            .await
+    }
+
+    /// The change that creates the match with this secret. A bot joins at once, and leads if it is
+    /// first.
+    fn change(&self, secret: Secret) -> Result<Change> {
+        let setup = Setup {
+            settings: self.settings,
+            expires_in: self.expires_in,
+            secret,
+            entropy: self.preferences.entropy.clone(),
+        };
+        let log = Log::new(self.id, self.origin, setup, self.clock.now);
+        let mut draft = Draft::of_new_match(log, self.clock.clone());
+        let metadata = draft.metadata_mut();
+        metadata.auto_play[Seat::Creator] = self.preferences.auto_play;
+        metadata.invite_code = self.origin.invited.is_none().then(InviteCode::random);
+        if let Some(bot) = self.bot() {
+            draft.join(bot, &Preferences::default())?;
+            draft.play_automatic_cards()?;
+        }
+        Ok(draft.into_change(Some(self.origin.creator), self.key))
+    }
+
+    fn bot(&self) -> Option<AccountId> {
+        self.origin
+            .invited
+            .filter(|invited| invited.bot().is_some())
+    }
+}

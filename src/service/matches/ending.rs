@@ -1,0 +1,59 @@
+//! Everything that follows from a match's end.
+
+use crate::{
+    model::{Error, Log, Result, settle},
+    rules::{BySeat, Seat, Status},
+    store::{
+        Conn,
+        matches::derived,
+        records::{finishes, standings},
+    },
+};
+
+/// Records matches whose last event this transaction has just appended: their players' ratings and
+/// totals, their place in the order of finishes, and their seats. The log of a rated match gains
+/// its changes of rating.
+pub fn record(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
+    add_to_standings(tx, logs)?;
+    let finished: Vec<_> = logs
+        .iter()
+        .filter(|log| is_finished(log))
+        .map(|log| log.id)
+        .collect();
+    let sequences = finishes::append(tx, &finished)?;
+    derived::write_seats(tx, logs, |log| sequences.get(&log.id).copied())
+}
+
+/// Adds the finished matches among `logs`, in order, to their players' ratings and totals. Private
+/// matches count in none. `verify` and `rebuild` replay history through this same function.
+pub fn add_to_standings(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
+    let public: Vec<_> = logs
+        .iter_mut()
+        .filter(|log| is_finished(log) && !log.public().settings.private)
+        .collect();
+    if public.is_empty() {
+        return Ok(());
+    }
+    let accounts: Vec<_> = public.iter().flat_map(|log| log.accounts()).collect();
+    let mut standings = standings::lock(tx, &accounts)?;
+
+    let mut counted = Vec::new();
+    for log in public {
+        let players = Seat::BOTH.map(|seat| log.player(seat).unwrap_or(log.origin.creator));
+        let [Some(creator), Some(joiner)] = players.map(|player| standings.remove(&player)) else {
+            return Err(Error::internal(format_args!(
+                "match {}: a player has no standing",
+                log.id
+            )));
+        };
+        let mut pair = BySeat([creator, joiner]);
+        log.ratings = settle(log, &mut pair);
+        standings.extend(players.into_iter().zip(pair.0));
+        counted.push(&*log);
+    }
+    standings::write(tx, &standings, &counted)
+}
+
+fn is_finished(log: &Log) -> bool {
+    log.public().status() == Status::Finished
+}

@@ -1,0 +1,55 @@
+//! Makes a request with an idempotency key take effect once, however often and to whichever node it
+//! is sent. Moves do not come through here: they store their key in their event, which is cheaper.
+
+use std::sync::Arc;
+
+use super::{apply::current, read::view};
+use crate::{
+    app::App,
+    model::{AccountId, Log, MatchView, RequestKey, Result},
+    store::matches::request_keys,
+};
+
+/// Runs `action` unless this request has succeeded before, and returns the current state of its
+/// match. An action that changes something must put the key in its `Change`.
+pub async fn once(
+    app: &App,
+    account: AccountId,
+    key: Option<RequestKey>,
+    action: impl Future<Output = Result<Arc<Log>>>,
+) -> Result<MatchView> {
+    let log = match key {
+        Some(key) => once_with_key(app, key, action).await?,
+        None => action.await?,
+    };
+    view(app, log, Some(account)).await
+}
+
+async fn once_with_key(
+    app: &App,
+    key: RequestKey,
+    action: impl Future<Output = Result<Arc<Log>>>,
+) -> Result<Arc<Log>> {
+    if let Some(id) = app
+        .db
+        .run(move |conn| request_keys::find(conn, key))
+        .await?
+    {
+        return current(app, id).await;
+    }
+    let outcome = action.await;
+
+    // The key is looked at again for two reasons. An action that found nothing to change has not
+    // stored it. And a concurrent copy of this request may have stored it, which may be the very
+    // reason that this one was refused.
+    let own_match = outcome.as_ref().ok().map(|log| log.id);
+    let now = app.clock.now();
+    let stored_match = app.db.run(move |conn| match own_match {
+        Some(id) if request_keys::claim(conn, key, id, now)? => Ok(own_match),
+        _ => request_keys::find(conn, key),
+    });
+    match stored_match.await? {
+        Some(id) if own_match != Some(id) => current(app, id).await,
+        _ => outcome,
+    }
+}

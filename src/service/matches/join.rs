@@ -1,0 +1,118 @@
+//! Answers a waiting match, by joining it or by cancelling it.
+
+use std::sync::Arc;
+
+use super::{
+    apply::{Options, apply, current},
+    idempotency::once,
+    read::view,
+};
+use crate::{
+    app::{App, Charge, RateLimit},
+    model::{
+        AccountId, Error, InviteCode, KeyedCaller, Log, MatchId, MatchView, Preferences,
+        RequestKey, Result, Visitor,
+    },
+    rules::{Command, Refusal, Status},
+    store::matches::pairing,
+};
+
+pub async fn join(
+    app: &App,
+    caller: KeyedCaller,
+    id: MatchId,
+    preferences: Preferences,
+) -> Result<MatchView> {
+    let key = caller.key_for(&format!("{id}/join"), &preferences.canonical());
+    let joined = take_seat(app, caller.account, id, false, &preferences, key);
+    once(app, caller.account, key, joined).await
+}
+
+pub async fn join_by_invite(
+    app: &App,
+    caller: KeyedCaller,
+    code: InviteCode,
+    preferences: Preferences,
+) -> Result<MatchView> {
+    let key = caller.key_for(&format!("{}/join", code.as_str()), &preferences.canonical());
+    let joined = async {
+        let charge = app
+            .rate_limiter
+            .charge(RateLimit::WrongInvites, caller.account)?;
+        let id = find_by_invite(app, charge, code).await?;
+        take_seat(app, caller.account, id, true, &preferences, key).await
+    };
+    once(app, caller.account, key, joined).await
+}
+
+/// The match that an invite code is for. Once it no longer waits, only the player who joined gets
+/// it.
+pub async fn invite(app: &App, visitor: Visitor, code: InviteCode) -> Result<MatchView> {
+    let charge = app
+        .rate_limiter
+        .charge_visitor(RateLimit::WrongInvites, visitor)?;
+    let id = find_by_invite(app, charge, code).await?;
+    let log = current(app, id).await?;
+    let viewer = visitor.account();
+    let has_joined = viewer.is_some() && log.joiner == viewer;
+    if log.public().status() != Status::Waiting && !has_joined {
+        return Err(Refusal::NotWaiting.into());
+    }
+    view(app, log, viewer).await
+}
+
+/// Withdraws a waiting match for its creator, or declines it for the invited player.
+pub async fn cancel(app: &App, caller: KeyedCaller, id: MatchId) -> Result<MatchView> {
+    let key = caller.key_for(&format!("{id}/cancel"), "");
+    let cancelled = apply(app, id, Options::by(caller.account, key), |draft| {
+        draft.log().require_visible(Some(caller.account))?;
+        let seat = draft
+            .log()
+            .side_of(caller.account)
+            .ok_or(Error::NotAPlayer)?;
+        draft.run(Command::Cancel { seat })
+    });
+    once(app, caller.account, key, cancelled).await
+}
+
+/// Seats the caller and deals. With `has_code`, the match may be private. If the caller has joined
+/// already, nothing changes.
+pub(super) async fn take_seat(
+    app: &App,
+    caller: AccountId,
+    id: MatchId,
+    has_code: bool,
+    preferences: &Preferences,
+    key: Option<RequestKey>,
+) -> Result<Arc<Log>> {
+    apply(app, id, Options::by(caller, key), |draft| {
+        let log = draft.log();
+        if !has_code {
+            log.require_visible(Some(caller))?;
+        }
+        if log.joiner == Some(caller) {
+            Ok(())
+        } else if log.public().status() != Status::Waiting {
+            Err(Refusal::NotWaiting.into())
+        } else if log.origin.creator == caller {
+            Err(Error::OwnMatch)
+        } else if log.origin.invited.is_some_and(|invited| invited != caller) {
+            Err(Error::Forbidden(
+                "This challenge is meant for another player. Find an open match in GET /v1/lobby.",
+            ))
+        } else {
+            draft.join(caller, preferences)
+        }
+    })
+    .await
+}
+
+/// Looks up a code, and refunds `charge` unless the code is wrong.
+async fn find_by_invite(app: &App, charge: Charge, code: InviteCode) -> Result<MatchId> {
+    let found = app
+        .db
+        .run(move |conn| pairing::find_by_invite(conn, &code))
+        .await;
+    charge.refund_unless(matches!(found, Ok(None)));
+    found?.ok_or(Error::NotFound("invite code"))
+}

@@ -1,0 +1,23 @@
+//! Creating, joining, playing and ending matches.
+//!
+//! Every use case here changes a match in the same three steps. It edits a [`draft::Draft`] of the
+//! log, the draft becomes a [`Change`](crate::model::Change), and [`commit`] stores that.
+//! [`apply::apply`] wraps those steps in a retry loop for a match that exists already.
+
+mod admission;
+pub(super) mod apply;
+pub mod clocks;
+mod commit;
+pub mod create;
+mod draft;
+pub(super) mod ending;
+mod idempotency;
+pub mod join;
+pub(super) mod leave;
+mod notices;
+pub mod play;
+pub mod quick;
+pub mod read;
+pub mod rematch;
+
+pub use commit::WRITERS;

@@ -1,0 +1,90 @@
+//! What the players of a match do in it.
+
+use super::{
+    apply::{Options, apply},
+    idempotency::once,
+    read::view,
+};
+use crate::{
+    app::App,
+    model::{AccountId, Error, KeyedCaller, MatchId, MatchView, Result},
+    rules::{Card, Command},
+};
+
+/// Plays a card. With `expected_version`, it is played only if the match is still at that version.
+pub async fn play(
+    app: &App,
+    caller: KeyedCaller,
+    id: MatchId,
+    card: Card,
+    expected_version: Option<u32>,
+) -> Result<MatchView> {
+    let _permit = app
+        .moves_in_flight
+        .try_acquire()
+        .map_err(|_| Error::unavailable("too many moves at once"))?;
+    let request = caller.key.as_ref().map(|key| {
+        let version = expected_version
+            .map(|version| version.to_string())
+            .unwrap_or_default();
+        key.scoped(caller.account, "moves", &format!("{card} {version}"))
+            .fingerprint
+    });
+    // Without a version, the card is meant for the hand that the first attempt sees. A retry must
+    // not play it in the next hand, where it may be legal again. So that first attempt needs the
+    // current state, and not a cached one.
+    let options = Options {
+        optimistic: expected_version.is_some(),
+        ..Options::by(caller.account, None)
+    };
+    let mut first_seen_hands = None;
+
+    let played = apply(app, id, options, |draft| {
+        let log = draft.log();
+        let seat = log.require_seat(caller.account)?;
+        if let Some(request) = request
+            && log.has_played(request)?
+        {
+            return Ok(());
+        }
+        let hands = log.public().completed_hands.len();
+        let is_stale = match expected_version {
+            Some(expected) => expected != log.version(),
+            None => *first_seen_hands.get_or_insert(hands) != hands,
+        };
+        if is_stale {
+            return Err(Error::StaleVersion {
+                version: log.version(),
+            });
+        }
+        draft.run_keyed(Command::Play { seat, card }, request)
+    });
+    view(app, played.await?, Some(caller.account)).await
+}
+
+pub async fn resign(app: &App, caller: KeyedCaller, id: MatchId) -> Result<MatchView> {
+    let key = caller.key_for(&format!("{id}/resign"), "");
+    let resigned = apply(app, id, Options::by(caller.account, key), |draft| {
+        let seat = draft.log().require_seat(caller.account)?;
+        draft.run(Command::Resign { seat })
+    });
+    once(app, caller.account, key, resigned).await
+}
+
+/// Turns `auto_play` on or off from the caller's next turn on. This adds no event, so the opponent
+/// cannot tell.
+pub async fn set_auto_play(
+    app: &App,
+    caller: AccountId,
+    id: MatchId,
+    auto_play: Option<bool>,
+) -> Result<MatchView> {
+    let changed = apply(app, id, Options::default(), |draft| {
+        let seat = draft.log().require_seat(caller)?;
+        if let Some(auto_play) = auto_play {
+            draft.metadata_mut().auto_play[seat] = auto_play;
+        }
+        Ok(())
+    });
+    view(app, changed.await?, Some(caller)).await
+}

@@ -1,0 +1,100 @@
+//! Quick match: pairs the caller with somebody who wants the same settings.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::timeout;
+
+use super::{
+    apply::{MAX_ATTEMPTS, current},
+    commit::publish,
+    create::NewMatch,
+    idempotency::once,
+    join::take_seat,
+};
+use crate::{
+    app::App,
+    model::{AccountId, Error, KeyedCaller, Log, MatchView, Offer, Origin, RequestKey, Result},
+    rules::{Refusal, Status},
+    store::matches::pairing::{self, OpenMatch},
+};
+
+/// After this many matches have refused the caller, the cause is probably the caller's own. Trying
+/// to create a match then gives the error that names it.
+const MAX_REFUSALS: usize = 10;
+
+enum Found {
+    Waiting(OpenMatch),
+    Created(Arc<Log>),
+}
+
+/// Joins the waiting match with the same settings whose creator's rating is closest. If there is
+/// none, creates one.
+pub async fn quick(app: &App, caller: KeyedCaller, offer: Offer) -> Result<MatchView> {
+    let key = caller.key_for("quick", &offer.canonical());
+    once(
+        app,
+        caller.account,
+        key,
+        pair(app, caller.account, &offer, key),
+    )
+    .await
+}
+
+async fn pair(
+    app: &App,
+    caller: AccountId,
+    offer: &Offer,
+    key: Option<RequestKey>,
+) -> Result<Arc<Log>> {
+    let origin = Origin {
+        creator: caller,
+        invited: None,
+        rematch_of: None,
+    };
+    let settings = offer.settings(false)?;
+    let _turn = timeout(Duration::from_secs(10), app.pairing.lock())
+        .await
+        .map_err(|_| Error::unavailable("too many quick-match callers at once"))?;
+
+    let mut refused = Vec::new();
+    for _ in 0..MAX_ATTEMPTS {
+        let new = NewMatch::new(
+            app,
+            origin,
+            settings,
+            offer.expires_in,
+            &offer.preferences,
+            key,
+        )
+        .await?;
+        let except = refused.clone();
+        // Searching and creating happen under one lock, so of two concurrent callers the second
+        // finds the first one's match.
+        let found = app.db.transaction(move |tx| {
+            match pairing::lock_and_find_open(tx, &Offer::terms(settings), caller, &except)? {
+                Some(open) if except.len() < MAX_REFUSALS => Ok(Found::Waiting(open)),
+                _ => new.write(tx, None).map(Found::Created),
+            }
+        });
+        match found.await? {
+            Found::Created(log) => {
+                publish(app, &log);
+                return Ok(log);
+            }
+            Found::Waiting(own) if own.creator == caller => {
+                let log = current(app, own.id).await?;
+                if log.public().status() != Status::Cancelled {
+                    return Ok(log);
+                }
+            }
+            Found::Waiting(open) => {
+                match take_seat(app, caller, open.id, false, &offer.preferences, key).await {
+                    Err(Error::Refused(Refusal::NotWaiting)) => {}
+                    Err(Error::LimitReached(_) | Error::Forbidden(_)) => refused.push(open.id),
+                    outcome => return outcome,
+                }
+            }
+        }
+    }
+    Err(Error::Raced)
+}

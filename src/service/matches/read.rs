@@ -1,0 +1,169 @@
+//! Reads matches, and lists of open matches, as one viewer may see them.
+
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+
+use super::apply::current;
+use crate::{
+    app::App,
+    model::{
+        AccountId, CursorTime, Error, EventView, Log, MatchId, MatchView, Page, Paging, Result,
+    },
+    rules::Time,
+    store::matches::lists,
+};
+
+/// Makes the view of a log for one viewer, with its players' current names.
+pub(in crate::service) async fn view(
+    app: &App,
+    log: Arc<Log>,
+    viewer: Option<AccountId>,
+) -> Result<MatchView> {
+    let accounts = app.players.get(log.accounts()).await?;
+    Ok(MatchView::new(
+        log,
+        viewer,
+        accounts,
+        app.heartbeat.peek_clock().outages,
+    ))
+}
+
+async fn views(app: &App, ids: &[MatchId], viewer: Option<AccountId>) -> Result<Vec<MatchView>> {
+    // This stores any outage that has just ended, so that the deadlines shown are the true ones.
+    app.heartbeat.read_clock().await?;
+    try_join_all(
+        ids.iter()
+            .map(async |&id| view(app, app.logs.load(id).await?, viewer).await),
+    )
+    .await
+}
+
+pub(in crate::service) async fn page_of_views(
+    app: &App,
+    page: Page<MatchId>,
+    viewer: Option<AccountId>,
+) -> Result<Page<MatchView>> {
+    Ok(Page {
+        items: views(app, &page.items, viewer).await?,
+        next_cursor: page.next_cursor,
+    })
+}
+
+/// The current log of a match that the viewer may see. Fails if it has not reached version `after`,
+/// which the viewer claims to have seen.
+pub(in crate::service) async fn visible(
+    app: &App,
+    viewer: Option<AccountId>,
+    id: MatchId,
+    after: u32,
+) -> Result<Arc<Log>> {
+    let log = current(app, id).await?;
+    log.require_visible(viewer)?;
+    if after > log.version() {
+        return Err(Error::StaleVersion {
+            version: log.version(),
+        });
+    }
+    Ok(log)
+}
+
+/// The match as it was after an earlier event.
+pub async fn at_version(
+    app: &App,
+    viewer: Option<AccountId>,
+    id: MatchId,
+    version: u32,
+) -> Result<MatchView> {
+    let log = visible(app, viewer, id, 0).await?;
+    if version > log.version() {
+        return Err(Error::invalid(
+            "version",
+            format_args!("use at most {}, the match's version", log.version()),
+        ));
+    }
+    Ok(view(app, log, viewer).await?.rewind(version))
+}
+
+pub async fn events(
+    app: &App,
+    viewer: Option<AccountId>,
+    id: MatchId,
+    after: u32,
+    paging: Paging,
+) -> Result<Page<EventView>> {
+    let after = paging.after()?.unwrap_or(after);
+    let log = visible(app, viewer, id, after).await?;
+    Ok(paging.page(
+        EventView::list(&log, viewer, after, paging.rows()),
+        |event| event.version,
+    ))
+}
+
+pub async fn lobby(
+    app: &App,
+    viewer: Option<AccountId>,
+    paging: Paging,
+) -> Result<Page<MatchView>> {
+    let ids = app
+        .db
+        .run(move |conn| lists::lobby(conn, viewer, &paging))
+        .await?;
+    let mut page = page_of_views(app, ids, viewer).await?;
+    let now = app.clock.now();
+    page.items
+        .retain(|open| open.expires_at().is_some_and(|expiry| expiry >= now));
+    Ok(page)
+}
+
+pub async fn inbox(
+    app: &App,
+    caller: AccountId,
+    ended_since: Option<Time>,
+    paging: Paging,
+) -> Result<Page<MatchView>> {
+    let ids = app
+        .db
+        .run(move |conn| lists::inbox(conn, caller, ended_since, &paging))
+        .await?;
+    page_of_views(app, ids, Some(caller)).await
+}
+
+/// The matches that wait for the caller's card, with the earliest deadline first.
+///
+/// Outages move deadlines, so no index has this order and the matches are sorted here. An account
+/// has at most 500.
+pub(in crate::service) async fn my_turn(
+    app: &App,
+    caller: AccountId,
+    paging: &Paging,
+) -> Result<Page<MatchView>> {
+    let after = paging.after()?;
+    let ids = app
+        .db
+        .run(move |conn| lists::awaiting_card(conn, caller))
+        .await?;
+    let mut mine = Vec::new();
+    for ids in ids.chunks(100) {
+        mine.extend(views(app, ids, Some(caller)).await?);
+    }
+
+    let now = app.clock.now();
+    let urgency = |view: &MatchView| {
+        (
+            view.deadline().is_none(),
+            view.deadline().map(CursorTime),
+            view.id().0,
+        )
+    };
+    mine.retain(|view| {
+        let can_play = view
+            .you()
+            .is_some_and(|(you, _)| !you.legal_cards().is_empty());
+        can_play
+            && view.deadline().is_none_or(|deadline| deadline >= now)
+            && Some(urgency(view)) > after
+    });
+    mine.sort_by_cached_key(urgency);
+    Ok(paging.page(mine, urgency))
+}

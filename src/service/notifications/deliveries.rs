@@ -1,0 +1,202 @@
+//! Delivers the notices in the outbox, an endpoint at a time. No transaction stays open during a
+//! delivery.
+
+use std::time::{Duration, Instant};
+
+use chrono::TimeDelta;
+use uuid::Uuid;
+
+use crate::{
+    app::App,
+    delivery::Attempt,
+    model::{Endpoint, Error, MatchDetails, Notice, NoticeKind, Result},
+    rules::Time,
+    store::{
+        matches::lists,
+        notifications::outbox::{self, Lease, Queued, Report},
+    },
+};
+
+const LEASE: TimeDelta = TimeDelta::seconds(30);
+
+/// Deliveries start only this early in a lease. The last one then ends before the lease does, and
+/// soon after a user deletes its endpoint.
+const START_WINDOW: Duration = Duration::from_secs(1);
+
+pub struct Leased {
+    pub leases: Vec<Lease>,
+    /// The endpoint to continue after, if more may have notices due.
+    pub continue_after: Option<Uuid>,
+}
+
+/// Leases up to `limit` endpoints that have a notice due and whose ids follow `after`.
+pub async fn lease_due(app: &App, after: Uuid, limit: usize) -> Result<Leased> {
+    let now = app.clock.now();
+    app.outbox_db
+        .run(move |conn| {
+            let due = outbox::due_after(conn, after, now, limit)?;
+            let leases = if due.is_empty() {
+                Vec::new()
+            } else {
+                outbox::lease(conn, &due, now, now + LEASE)?
+            };
+            Ok(Leased {
+                leases,
+                continue_after: due.get(limit - 1).copied(),
+            })
+        })
+        .await
+}
+
+/// Delivers a lease's notices in order until one fails, and then releases the endpoint.
+pub async fn deliver(
+    app: &App,
+    Lease {
+        mut endpoint,
+        until,
+        notices,
+    }: Lease,
+) -> Result<()> {
+    let started = Instant::now();
+    let mut report = Report::default();
+    for queued in notices {
+        if started.elapsed() > START_WINDOW
+            || report.retry.is_some()
+            || report.pause_until.is_some()
+        {
+            break;
+        }
+        match compose(app, &endpoint, &queued).await {
+            Ok(Some(notice)) => {
+                let attempt = app
+                    .courier
+                    .deliver(&endpoint.destination, &notice, app.clock.now())
+                    .await;
+                record_attempt(
+                    attempt,
+                    &queued,
+                    &mut endpoint,
+                    &mut report,
+                    app.clock.now(),
+                );
+            }
+            Ok(None) => report.done.push(queued.id),
+            Err(error) => {
+                tracing::warn!(cause = error.cause(), "a notice could not be written");
+                schedule_retry(&queued, &mut report, app.clock.now());
+            }
+        }
+    }
+    app.outbox_db
+        .run(move |conn| outbox::release(conn, endpoint, until, report))
+        .await
+}
+
+/// Fills in a queued notice from the current state. Returns `None` if it is out of date, or its
+/// endpoint is disabled.
+async fn compose(app: &App, endpoint: &Endpoint, queued: &Queued) -> Result<Option<Notice>> {
+    let account = endpoint.account;
+    let kind = queued.kind;
+    let is_about_a_turn = matches!(kind, NoticeKind::YourTurn | NoticeKind::Reminder);
+    if !endpoint.health.enabled && kind != NoticeKind::Ping
+        || is_about_a_turn && queued.is_overtaken
+    {
+        return Ok(None);
+    }
+
+    let mut about = None;
+    if let Some(id) = queued.match_id {
+        let log = app.logs.load(id).await?;
+        let is_current = log.version() == queued.version;
+        if is_about_a_turn && !is_current {
+            return Ok(None);
+        }
+        let opponent = app
+            .players
+            .get(log.accounts().filter(|&other| other != account))
+            .await?
+            .pop();
+        let mut details = MatchDetails {
+            match_id: id,
+            version: queued.version,
+            seat: log.side_of(account).ok_or(Error::NotAPlayer)?,
+            opponent: opponent.map(|player| (player.id, player.username.clone())),
+            deadline: None,
+            url: app.config.link(&format!("/match/{id}")),
+            result: None,
+        };
+        if is_current {
+            details.deadline = log.public().deadline(&app.heartbeat.peek_clock().outages);
+            details.result = log.public().ending;
+        }
+        about = Some(details);
+    }
+    let mut badge = 0;
+    if endpoint.is_device() {
+        badge = app
+            .outbox_db
+            .run(move |conn| lists::awaiting_card(conn, account))
+            .await?
+            .len() as u32;
+    }
+    Ok(Some(Notice {
+        id: queued.id,
+        kind,
+        timestamp: queued.created_at,
+        about,
+        badge,
+    }))
+}
+
+fn record_attempt(
+    attempt: Attempt,
+    queued: &Queued,
+    endpoint: &mut Endpoint,
+    report: &mut Report,
+    now: Time,
+) {
+    let is_gone = matches!(attempt, Attempt::Gone { .. });
+    let (error, pause) = match attempt {
+        Attempt::Delivered { pause } => {
+            report.done.push(queued.id);
+            (None, Some(pause))
+        }
+        Attempt::Rejected { error } | Attempt::Gone { error } => {
+            report.done.push(queued.id);
+            (Some(error), None)
+        }
+        Attempt::Postponed { error, by } => {
+            schedule_retry(queued, report, now + by);
+            (Some(error), None)
+        }
+        Attempt::Failed { error, retry_after } => {
+            schedule_retry(queued, report, now);
+            (Some(error), retry_after)
+        }
+    };
+    report.pause_until = pause
+        .filter(|pause| !pause.is_zero())
+        .map(|pause| now + pause);
+
+    let Some(error) = error else {
+        return endpoint.succeeded(now);
+    };
+    // A webhook's errors are shown to its owner. A device's are shown to nobody, and often need the
+    // operator, so they are logged.
+    if endpoint.is_device() && !is_gone && endpoint.health.last_error.as_ref() != Some(&error) {
+        tracing::warn!(account = %endpoint.account.0, error, "a push failed");
+    }
+    endpoint.failed(error, is_gone, now);
+}
+
+/// Retries with exponential backoff and jitter: first after 4 to 8 seconds, and at most after 1 to
+/// 2 hours. A notice that is a day old is given up.
+fn schedule_retry(queued: &Queued, report: &mut Report, now: Time) {
+    if now - queued.created_at >= TimeDelta::days(1) {
+        report.done.push(queued.id);
+        return;
+    }
+    let min_millis = (4000 << queued.attempts.min(10)).min(3_600_000);
+    let delay = TimeDelta::milliseconds(rand::random_range(min_millis..2 * min_millis));
+    report.retry = Some((queued.id, now + delay));
+}

@@ -1,0 +1,135 @@
+//! `verify` and `rebuild`. Both replay every log through the code that wrote the derived tables in
+//! the first place.
+
+use std::{cell::RefCell, collections::HashMap, fmt::Display, sync::Arc};
+
+use serde_json::Value;
+use uuid::Uuid;
+
+use crate::{
+    model::{Error, Log, MatchId, Result},
+    rules::Status,
+    service::matches::ending,
+    store::{
+        Conn,
+        matches::{derived, load},
+        records::audit::{self, Audited},
+    },
+};
+
+/// Is called with the number of matches that are done, and the total.
+pub type OnProgress<'a> = &'a dyn Fn(u64, u64);
+
+/// Is called for each log that is not sound. Returning the error stops the audit.
+type OnBadLog<'a> = &'a dyn Fn(Error) -> Result<()>;
+
+/// Reports each difference as a line, and returns the number of matches. It works on one snapshot,
+/// so nodes may keep serving.
+pub fn verify(mut conn: Conn, on_progress: OnProgress, report: impl FnMut(String)) -> Result<u64> {
+    let report = RefCell::new(report);
+    let say = |line| report.borrow_mut()(line);
+    let on_bad_log = |error: Error| {
+        say(error.cause());
+        Ok(())
+    };
+    audit::on_copies(
+        &mut conn,
+        |tx| derive_all(tx, on_progress, &on_bad_log),
+        |row| compare(&row.name, &row.stored, &row.expected, &say),
+    )
+}
+
+/// Rewrites all derived data, and returns the number of matches. Changes nothing unless every log
+/// is sound.
+pub fn rebuild(mut conn: Conn, on_progress: OnProgress) -> Result<u64> {
+    audit::in_place(&mut conn, |tx| derive_all(tx, on_progress, &Err))
+}
+
+fn derive_all(tx: &mut Conn, on_progress: OnProgress, on_bad_log: OnBadLog) -> Result<u64> {
+    let total = audit::count_matches(tx)? as u64;
+    let mut done = 0;
+    let mut derive_page = |tx: &mut Conn, page: &[Audited]| -> Result<()> {
+        derive(tx, page, on_bad_log)?;
+        done += page.len() as u64;
+        on_progress(done, total);
+        Ok(())
+    };
+
+    // Finished matches come first and in order, since ratings and streaks depend on that order.
+    let mut page = audit::finished_after(tx, 0)?;
+    while let Some(last) = page.last().and_then(|last| last.sequence) {
+        derive_page(tx, &page)?;
+        page = audit::finished_after(tx, last)?;
+    }
+    let mut page = audit::any_after(tx, MatchId(Uuid::nil()))?;
+    while let Some(&last) = page.last() {
+        page.retain(|audited| audited.sequence.is_none());
+        derive_page(tx, &page)?;
+        page = audit::any_after(tx, last.id)?;
+    }
+    Ok(total)
+}
+
+fn derive(tx: &mut Conn, page: &[Audited], on_bad_log: OnBadLog) -> Result<()> {
+    let wanted: Vec<_> = page.iter().map(|audited| audited.id.into()).collect();
+    let mut logs = Vec::new();
+    for (loaded, &audited) in load::logs(tx, &wanted)?.into_iter().zip(page) {
+        match require_sound(audited, loaded) {
+            Ok(log) => logs.push(log),
+            Err(error) => on_bad_log(error)?,
+        }
+    }
+    let sequences: HashMap<_, _> = page
+        .iter()
+        .map(|audited| (audited.id, audited.sequence))
+        .collect();
+    ending::add_to_standings(tx, &mut logs)?;
+    derived::rewrite_columns(tx, &logs)?;
+    derived::write_seats(tx, &logs, |log| sequences[&log.id])
+}
+
+/// Checks what a plain load does not: the deals, and that `finishes` agrees with the log. Returns
+/// the log without its stored ratings, which are derived.
+fn require_sound(audited: Audited, loaded: Result<Arc<Log>>) -> Result<Log> {
+    let unsound = |why: &dyn Display| Error::internal(format_args!("match {}: {why}", audited.id));
+    let mut log = match loaded {
+        Err(Error::NotFound(_)) => return Err(unsound(&"it has a sequence and no log")),
+        loaded => Arc::unwrap_or_clone(loaded?),
+    };
+    if let Some(version) = log.first_misdeal() {
+        return Err(unsound(&format_args!(
+            "event {version} is not the deal that the secret gives"
+        )));
+    }
+    if (log.public().status() == Status::Finished) != audited.sequence.is_some() {
+        return Err(unsound(
+            &"its log and the table of finishes disagree on whether it has finished",
+        ));
+    }
+    log.ratings = None;
+    Ok(log)
+}
+
+/// Reports each field in which two JSON values differ.
+fn compare(name: &str, stored: &Value, expected: &Value, say: &impl Fn(String)) {
+    match (stored, expected) {
+        (Value::Object(one), Value::Object(other)) => {
+            for key in one
+                .keys()
+                .chain(other.keys().filter(|&key| !one.contains_key(key)))
+            {
+                compare(&format!("{name} {key}"), &stored[key], &expected[key], say);
+            }
+        }
+        (Value::Object(_), Value::Null) => say(format!("{name}: is stored, and should not be")),
+        (Value::Null, Value::Object(_)) => say(format!("{name}: is missing")),
+        // Ratings are compared with a tolerance, because platforms differ in the last bits of `exp`
+        // and `ln`.
+        _ if stored
+            .as_f64()
+            .zip(expected.as_f64())
+            .is_some_and(|(one, other)| (one - other).abs() < 1e-6) => {}
+        _ if stored != expected => say(format!("{name}: is {stored}, and should be {expected}")),
+        _ => {}
+    }
+}

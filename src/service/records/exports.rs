@@ -1,0 +1,137 @@
+//! Streams many records, in the order in which their matches finished.
+
+use std::{collections::HashMap, sync::Arc};
+
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use tokio::sync::OwnedSemaphorePermit;
+
+use super::read::resolve;
+use crate::{
+    app::{App, Permit, RateLimit},
+    model::{Error, Filter, PlayerRef, Record, Result, Visitor},
+    store::{
+        Conn, accounts,
+        matches::load,
+        records::{
+            finishes,
+            lists::{self, Finish},
+        },
+    },
+};
+
+const PAGE: i64 = 50;
+
+/// Turns a page of records into the bytes of some format.
+pub type Render = fn(Vec<Record>) -> Result<Vec<u8>>;
+
+/// Streams the records that pass a filter, from the one after the sequence `after` to the last that
+/// exists now.
+///
+/// No connection is held between pages. Every check that could refuse the request happens before
+/// the first page.
+pub async fn export(
+    app: &Arc<App>,
+    visitor: Visitor,
+    filter: Filter<PlayerRef>,
+    after: i64,
+    render: Render,
+) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
+    let filter = resolve(app, filter).await?;
+    let pager = Pager::open(app, visitor, filter, after).await?;
+    let pages = stream::try_unfold(pager, async |mut pager| {
+        let page = pager.next().await?;
+        Ok((!page.is_empty()).then_some((page, pager)))
+    });
+
+    let app = app.clone();
+    let rendered = pages.map_ok(move |page| {
+        let app = app.clone();
+        async move {
+            app.bulk_db
+                .run(move |conn| render(load_records(conn, &page)?))
+                .await
+        }
+    });
+    // With two pages in flight, Postgres reads one while this process renders the other.
+    Ok(rendered.try_buffered(2).inspect(|page| {
+        if let Err(error) = page {
+            tracing::warn!(cause = error.cause(), "an export was cut off");
+        }
+    }))
+}
+
+/// Walks through the matches of one export, and holds its place among the exports in flight.
+struct Pager {
+    app: Arc<App>,
+    filter: Filter,
+    after: i64,
+    last: i64,
+    _callers_permit: Option<Permit>,
+    _nodes_permit: OwnedSemaphorePermit,
+}
+
+impl Pager {
+    async fn open(app: &Arc<App>, visitor: Visitor, filter: Filter, after: i64) -> Result<Self> {
+        app.rate_limiter
+            .charge_visitor(RateLimit::SlowWork, visitor)?;
+        let callers_permit = if app.config.has_limits() {
+            Some(app.exports_per_caller.acquire(visitor)?)
+        } else {
+            None
+        };
+        let nodes_permit = app
+            .exports_in_flight
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| Error::unavailable("too many exports at once"))?;
+        let owned_app = app.clone();
+        app.bulk_db
+            .run(move |conn| {
+                Ok(Self {
+                    app: owned_app,
+                    last: finishes::last_sequence(conn)?,
+                    after: after.max(lists::skippable(conn, &filter)?),
+                    filter,
+                    _callers_permit: callers_permit,
+                    _nodes_permit: nodes_permit,
+                })
+            })
+            .await
+    }
+
+    /// The next page of matches, which is empty at the end.
+    async fn next(&mut self) -> Result<Vec<Finish>> {
+        let Self { after, last, .. } = *self;
+        let filter = self.filter.clone();
+        let page = self
+            .app
+            .bulk_db
+            .run(move |conn| lists::in_sequence(conn, &filter, after, last, PAGE))
+            .await?;
+        if let Some(finish) = page.last() {
+            self.after = finish.sequence;
+        }
+        Ok(page)
+    }
+}
+
+/// Loads records without going through the caches, which an export would only flush.
+fn load_records(conn: &mut Conn, page: &[Finish]) -> Result<Vec<Record>> {
+    let wanted: Vec<_> = page.iter().map(|finish| finish.id.into()).collect();
+    let logs = load::logs(conn, &wanted)?
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?;
+    let ids: Vec<_> = logs.iter().flat_map(|log| log.accounts()).collect();
+    let players: HashMap<_, _> = accounts::players::load(conn, &ids)?
+        .into_iter()
+        .map(|player| (player.id, Arc::new(player)))
+        .collect();
+    let records = logs.into_iter().zip(page).map(|(log, finish)| {
+        let seated = log
+            .accounts()
+            .filter_map(|id| players.get(&id).cloned())
+            .collect();
+        Record::new(finish.sequence, log, seated)
+    });
+    Ok(records.collect())
+}

@@ -1,0 +1,7 @@
+//! Finished matches: lists, exports, reviews, statistics, and the audit of derived data.
+
+pub mod analysis;
+pub mod audit;
+pub mod exports;
+pub mod read;
+pub mod stats;

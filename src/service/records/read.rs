@@ -1,0 +1,73 @@
+//! Lists matches by a filter, and reads the record of a finished one.
+
+use std::sync::Arc;
+
+use crate::{
+    app::App,
+    model::{
+        AccountId, Error, Filter, Log, MatchId, MatchView, Order, Page, Paging, PlayerRef, Record,
+        Result,
+    },
+    rules::Status,
+    service::{
+        accounts::players,
+        matches::read::{page_of_views, visible},
+    },
+    store::records::{finishes, lists},
+};
+
+pub async fn list(
+    app: &App,
+    filter: Filter<PlayerRef>,
+    order: Order,
+    paging: Paging,
+) -> Result<Page<MatchView>> {
+    let filter = resolve(app, filter).await?;
+    let viewer = filter.viewer;
+    let ids = app
+        .db
+        .run(move |conn| lists::list(conn, &filter, order, &paging))
+        .await?;
+    page_of_views(app, ids, viewer).await
+}
+
+pub async fn record(app: &App, viewer: Option<AccountId>, id: MatchId) -> Result<Record> {
+    let log = finished(app, viewer, id).await?;
+    let sequence = app
+        .db
+        .run(move |conn| finishes::sequence_of(conn, id))
+        .await?;
+    let players = app.players.get(log.accounts()).await?;
+    Ok(Record::new(sequence, log, players))
+}
+
+pub(super) async fn finished(
+    app: &App,
+    viewer: Option<AccountId>,
+    id: MatchId,
+) -> Result<Arc<Log>> {
+    let log = visible(app, viewer, id, 0).await?;
+    if log.public().status() != Status::Finished {
+        return Err(Error::MatchNotFinished);
+    }
+    Ok(log)
+}
+
+/// Looks up the players that a filter names.
+pub(super) async fn resolve(app: &App, filter: Filter<PlayerRef>) -> Result<Filter> {
+    if filter.outcome.is_some() && filter.player.is_none() {
+        return Err(Error::invalid(
+            "outcome",
+            "add `player`, whose outcome it is",
+        ));
+    }
+    let player = players::in_field(app, filter.viewer, "player", filter.player.as_ref()).await?;
+    let opponent =
+        players::in_field(app, filter.viewer, "opponent", filter.opponent.as_ref()).await?;
+    // With only an opponent, "anybody's matches against X" are simply X's matches.
+    Ok(if player.is_some() {
+        filter.between(player, opponent)
+    } else {
+        filter.between(opponent, None)
+    })
+}

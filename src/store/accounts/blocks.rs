@@ -1,0 +1,54 @@
+//! Who has blocked whom.
+
+use diesel::prelude::*;
+use uuid::Uuid;
+
+use crate::{
+    model::{AccountId, Page, Paging, Result},
+    store::{
+        Conn,
+        schema::blocks::{self, blocked, blocker},
+    },
+};
+
+pub fn insert(tx: &mut Conn, by: AccountId, other: AccountId) -> Result<()> {
+    let row = (blocker.eq(by.0), blocked.eq(other.0));
+    diesel::insert_into(blocks::table)
+        .values(row)
+        .on_conflict_do_nothing()
+        .execute(&mut tx.pg)?;
+    Ok(())
+}
+
+pub fn delete(conn: &mut Conn, by: AccountId, other: AccountId) -> Result<()> {
+    diesel::delete(blocks::table.find((by.0, other.0))).execute(&mut conn.pg)?;
+    Ok(())
+}
+
+/// Deletes the account's own blocks, and others' blocks of it.
+pub fn delete_all(tx: &mut Conn, account: AccountId) -> Result<()> {
+    diesel::delete(blocks::table.filter(blocker.eq(account.0).or(blocked.eq(account.0))))
+        .execute(&mut tx.pg)?;
+    Ok(())
+}
+
+pub fn list(conn: &mut Conn, by: AccountId, paging: &Paging) -> Result<Page<AccountId>> {
+    let query = blocks::table.filter(
+        blocker
+            .eq(by.0)
+            .and(blocked.gt(paging.after()?.unwrap_or(Uuid::nil()))),
+    );
+    let ids = query
+        .select(blocked)
+        .order(blocked)
+        .limit(paging.rows().into())
+        .load::<Uuid>(&mut conn.pg)?;
+    Ok(paging.page(ids, |&id| id).map(AccountId))
+}
+
+/// Whether either has blocked the other.
+pub fn between(conn: &mut Conn, [one, other]: [AccountId; 2]) -> Result<bool> {
+    let by = |first: AccountId, second: AccountId| blocker.eq(first.0).and(blocked.eq(second.0));
+    let query = blocks::table.filter(by(one, other).or(by(other, one)));
+    Ok(diesel::select(diesel::dsl::exists(query)).get_result(&mut conn.pg)?)
+}

@@ -1,0 +1,215 @@
+//! The `accounts` table, and in the submodules everything else that belongs to an account.
+
+pub mod blocks;
+pub mod logins;
+pub mod players;
+pub mod revocations;
+pub mod tokens;
+
+use diesel::prelude::*;
+use uuid::Uuid;
+
+use super::{
+    Conn,
+    schema::{accounts, standings},
+    sql::sql,
+};
+use crate::{
+    model::{
+        Account, AccountId, AccountKind, AccountStatus, Error, Hash, Result, Username, name_key,
+        random_secret, search_key,
+    },
+    rules::{Secret, Time},
+};
+
+/// An account with the secrets that not even its owner may see.
+pub struct StoredAccount {
+    pub account: Account,
+    pub password_hash: Option<String>,
+    pub recovery_hash: Option<Vec<u8>>,
+    /// The secret of the next match that this account creates.
+    pub next_secret: Secret,
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = accounts)]
+struct AccountRow {
+    id: AccountId,
+    username: String,
+    kind: AccountKind,
+    status: AccountStatus,
+    password_hash: Option<String>,
+    recovery_hash: Option<Vec<u8>>,
+    next_secret: Vec<u8>,
+    created_at: Time,
+}
+
+impl From<AccountRow> for StoredAccount {
+    fn from(row: AccountRow) -> Self {
+        let next_secret = Secret(
+            row.next_secret
+                .try_into()
+                .expect("a constraint holds the length at 32"),
+        );
+        let account = Account {
+            id: row.id,
+            username: row.username,
+            kind: row.kind,
+            status: row.status,
+            created_at: row.created_at,
+            next_commitment: next_secret.commitment(),
+        };
+        Self {
+            account,
+            password_hash: row.password_hash,
+            recovery_hash: row.recovery_hash,
+            next_secret,
+        }
+    }
+}
+
+/// The columns that follow from a username.
+#[derive(Insertable, AsChangeset)]
+#[diesel(table_name = accounts, treat_none_as_default_value = false)]
+struct NameColumns<'a> {
+    username: &'a str,
+    name_key: String,
+    search_key: String,
+}
+
+impl<'a> From<&'a Username> for NameColumns<'a> {
+    fn from(name: &'a Username) -> Self {
+        Self {
+            username: name.as_str(),
+            name_key: name_key(name.as_str()),
+            search_key: search_key(name.as_str()),
+        }
+    }
+}
+
+/// Creates an account. Without a password, it is a guest's.
+pub fn insert(
+    tx: &mut Conn,
+    name: &Username,
+    password_hash: Option<&str>,
+    now: Time,
+) -> Result<Account> {
+    let id = Uuid::now_v7();
+    let kind = if password_hash.is_some() {
+        AccountKind::Registered
+    } else {
+        AccountKind::Guest
+    };
+    let values = (
+        accounts::id.eq(id),
+        NameColumns::from(name),
+        accounts::kind.eq(kind.into_str()),
+        accounts::password_hash.eq(password_hash),
+        accounts::next_secret.eq(random_secret()),
+        accounts::created_at.eq(now),
+    );
+    let row = diesel::insert_into(accounts::table)
+        .values(values)
+        .returning(AccountRow::as_select())
+        .get_result(&mut tx.pg)?;
+    diesel::insert_into(standings::table)
+        .values(standings::account_id.eq(id))
+        .execute(&mut tx.pg)?;
+    Ok(StoredAccount::from(row).account)
+}
+
+pub fn find(conn: &mut Conn, id: AccountId) -> Result<Option<StoredAccount>> {
+    let query = accounts::table.find(id.0).select(AccountRow::as_select());
+    Ok(query
+        .first(&mut conn.pg)
+        .optional()?
+        .map(StoredAccount::from))
+}
+
+/// Finds an account by its [`name_key`].
+pub fn find_by_name(conn: &mut Conn, key: &str) -> Result<Option<StoredAccount>> {
+    let query = accounts::table
+        .filter(accounts::name_key.eq(key))
+        .select(AccountRow::as_select());
+    Ok(query
+        .first(&mut conn.pg)
+        .optional()?
+        .map(StoredAccount::from))
+}
+
+/// Locks these accounts in the order of their ids, which avoids deadlocks. Returns them in the
+/// order given.
+pub fn lock(tx: &mut Conn, ids: &[AccountId]) -> Result<Vec<StoredAccount>> {
+    let mut rows: Vec<AccountRow> = accounts::table
+        .filter(accounts::id.eq_any(ids.iter().map(|id| id.0)))
+        .select(AccountRow::as_select())
+        .order(accounts::id)
+        .for_no_key_update()
+        .load(&mut tx.pg)?;
+    if rows.len() != ids.len() {
+        return Err(Error::NotFound("player"));
+    }
+    rows.sort_by_key(|row| ids.iter().position(|&id| id == row.id));
+    Ok(rows.into_iter().map(StoredAccount::from).collect())
+}
+
+pub fn lock_one(tx: &mut Conn, id: AccountId) -> Result<StoredAccount> {
+    Ok(lock(tx, &[id])?.remove(0))
+}
+
+pub fn rename(tx: &mut Conn, id: AccountId, name: &Username) -> Result<Account> {
+    let update = diesel::update(accounts::table.find(id.0)).set(NameColumns::from(name));
+    let row = update
+        .returning(AccountRow::as_select())
+        .get_result(&mut tx.pg)?;
+    Ok(StoredAccount::from(row).account)
+}
+
+/// Sets the password, which also turns a guest into a registered account.
+pub fn set_password(tx: &mut Conn, id: AccountId, hash: &str) -> Result<()> {
+    let changes = (
+        accounts::password_hash.eq(hash),
+        accounts::kind.eq(AccountKind::Registered.into_str()),
+    );
+    diesel::update(accounts::table.find(id.0))
+        .set(changes)
+        .execute(&mut tx.pg)?;
+    Ok(())
+}
+
+pub fn set_recovery_hash(tx: &mut Conn, id: AccountId, hash: Option<Hash>) -> Result<()> {
+    diesel::update(accounts::table.find(id.0))
+        .set(accounts::recovery_hash.eq(hash))
+        .execute(&mut tx.pg)?;
+    Ok(())
+}
+
+/// Sets an account's status. Erasure also drops the password, and cannot be undone.
+pub fn set_status(conn: &mut Conn, id: AccountId, status: AccountStatus) -> Result<()> {
+    // A node of the first release resigns the matches of any account that is `closing`.
+    sql("UPDATE accounts
+         SET status = $2,
+             closing = false,
+             password_hash = CASE WHEN $2 <> 'erased' THEN password_hash END
+         WHERE id = $1 AND status <> 'erased'")
+    .bind(id)
+    .bind(status.into_str())
+    .run(conn)?;
+    Ok(())
+}
+
+/// Draws a new next secret for a locked account, because a match has used the last one.
+pub fn replace_secret(tx: &mut Conn, id: AccountId) -> Result<()> {
+    diesel::update(accounts::table.find(id.0))
+        .set(accounts::next_secret.eq(random_secret()))
+        .execute(&mut tx.pg)?;
+    Ok(())
+}
+
+/// The key that signs access tokens. The first node to ask generates it.
+pub fn signing_key(conn: &mut Conn) -> Result<Vec<u8>> {
+    sql("INSERT INTO secrets VALUES ('jwt', $1) ON CONFLICT DO NOTHING")
+        .bind(random_secret().to_vec())
+        .run(conn)?;
+    sql("SELECT value FROM secrets WHERE name = 'jwt'").row(conn)
+}

@@ -1,0 +1,436 @@
+//! The stored form of events. The structs here define the format: they may gain a field that has a
+//! default, but never lose or rename one.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use strum::{EnumString, IntoStaticStr};
+use uuid::Uuid;
+
+use crate::{
+    model::{AccountId, Entry, Error, Fingerprint, Log, MatchId, Origin, Result},
+    rules::{BySeat, Event, Length, SCHEME, Seat, Secret, Settings, Setup, Time},
+};
+
+/// The version of the rules that new matches are played by.
+const RULES: u32 = 1;
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+struct Created<'a> {
+    rules: u32,
+    scheme: &'a str,
+    creator: Uuid,
+    invited: Option<Uuid>,
+    rematch_of: Option<Uuid>,
+    hands: Option<u8>,
+    target_score: Option<u16>,
+    turn_seconds: u32,
+    bank_seconds: u32,
+    /// The seat that deals first. It is left out when the dealer is drawn from the secret.
+    first_dealer: Option<u8>,
+    rated: bool,
+    private: bool,
+    expires_in: u32,
+    #[serde(with = "hex")]
+    secret: [u8; 32],
+    entropy: &'a str,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Joined<'a> {
+    account: Uuid,
+    entropy: &'a str,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Dealt<'a> {
+    dealer: u8,
+    #[serde(borrow)]
+    cards: [Cow<'a, str>; 2],
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+struct Played<'a> {
+    seat: u8,
+    card: &'a str,
+    bank_ms: Option<u32>,
+    /// The hashes of the idempotency key and of its request, as 32 hex digits.
+    #[serde(borrow)]
+    request: Option<Cow<'a, str>>,
+}
+
+/// The data of `resigned` and of `timed_out`.
+#[derive(Serialize, Deserialize)]
+struct Left {
+    seat: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cancelled<'a> {
+    reason: &'a str,
+}
+
+/// The column `events.kind`.
+#[derive(Clone, Copy, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+enum Kind {
+    Created,
+    Joined,
+    Dealt,
+    Played,
+    Resigned,
+    TimedOut,
+    Cancelled,
+}
+
+/// An event as it was read from the table.
+pub struct StoredEvent<'a> {
+    pub at: Time,
+    pub kind: &'a str,
+    pub data: &'a str,
+}
+
+/// An event that is ready to be inserted.
+pub struct EventRow {
+    pub match_id: MatchId,
+    pub version: i32,
+    pub at: Time,
+    pub kind: &'static str,
+    pub data: String,
+}
+
+/// The rows for the events of `log` that follow version `after`.
+pub fn encode(log: &Log, after: u32) -> impl Iterator<Item = EventRow> {
+    log.entries()
+        .skip(after as usize)
+        .zip(after as i32 + 1..)
+        .map(|(entry, version)| {
+            let (kind, data) = encode_entry(log, entry);
+            EventRow {
+                match_id: log.id,
+                version,
+                at: entry.at,
+                kind: kind.into(),
+                data: data.expect("these structs always serialise"),
+            }
+        })
+}
+
+fn encode_entry(log: &Log, entry: &Entry) -> (Kind, serde_json::Result<String>) {
+    use serde_json::to_string as json;
+    match &entry.event {
+        Event::Created(setup) => (Kind::Created, json(&encode_created(log.origin, setup))),
+        Event::Joined { entropy } => {
+            let account = log.joiner.expect("a match that was joined has a joiner").0;
+            (
+                Kind::Joined,
+                json(&Joined {
+                    account,
+                    entropy: entropy.as_str(),
+                }),
+            )
+        }
+        Event::Dealt { dealer, cards } => (
+            Kind::Dealt,
+            json(&Dealt {
+                dealer: dealer.number(),
+                cards: cards.0.map(|cards| cards.to_string().into()),
+            }),
+        ),
+        &Event::Played {
+            seat,
+            card,
+            bank_spent_ms,
+        } => {
+            let request = entry
+                .request
+                .map(|hashes| format!("{:016x}{:016x}", hashes.key, hashes.request).into());
+            let bank_ms = Some(bank_spent_ms).filter(|&spent| spent > 0);
+            (
+                Kind::Played,
+                json(&Played {
+                    seat: seat.number(),
+                    card: card.name(),
+                    bank_ms,
+                    request,
+                }),
+            )
+        }
+        Event::Resigned { seat } => (
+            Kind::Resigned,
+            json(&Left {
+                seat: seat.number(),
+            }),
+        ),
+        Event::TimedOut { seat } => (
+            Kind::TimedOut,
+            json(&Left {
+                seat: seat.number(),
+            }),
+        ),
+        Event::Cancelled { reason } => {
+            let reason = reason.into_str();
+            (Kind::Cancelled, json(&Cancelled { reason }))
+        }
+    }
+}
+
+fn encode_created(origin: Origin, setup: &Setup) -> Created<'_> {
+    let Settings {
+        length,
+        turn_seconds,
+        bank_seconds,
+        first_dealer,
+        rated,
+        private,
+    } = setup.settings;
+    let (hands, target_score) = match length {
+        Length::Hands(hands) => (Some(hands), None),
+        Length::TargetScore(target) => (None, Some(target)),
+    };
+    Created {
+        rules: RULES,
+        scheme: SCHEME,
+        creator: origin.creator.0,
+        invited: origin.invited.map(|id| id.0),
+        rematch_of: origin.rematch_of.map(|id| id.0),
+        hands,
+        target_score,
+        turn_seconds,
+        bank_seconds,
+        first_dealer: first_dealer.seat().map(Seat::number),
+        rated,
+        private,
+        expires_in: setup.expires_in,
+        secret: setup.secret.0,
+        entropy: setup.entropy.as_str(),
+    }
+}
+
+/// Why a row cannot be read. It holds none of the row's data, since it is logged.
+enum Fault {
+    Damaged,
+    Newer,
+}
+
+impl<E: std::error::Error> From<E> for Fault {
+    fn from(_: E) -> Self {
+        Self::Damaged
+    }
+}
+
+/// Rebuilds a log by replaying its stored events through the rules.
+pub fn decode<'a>(id: MatchId, mut events: impl Iterator<Item = StoredEvent<'a>>) -> Result<Log> {
+    let failure = |version: u32, fault| match fault {
+        Fault::Damaged => Error::internal(format_args!("match {id}: event {version} is damaged")),
+        Fault::Newer => Error::unavailable(format_args!(
+            "match {id}: event {version} was written by a newer node"
+        )),
+    };
+    let mut log = match events.next() {
+        Some(first) if matches!(first.kind.parse(), Ok(Kind::Created)) => {
+            decode_created(id, first.at, first.data).map_err(|fault| failure(1, fault))?
+        }
+        _ => return Err(failure(1, Fault::Damaged)),
+    };
+    for stored in events {
+        let version = log.version() + 1;
+        let entry = decode_entry(&mut log, stored).map_err(|fault| failure(version, fault))?;
+        log.push(entry).map_err(|why| {
+            Error::internal(format_args!(
+                "match {id}: event {version} is refused: {why}"
+            ))
+        })?;
+    }
+    Ok(log)
+}
+
+fn decode_created(id: MatchId, at: Time, data: &str) -> Result<Log, Fault> {
+    // A later version of the rules may store other fields, so the version is read first.
+    #[derive(Deserialize)]
+    struct Versions<'a> {
+        rules: u32,
+        scheme: &'a str,
+    }
+    let versions: Versions = serde_json::from_str(data)?;
+    if (versions.rules, versions.scheme) != (RULES, SCHEME) {
+        return Err(Fault::Newer);
+    }
+
+    let stored: Created = serde_json::from_str(data)?;
+    let settings = Settings {
+        length: stored
+            .hands
+            .map(Length::Hands)
+            .xor(stored.target_score.map(Length::TargetScore))
+            .ok_or(Fault::Damaged)?,
+        turn_seconds: stored.turn_seconds,
+        bank_seconds: stored.bank_seconds,
+        first_dealer: stored.first_dealer.map(seat).transpose()?.into(),
+        rated: stored.rated,
+        private: stored.private,
+    };
+    let origin = Origin {
+        creator: AccountId(stored.creator),
+        invited: stored.invited.map(AccountId),
+        rematch_of: stored.rematch_of.map(MatchId),
+    };
+    let entropy = stored.entropy.parse()?;
+    Ok(Log::new(
+        id,
+        origin,
+        Setup {
+            settings,
+            expires_in: stored.expires_in,
+            secret: Secret(stored.secret),
+            entropy,
+        },
+        at,
+    ))
+}
+
+fn decode_entry(
+    log: &mut Log,
+    StoredEvent { at, kind, data }: StoredEvent,
+) -> Result<Entry, Fault> {
+    let mut request = None;
+    let event = match kind.parse().map_err(|_| Fault::Newer)? {
+        Kind::Played => {
+            let stored: Played = serde_json::from_str(data)?;
+            let hashes = stored
+                .request
+                .map(|hex| u128::from_str_radix(&hex, 16))
+                .transpose()?;
+            request = hashes.map(|both| Fingerprint {
+                key: (both >> 64) as i64,
+                request: both as i64,
+            });
+            let bank_spent_ms = stored.bank_ms.unwrap_or(0);
+            Event::Played {
+                seat: seat(stored.seat)?,
+                card: stored.card.parse()?,
+                bank_spent_ms,
+            }
+        }
+        Kind::Dealt => {
+            let Dealt {
+                dealer,
+                cards: [first, second],
+            } = serde_json::from_str(data)?;
+            Event::Dealt {
+                dealer: seat(dealer)?,
+                cards: BySeat([first.parse()?, second.parse()?]),
+            }
+        }
+        Kind::Joined => {
+            let stored: Joined = serde_json::from_str(data)?;
+            log.joiner = Some(AccountId(stored.account));
+            Event::Joined {
+                entropy: stored.entropy.parse()?,
+            }
+        }
+        Kind::Resigned => Event::Resigned {
+            seat: seat(serde_json::from_str::<Left>(data)?.seat)?,
+        },
+        Kind::TimedOut => Event::TimedOut {
+            seat: seat(serde_json::from_str::<Left>(data)?.seat)?,
+        },
+        Kind::Cancelled => {
+            let stored: Cancelled = serde_json::from_str(data)?;
+            Event::Cancelled {
+                reason: stored.reason.parse().map_err(|_| Fault::Newer)?,
+            }
+        }
+        Kind::Created => return Err(Fault::Damaged),
+    };
+    Ok(Entry { at, event, request })
+}
+
+fn seat(number: u8) -> Result<Seat, Fault> {
+    Seat::from_number(number).ok_or(Fault::Damaged)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::FirstDealer;
+
+    /// Logs with every kind of event, as a row's kind and data. They are never edited, only added
+    /// to.
+    const GOLDEN: &str = include_str!("../../../tests/golden/logs.txt");
+
+    fn golden() -> Vec<Log> {
+        let row = |line: &'static str| {
+            line.split_once(' ')
+                .map(|(kind, data)| StoredEvent {
+                    at: Time::default(),
+                    kind,
+                    data,
+                })
+                .unwrap()
+        };
+        GOLDEN
+            .split("\n\n")
+            .map(|log| decode(MatchId(Uuid::nil()), log.lines().map(row)).unwrap())
+            .collect()
+    }
+
+    #[test]
+    fn golden_logs_are_written_again_as_they_were_read() {
+        let write = |log: &Log| {
+            encode(log, 0)
+                .map(|row| format!("{} {}\n", row.kind, row.data))
+                .collect::<String>()
+        };
+        assert_eq!(
+            golden().iter().map(write).collect::<Vec<_>>().join("\n"),
+            GOLDEN
+        );
+    }
+
+    #[test]
+    fn golden_logs_mean_what_they_always_did() {
+        let logs = golden();
+        let endings = logs.iter().map(|log| {
+            log.public()
+                .ending
+                .map(|end| (end.reason.into_str(), end.winner.map(Seat::number)))
+        });
+        let expected = [
+            ("timeout", Some(0)),
+            ("resignation", Some(1)),
+            ("withdrawn", None),
+            ("declined", None),
+            ("expired", None),
+        ];
+        assert_eq!(endings.flatten().collect::<Vec<_>>(), expected);
+
+        let [timed, private, ..] = &logs[..] else {
+            panic!("there are five")
+        };
+        assert_eq!(timed.public().bank_left_ms, BySeat([27_500, 0]));
+        assert_eq!(
+            timed.entries().nth(4).unwrap().request,
+            Some(Fingerprint {
+                key: -2,
+                request: 7
+            })
+        );
+        assert_eq!(
+            (timed.joiner, timed.origin.rematch_of),
+            (timed.origin.invited, Some(MatchId(Uuid::from_u128(12))))
+        );
+        assert_eq!(
+            private.public().settings.first_dealer,
+            FirstDealer::Opponent
+        );
+        // A log replays by its stored cards, whatever the shuffle gives today.
+        assert_eq!(
+            [timed.first_misdeal(), private.first_misdeal()],
+            [None, Some(3)]
+        );
+    }
+}

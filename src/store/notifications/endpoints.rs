@@ -1,0 +1,175 @@
+//! Webhooks and devices.
+
+use diesel::prelude::*;
+use uuid::Uuid;
+
+use crate::{
+    model::{AccountId, Destination, Endpoint, Health, Page, Paging, Result},
+    rules::Time,
+    store::{Conn, schema::endpoints, sql::sql},
+};
+
+#[derive(Default, Queryable, Selectable, Insertable)]
+#[diesel(table_name = endpoints, treat_none_as_default_value = false)]
+pub(super) struct EndpointRow {
+    id: Uuid,
+    account_id: Uuid,
+    kind: String,
+    address: String,
+    secret: Option<String>,
+    is_fid: bool,
+    language: Option<String>,
+    created_at: Time,
+    enabled: bool,
+    last_attempt_at: Option<Time>,
+    last_error: Option<String>,
+    failing_since: Option<Time>,
+}
+
+impl EndpointRow {
+    fn new(endpoint: Endpoint) -> Self {
+        let common = Self {
+            id: endpoint.id,
+            account_id: endpoint.account.0,
+            created_at: endpoint.created_at,
+            enabled: endpoint.health.enabled,
+            last_attempt_at: endpoint.health.last_attempt_at,
+            last_error: endpoint.health.last_error,
+            failing_since: endpoint.health.failing_since,
+            ..Self::default()
+        };
+        match endpoint.destination {
+            Destination::Webhook {
+                url,
+                format,
+                secret,
+            } => Self {
+                kind: format.into_str().to_owned(),
+                address: url,
+                secret: Some(secret),
+                ..common
+            },
+            Destination::Device {
+                provider,
+                token,
+                is_fid,
+                language,
+            } => Self {
+                kind: provider.into_str().to_owned(),
+                address: token,
+                is_fid,
+                language: Some(language.into_str().to_owned()),
+                ..common
+            },
+        }
+    }
+
+    /// Returns `None` for a kind of endpoint that only a newer release knows.
+    pub fn read(self) -> Option<Endpoint> {
+        let destination = match self.secret {
+            Some(secret) => Destination::Webhook {
+                url: self.address,
+                format: self.kind.parse().ok()?,
+                secret,
+            },
+            None => Destination::Device {
+                provider: self.kind.parse().ok()?,
+                language: self.language?.parse().ok()?,
+                token: self.address,
+                is_fid: self.is_fid,
+            },
+        };
+        let health = Health {
+            enabled: self.enabled,
+            last_attempt_at: self.last_attempt_at,
+            last_error: self.last_error,
+            failing_since: self.failing_since,
+        };
+        Some(Endpoint {
+            id: self.id,
+            account: AccountId(self.account_id),
+            destination,
+            created_at: self.created_at,
+            health,
+        })
+    }
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+fn webhooks_of(account: Uuid) -> _ {
+    endpoints::table
+        .filter(endpoints::account_id.eq(account))
+        .filter(endpoints::login_id.is_null())
+}
+
+pub fn insert_webhook(tx: &mut Conn, webhook: Endpoint) -> Result<()> {
+    diesel::insert_into(endpoints::table)
+        .values(EndpointRow::new(webhook))
+        .execute(&mut tx.pg)?;
+    Ok(())
+}
+
+/// Lists an account's webhooks, newest first.
+pub fn list_webhooks(
+    conn: &mut Conn,
+    account: AccountId,
+    paging: &Paging,
+) -> Result<Page<Endpoint>> {
+    let query =
+        webhooks_of(account.0).filter(endpoints::id.lt(paging.after()?.unwrap_or(Uuid::max())));
+    let rows = query
+        .select(EndpointRow::as_select())
+        .order(endpoints::id.desc())
+        .limit(paging.rows().into())
+        .load(&mut conn.pg)?;
+    Ok(paging.page(
+        rows.into_iter().filter_map(EndpointRow::read).collect(),
+        |webhook| webhook.id,
+    ))
+}
+
+pub fn webhook_ids(conn: &mut Conn, account: AccountId) -> Result<Vec<Uuid>> {
+    Ok(webhooks_of(account.0)
+        .select(endpoints::id)
+        .load(&mut conn.pg)?)
+}
+
+/// Deletes those of `ids` that are the account's webhooks, and returns how many that was.
+pub fn delete_webhooks(conn: &mut Conn, account: AccountId, ids: &[Uuid]) -> Result<usize> {
+    Ok(
+        diesel::delete(webhooks_of(account.0).filter(endpoints::id.eq_any(ids)))
+            .execute(&mut conn.pg)?,
+    )
+}
+
+/// Sets a login's device, and removes the same token from any other login. An existing row is
+/// updated in place so that its queued notices survive, since apps register at every launch.
+pub fn put_device(tx: &mut Conn, login: Uuid, device: Endpoint) -> Result<()> {
+    let row = EndpointRow::new(device);
+    sql("SELECT pg_advisory_xact_lock(hashtext('preference device'), hashtext($1))")
+        .bind(row.address.as_str())
+        .run(tx)?;
+    sql("DELETE FROM endpoints WHERE address = $1 AND login_id <> $2")
+        .bind(row.address.as_str())
+        .bind(login)
+        .run(tx)?;
+    let changes = (
+        endpoints::kind.eq(&row.kind),
+        endpoints::address.eq(&row.address),
+        endpoints::is_fid.eq(row.is_fid),
+        endpoints::language.eq(&row.language),
+    );
+    let insert =
+        diesel::insert_into(endpoints::table).values((&row, endpoints::login_id.eq(login)));
+    insert
+        .on_conflict(endpoints::login_id)
+        .do_update()
+        .set(changes)
+        .execute(&mut tx.pg)?;
+    Ok(())
+}
+
+pub fn delete_device(conn: &mut Conn, login: Uuid) -> Result<()> {
+    diesel::delete(endpoints::table.filter(endpoints::login_id.eq(login))).execute(&mut conn.pg)?;
+    Ok(())
+}

@@ -1,0 +1,224 @@
+//! The transactional outbox: notices are queued in the transaction of the change that they
+//! describe, and delivered afterwards. A node leases a whole endpoint, so that each endpoint gets
+//! one delivery at a time.
+
+use diesel::prelude::*;
+use uuid::Uuid;
+
+use super::endpoints::EndpointRow;
+use crate::{
+    model::{Destination, Endpoint, MatchId, NewNotice, NoticeKind, Result},
+    rules::Time,
+    store::{
+        Conn,
+        schema::endpoints,
+        sql::{Sql, sql},
+        types::row,
+    },
+};
+
+/// Queues each notice for every enabled endpoint of its recipient.
+pub fn push(tx: &mut Conn, notices: &[NewNotice]) -> Result<()> {
+    if notices.is_empty() {
+        return Ok(());
+    }
+    let insert = sql(
+        "INSERT INTO outbox (endpoint_id, kind, match_id, version, created_at, due_at)
+         SELECT endpoint.id, kind, match_id, version, at, at
+         FROM unnest($1, $2, $3, $4, $5) AS notice (recipient, kind, match_id, version, at)
+         CROSS JOIN LATERAL (
+             SELECT id FROM endpoints WHERE account_id = recipient AND enabled OFFSET 0
+         ) AS endpoint",
+    );
+    bind_notices(insert, notices).run(tx)?;
+    Ok(())
+}
+
+/// Binds five arrays: the notices' recipients, kinds, matches, versions and times.
+pub(in crate::store) fn bind_notices<'a>(statement: Sql<'a>, notices: &'a [NewNotice]) -> Sql<'a> {
+    statement
+        .column(notices, |notice| notice.recipient)
+        .column(notices, |notice| notice.kind.into_str())
+        .column(notices, |notice| notice.match_id)
+        .column(notices, |notice| notice.version as i32)
+        .column(notices, |notice| notice.at)
+}
+
+pub fn push_ping(conn: &mut Conn, endpoint: Uuid, now: Time) -> Result<()> {
+    sql(
+        "INSERT INTO outbox (endpoint_id, kind, version, created_at, due_at)
+         VALUES ($1, 'ping', 0, $2, $2)",
+    )
+    .bind(endpoint)
+    .bind(now)
+    .run(conn)?;
+    Ok(())
+}
+
+const DUE_ENDPOINTS: &str = "
+    WITH due AS (
+        SELECT DISTINCT endpoint_id FROM outbox WHERE endpoint_id > $1 AND due_at <= $2
+        ORDER BY 1 LIMIT $3
+    ), deleted AS (
+        SELECT endpoint_id FROM due
+        WHERE NOT EXISTS (SELECT FROM endpoints WHERE id = endpoint_id OFFSET 0)
+    ), swept AS (
+        DELETE FROM outbox WHERE id = ANY(ARRAY(
+            SELECT id FROM outbox WHERE endpoint_id = ANY(ARRAY(TABLE deleted))
+            FOR UPDATE SKIP LOCKED
+        ))
+    )
+    SELECT endpoint_id FROM due ORDER BY 1";
+
+/// The next endpoints after `endpoint` that have a notice due. Going round by id gives each its
+/// turn. The statement also deletes the notices of endpoints that no longer exist.
+pub fn due_after(conn: &mut Conn, endpoint: Uuid, now: Time, limit: usize) -> Result<Vec<Uuid>> {
+    sql(DUE_ENDPOINTS)
+        .bind(endpoint)
+        .bind(now)
+        .bind(limit as i64)
+        .rows(conn)
+}
+
+/// A notice in the outbox.
+pub struct Queued {
+    pub id: Uuid,
+    pub kind: NoticeKind,
+    pub match_id: Option<MatchId>,
+    pub version: u32,
+    pub created_at: Time,
+    pub attempts: u32,
+    /// Whether the match has had further events since the notice was queued.
+    pub is_overtaken: bool,
+}
+
+/// An endpoint that no other node will send to before `until`, with the oldest of its due notices.
+pub struct Lease {
+    pub endpoint: Endpoint,
+    pub until: Time,
+    pub notices: Vec<Queued>,
+}
+
+row! {
+    struct QueuedRow {
+        /// Which of the leased endpoints the notice is for, counting from 1.
+        position: i64,
+        id: Uuid,
+        kind: String,
+        match_id: Option<MatchId>,
+        version: i32,
+        created_at: Time,
+        attempts: i32,
+        is_overtaken: bool,
+    }
+}
+
+/// Leases those of these endpoints that no other node holds.
+pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Vec<Lease>> {
+    let is_free = endpoints::busy_until
+        .is_null()
+        .or(endpoints::busy_until.le(now));
+    let free = endpoints::table
+        .filter(endpoints::id.eq_any(ids))
+        .filter(is_free)
+        .select(EndpointRow::as_select());
+    let endpoints = conn.transaction(|tx| {
+        let rows: Vec<EndpointRow> = free.for_no_key_update().skip_locked().load(&mut tx.pg)?;
+        let endpoints: Vec<_> = rows.into_iter().filter_map(EndpointRow::read).collect();
+        let leased = endpoints::table
+            .filter(endpoints::id.eq_any(endpoints.iter().map(|endpoint| endpoint.id)));
+        diesel::update(leased)
+            .set(endpoints::busy_until.eq(until))
+            .execute(&mut tx.pg)?;
+        Ok(endpoints)
+    })?;
+
+    let rows: Vec<QueuedRow> = sql(
+        "SELECT leased.position, o.id, o.kind, o.match_id, o.version, o.created_at,
+                o.attempts,
+                o.version IS DISTINCT FROM (SELECT version FROM matches WHERE id = o.match_id)
+         FROM unnest($1) WITH ORDINALITY AS leased (id, position) CROSS JOIN LATERAL (
+             SELECT * FROM outbox WHERE endpoint_id = leased.id AND due_at <= $2
+             ORDER BY due_at, version LIMIT 250
+         ) o",
+    )
+    .column(&endpoints, |endpoint| endpoint.id)
+    .bind(now)
+    .rows(conn)?;
+    let mut leases: Vec<_> = endpoints
+        .into_iter()
+        .map(|endpoint| Lease {
+            endpoint,
+            until,
+            notices: Vec::new(),
+        })
+        .collect();
+    for row in rows {
+        // A kind that only a newer release knows is left for a node of that release.
+        let Ok(kind) = row.kind.parse() else { continue };
+        leases[row.position as usize - 1].notices.push(Queued {
+            id: row.id,
+            kind,
+            match_id: row.match_id,
+            version: row.version as u32,
+            created_at: row.created_at,
+            attempts: row.attempts as u32,
+            is_overtaken: row.is_overtaken,
+        });
+    }
+    Ok(leases)
+}
+
+/// What happened to a lease's notices. Those that the report does not mention stay due.
+#[derive(Default)]
+pub struct Report {
+    /// The notices that were delivered or given up.
+    pub done: Vec<Uuid>,
+    /// The notice that failed, and when to try it again.
+    pub retry: Option<(Uuid, Time)>,
+    /// The receiver asked to get nothing before this time.
+    pub pause_until: Option<Time>,
+}
+
+/// Stores the report and the endpoint's health, and ends the lease if this node still holds it.
+pub fn release(
+    conn: &mut Conn,
+    endpoint: Endpoint,
+    lease_until: Time,
+    report: Report,
+) -> Result<()> {
+    let Endpoint {
+        id,
+        health,
+        destination,
+        ..
+    } = endpoint;
+    if let Destination::Device { token, .. } = destination
+        && !health.enabled
+    {
+        // The token is compared too, since the login may have registered a new one meanwhile.
+        let query = "DELETE FROM endpoints WHERE id = $1 AND address = $2";
+        sql(query).bind(id).bind(token).run(conn)?;
+    }
+    sql("WITH done AS (
+             DELETE FROM outbox WHERE id = ANY($1)
+         ), retried AS (
+             UPDATE outbox SET due_at = $3, attempts = attempts + 1 WHERE id = $2
+         )
+         UPDATE endpoints
+         SET busy_until = $6, enabled = $7 OR login_id IS NOT NULL, last_attempt_at = $8,
+             last_error = $9, failing_since = $10
+         WHERE id = $4 AND busy_until = $5")
+    .bind(report.done)
+    .bind(report.retry.map(|(id, _)| id))
+    .bind(report.retry.map(|(_, due_at)| due_at))
+    .bind(id)
+    .bind(lease_until)
+    .bind(report.pause_until)
+    .bind(health.enabled)
+    .bind(health.last_attempt_at)
+    .bind(health.last_error)
+    .bind(health.failing_since)
+    .run(conn)?;
+    Ok(())
+}

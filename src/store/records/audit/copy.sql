@@ -1,0 +1,20 @@
+SET temp_buffers = '128MB';
+
+-- A temporary table shadows the real table of the same name. These views keep the real ones readable.
+CREATE TEMP VIEW stored_matches AS TABLE matches;
+CREATE TEMP VIEW stored_seats AS TABLE seats;
+CREATE TEMP VIEW stored_standings AS TABLE standings;
+CREATE TEMP VIEW stored_rivalries AS TABLE rivalries;
+CREATE TEMP VIEW stored_server_totals AS TABLE server_totals;
+
+CREATE TEMP TABLE matches (LIKE matches INCLUDING DEFAULTS, PRIMARY KEY (id));
+CREATE TEMP TABLE seats (LIKE seats, PRIMARY KEY (match_id, seat));
+CREATE TEMP TABLE standings (LIKE standings INCLUDING DEFAULTS, PRIMARY KEY (account_id));
+CREATE TEMP TABLE rivalries (LIKE rivalries, PRIMARY KEY (account_id, opponent_id));
+CREATE TEMP TABLE server_totals (LIKE server_totals INCLUDING DEFAULTS);
+CREATE TEMP TABLE mismatches (id bigserial PRIMARY KEY, name text NOT NULL, stored jsonb, expected jsonb);
+
+-- Postgres itself now refuses a write to any real table.
+SET TRANSACTION READ ONLY;
+
+INSERT INTO matches TABLE stored_matches;

@@ -1,0 +1,124 @@
+//! The transactions in which `rebuild` and `verify` derive data again: in place, or into temporary
+//! copies that are then compared with the real tables.
+
+use diesel::connection::SimpleConnection;
+use serde_json::Value;
+
+use crate::{
+    model::{Error, MatchId, Result},
+    store::{Conn, sql::sql, types::row},
+};
+
+/// Unlike a request, an audit may scan whole tables and take as long as it needs.
+const SETTINGS: &str = "
+    SET LOCAL enable_seqscan = on; SET LOCAL lock_timeout = '10s';
+    SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0";
+
+/// Empties the derived tables and runs `derive`, in one transaction during which no node can serve.
+pub fn in_place<T>(conn: &mut Conn, derive: impl FnOnce(&mut Conn) -> Result<T>) -> Result<T> {
+    conn.transaction_from(&format!("BEGIN; {SETTINGS}"), |tx| {
+        // The first check keeps the lock from disturbing a serving node. Only the second, under the
+        // lock, is free of races.
+        refuse_if_serving(tx)?;
+        tx.pg
+            .batch_execute("LOCK heartbeat, nodes, matches, accounts IN EXCLUSIVE MODE")?;
+        refuse_if_serving(tx)?;
+        tx.pg.batch_execute(include_str!("reset.sql"))?;
+        derive(tx)
+    })
+}
+
+fn refuse_if_serving(tx: &mut Conn) -> Result<()> {
+    let is_serving = sql("SELECT EXISTS (
+             SELECT FROM nodes WHERE seen_at > clock_timestamp() - interval '5 seconds'
+         )")
+    .row(tx)?;
+    if is_serving {
+        return Err(Error::Forbidden(
+            "a node is serving: stop every node, and try again",
+        ));
+    }
+    Ok(())
+}
+
+row! {
+    /// A derived row that is not as it should be.
+    pub struct Mismatch {
+        id: i64,
+        /// The table and the row's key.
+        pub name: String,
+        /// The row as it is stored, or null if it is missing.
+        pub stored: Value,
+        /// The row as it should be, or null if it should not exist.
+        pub expected: Value,
+    }
+}
+
+/// Runs `derive` on one snapshot, with empty temporary tables that shadow the derived ones, and
+/// reports each row in which the two differ.
+///
+/// `conn` must be a new connection, because a statement that is already prepared would still use
+/// the real tables.
+pub fn on_copies<T>(
+    conn: &mut Conn,
+    derive: impl FnOnce(&mut Conn) -> Result<T>,
+    mut report: impl FnMut(Mismatch),
+) -> Result<T> {
+    conn.transaction_from(
+        &format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {SETTINGS}"),
+        |tx| {
+            tx.pg.batch_execute(include_str!("copy.sql"))?;
+            tx.pg.batch_execute(include_str!("reset.sql"))?;
+            let derived = derive(tx)?;
+            tx.pg.batch_execute(include_str!("compare.sql"))?;
+            let mut after = 0;
+            loop {
+                let page = mismatches_after(tx, after)?;
+                let Some(last) = page.last() else {
+                    return Ok(derived);
+                };
+                after = last.id;
+                page.into_iter().for_each(&mut report);
+            }
+        },
+    )
+}
+
+fn mismatches_after(tx: &mut Conn, id: i64) -> Result<Vec<Mismatch>> {
+    sql(
+        "SELECT id, name, coalesce(stored, 'null'), coalesce(expected, 'null') FROM mismatches
+         WHERE id > $1 ORDER BY id LIMIT 1000",
+    )
+    .bind(id)
+    .rows(tx)
+}
+
+pub fn count_matches(tx: &mut Conn) -> Result<i64> {
+    sql("SELECT count(*) FROM matches").row(tx)
+}
+
+row! {
+    /// A match to replay, with its sequence if `finishes` lists it.
+    #[derive(Clone, Copy)]
+    pub struct Audited {
+        pub id: MatchId,
+        pub sequence: Option<i64>,
+    }
+}
+
+/// The next finished matches, in the order of their sequence.
+pub fn finished_after(tx: &mut Conn, sequence: i64) -> Result<Vec<Audited>> {
+    sql("SELECT match_id, sequence FROM finishes WHERE sequence > $1 ORDER BY sequence LIMIT 200")
+        .bind(sequence)
+        .rows(tx)
+}
+
+/// The next matches of any status, in the order of their ids.
+pub fn any_after(tx: &mut Conn, id: MatchId) -> Result<Vec<Audited>> {
+    sql(
+        "SELECT id, (SELECT sequence FROM finishes WHERE match_id = id) FROM matches
+         WHERE id > $1 ORDER BY id LIMIT 200",
+    )
+    .bind(id)
+    .rows(tx)
+}

@@ -1,0 +1,8 @@
+//! Finished matches, and the ratings and statistics that are derived from them.
+
+pub mod audit;
+pub mod finishes;
+pub mod leaderboard;
+pub mod lists;
+pub mod standings;
+pub mod stats;
