@@ -1,5 +1,5 @@
-//! The server under load: `cargo bench --bench load`, with `-- --help` for the choices. It starts every Postgres and
-//! node that it loads, on loopback, and reads their memory from Linux's `/proc`.
+//! The server under load: `cargo bench --bench load`, with `-- --help` for the choices. It starts
+//! every Postgres and node that it loads, on loopback, and reads their memory from Linux's `/proc`.
 
 mod crowd;
 mod game;
@@ -14,7 +14,10 @@ mod run;
 mod scenarios;
 mod seed;
 
-use std::time::{Duration, Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use clap::{Parser, ValueEnum};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -34,9 +37,14 @@ struct Options {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
 
-    /// One run of a second, on a twentieth of the data. It shows that the benchmark works, and little else
+    /// One run of a second, on a twentieth of the data. It shows that the benchmark works, and
+    /// little else
     #[arg(long)]
     quick: bool,
+
+    /// Run no scenario, and compare the rate of moves with that of another build of the server
+    #[arg(long, value_name = "BINARY", conflicts_with = "scenarios")]
+    against: Option<PathBuf>,
 
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -86,6 +94,9 @@ async fn main() {
         "Medians of {} alternating runs of {} s.",
         options.runs, options.seconds
     );
+    if let Some(other) = &options.against {
+        return scenarios::compare::measure(&options, other).await;
+    }
     let chosen = if options.scenarios.is_empty() {
         Scenario::value_variants()
     } else {

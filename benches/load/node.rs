@@ -4,6 +4,7 @@ use std::{
     env, fs,
     io::{BufRead, BufReader},
     net::SocketAddr,
+    path::Path,
     process::{Child, Command, Stdio},
     thread,
     time::{Duration, Instant},
@@ -16,9 +17,11 @@ use nix::{
 
 use crate::{http::Connection, postgres::Database};
 
-/// With none of the settings of whoever runs the benchmark.
-fn preference(database: &Database) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_preference"));
+const THIS_BUILD: &str = env!("CARGO_BIN_EXE_preference");
+
+/// A command for the server, with none of the settings of whoever runs the benchmark.
+fn preference(binary: &Path, database: &Database) -> Command {
+    let mut command = Command::new(binary);
     command.env_clear().envs(
         env::vars().filter(|(name, _)| !name.starts_with("PREFERENCE_") && !name.starts_with("PG")),
     );
@@ -33,7 +36,11 @@ pub struct Node {
 
 impl Node {
     pub fn start(database: &Database) -> Self {
-        let mut command = preference(database);
+        Self::start_binary(Path::new(THIS_BUILD), database)
+    }
+
+    pub fn start_binary(binary: &Path, database: &Database) -> Self {
+        let mut command = preference(binary, database);
         command
             .args(["--listen", "127.0.0.1:0", "--rate-limits", "off"])
             .env("PREFERENCE_WEBHOOK_ALLOW", "127.0.0.1");
@@ -84,7 +91,8 @@ impl Node {
 }
 
 impl Drop for Node {
-    /// A node that was killed would count as serving for some seconds more, and `rebuild` would refuse.
+    /// A node that was killed would count as serving for some seconds more, and `rebuild` would
+    /// refuse.
     fn drop(&mut self) {
         kill(
             Pid::from_raw(self.process.id().cast_signed()),
@@ -102,7 +110,7 @@ pub struct Cost {
 
 pub fn subcommand(database: &Database, name: &str) -> Cost {
     let (began, mut peak_mib) = (Instant::now(), 0.0);
-    let mut process = preference(database)
+    let mut process = preference(Path::new(THIS_BUILD), database)
         .arg(name)
         .stdout(Stdio::null())
         .spawn()

@@ -1,5 +1,6 @@
 //! Each scenario starts a Postgres of its own, and prints its own tables.
 
+pub mod compare;
 pub mod logins;
 pub mod moves;
 pub mod overdue;
