@@ -120,7 +120,7 @@ async fn serve(
     let background = Background::start(&app, direct);
 
     let data = Data::from(app.clone());
-    let document = Data::new(Document::generate());
+    let document = Data::new(Document::generate(&app.config.path_prefix()));
     let mut servers = Vec::new();
     if let Some(listener) = metrics {
         let data = data.clone();

@@ -4,7 +4,7 @@ use std::{collections::HashMap, net::IpAddr, sync::Arc};
 
 use parking_lot::Mutex;
 
-use crate::model::{AccountId, Error, Result, Visitor};
+use crate::model::{AccountId, Error, Limit, Result, Visitor};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Holder {
@@ -21,6 +21,7 @@ struct Cap {
 }
 
 pub struct ConcurrencyLimit {
+    limit: Limit,
     counts: Counts,
     per_account: Cap,
     /// Applies to callers who are not signed in.
@@ -36,6 +37,7 @@ pub struct Permit {
 impl ConcurrencyLimit {
     pub fn of_streams() -> Self {
         Self {
+            limit: Limit::Streams,
             counts: Counts::default(),
             per_account: Cap {
                 max: 20,
@@ -50,6 +52,7 @@ impl ConcurrencyLimit {
 
     pub fn of_exports() -> Self {
         Self {
+            limit: Limit::Exports,
             counts: Counts::default(),
             per_account: Cap {
                 max: 4,
@@ -70,7 +73,7 @@ impl ConcurrencyLimit {
         let mut counts = self.counts.lock();
         let count = counts.entry(holder).or_default();
         if *count >= cap.max {
-            return Err(Error::LimitReached(cap.advice));
+            return Err(Error::LimitReached(self.limit, cap.advice));
         }
         *count += 1;
         Ok(Permit {

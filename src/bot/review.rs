@@ -26,8 +26,11 @@ pub struct PlayReview {
     /// The cards that take the most tricks with open hands.
     pub best_cards: Cards,
     pub tricks_lost: u8,
-    /// The mean tricks by which the card trails the best one, over the opposing hands that were still possible.
-    /// Rounded to three decimals.
+    /// The card with the most tricks on average, over the opposing hands that were still possible.
+    /// It is the card that was played unless another was better.
+    pub expected_best: Card,
+    /// The mean tricks by which the card trails the best one, over the opposing hands that were
+    /// still possible. Rounded to three decimals.
     pub expected_loss: f64,
 }
 
@@ -76,6 +79,7 @@ fn judge(version: u32, card: Card, shown: &Shown, held: BySeat<Cards>) -> PlayRe
         .values(held[seat], held[seat.other()], outlook.led)
         .collect();
     let best = values.iter().map(|&(_, tricks)| tricks).max().unwrap_or(0);
+    let (expected_best, expected_loss) = best_unseen(card, outlook);
     PlayReview {
         version,
         seat,
@@ -89,16 +93,19 @@ fn judge(version: u32, card: Card, shown: &Shown, held: BySeat<Cards>) -> PlayRe
             .iter()
             .find(|&&(other, _)| other == card)
             .map_or(0, |&(_, tricks)| best - tricks),
-        expected_loss: expected_loss(card, outlook),
+        expected_best,
+        expected_loss,
     }
 }
 
-fn expected_loss(card: Card, outlook: Outlook) -> f64 {
+/// The best card on what its player could see, and the mean tricks by which `card` trails it.
+fn best_unseen(card: Card, outlook: Outlook) -> (Card, f64) {
     let choices = outlook.choices();
     if choices.len() == 1 {
-        return 0.0;
+        return (card, 0.0);
     }
-    // Seeded by what the player saw, so that hidden cards cannot sway the verdict even through the sample.
+    // Seeded by what the player saw, so that hidden cards cannot sway the verdict even through the
+    // sample.
     let mut dice = Dice(u64::from(outlook.held.bits()) << 32 | u64::from(outlook.unseen.bits()));
     let hands = outlook.opposing_hands(SAMPLE, &mut dice);
     let total = |card| -> u32 {
@@ -110,9 +117,15 @@ fn expected_loss(card: Card, outlook: Outlook) -> f64 {
             .sum()
     };
     let played = total(card);
-    let best = (choices - outlook.run(card))
-        .iter()
-        .map(total)
-        .fold(played, u32::max);
-    (f64::from(best - played) * 1000.0 / hands.len() as f64).round() / 1000.0
+    let mut best_card = card;
+    let mut best = played;
+    for other in (choices - outlook.run(card)).iter() {
+        let tricks = total(other);
+        if tricks > best {
+            best_card = other;
+            best = tricks;
+        }
+    }
+    let loss = f64::from(best - played) * 1000.0 / hands.len() as f64;
+    (best_card, loss.round() / 1000.0)
 }

@@ -133,6 +133,6 @@ fn run(cli: Cli) -> Result<()> {
             account::run(create, cli.config, &borrow()?)
         }
         Some(Command::Account(command)) => account::run(command, cli.config, &existing()?),
-        Some(Command::Openapi) => say(Document::generate().text()),
+        Some(Command::Openapi) => say(Document::generate("").text()),
     }
 }

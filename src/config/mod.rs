@@ -137,6 +137,18 @@ impl Config {
     pub fn link(&self, path: &str) -> String {
         self.public_url.clone().unwrap_or_else(|| self.local_url()) + path
     }
+
+    /// The path of the public URL, such as `/cards`, which a proxy strips from each request. It is
+    /// usually empty.
+    pub fn path_prefix(&self) -> String {
+        let url = self
+            .public_url
+            .as_deref()
+            .and_then(|url| url::Url::parse(url).ok());
+        url.map_or_else(String::new, |url| {
+            url.path().trim_end_matches('/').to_owned()
+        })
+    }
 }
 
 #[derive(Args, Clone)]

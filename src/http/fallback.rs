@@ -1,11 +1,22 @@
 //! Answers a request that no route takes.
 
-use actix_web::{HttpRequest, HttpResponse, web::Data};
+use actix_web::{
+    HttpMessage, HttpRequest, HttpResponse,
+    http::{Method, StatusCode, header::Accept},
+    web::Data,
+};
 
-use super::openapi::Document;
-use crate::model::{Error, Result};
+use super::{openapi::Document, pages::table};
+use crate::{
+    app::App,
+    model::{Error, Result},
+};
 
-pub async fn no_route(document: Data<Document>, request: HttpRequest) -> Result<HttpResponse> {
+pub async fn no_route(
+    document: Data<Document>,
+    app: Data<App>,
+    request: HttpRequest,
+) -> Result<HttpResponse> {
     if let Some(allowed) = document.methods_of(&request) {
         return Err(Error::MethodNotAllowed { allowed });
     }
@@ -14,6 +25,13 @@ pub async fn no_route(document: Data<Document>, request: HttpRequest) -> Result<
         return Err(Error::MethodNotAllowed {
             allowed: "GET".into(),
         });
+    }
+    // A person who follows a broken link gets the web table's own "not found" screen.
+    let wants_page = request
+        .get_header::<Accept>()
+        .is_some_and(|accept| accept.preference() == "text/html");
+    if wants_page && request.method() == Method::GET && !request.path().starts_with("/v1/") {
+        return table::page_with_status(&app, StatusCode::NOT_FOUND);
     }
     Err(Error::NotFound("route (they are listed at /docs)"))
 }

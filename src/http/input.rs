@@ -1,7 +1,7 @@
 //! The types of request fields. Each reads its value as people type it, and describes itself to
 //! OpenAPI.
 
-use std::{borrow::Cow, fmt, time::Duration};
+use std::{borrow::Cow, convert::Infallible, fmt, time::Duration};
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveTime};
 use serde::{Deserialize, Deserializer, de};
@@ -14,7 +14,8 @@ use utoipa::{
 
 use crate::{
     model::{
-        Language, Order, Outcome, Paging, Password, PlayerRef, Provider, Username, WebhookFormat,
+        Error, Language, Order, Outcome, Paging, Password, PlayerRef, Provider, Username,
+        WebhookFormat,
     },
     rules::{Card, Entropy, FirstDealer, Status, Time},
 };
@@ -79,7 +80,7 @@ pub(super) fn choose<T: VariantArray + Copy + Into<&'static str>>(text: &str) ->
 
 text_field!(CardName(Card), {}, str::parse);
 text_field!(EntropyText(Entropy), {"pattern": "^[A-Za-z0-9_-]{0,64}$"}, str::parse);
-text_field!(NewUsername(Username), {"minLength": 2, "maxLength": 32}, str::parse);
+text_field!(NewUsername(String), {"minLength": 2, "maxLength": 32}, any_text);
 text_field!(NewPassword(Password), {"format": "password", "minLength": 8, "maxLength": 256}, str::parse);
 text_field!(PlayerName(PlayerRef), {}, str::parse);
 text_field!(Flag(bool), {"type": "boolean"}, flag);
@@ -93,6 +94,20 @@ choice_field!(Direction(Order));
 choice_field!(NoticeFormat(WebhookFormat));
 choice_field!(PushProvider(Provider));
 choice_field!(PushLanguage(Language));
+
+impl NewUsername {
+    /// A name is checked after deserialising, because Serde's errors cannot carry a `reason`.
+    pub fn check(&self) -> Result<Username, Error> {
+        self.0.parse().map_err(|problem| Error::InvalidName {
+            field: "username",
+            problem,
+        })
+    }
+}
+
+fn any_text(text: &str) -> Result<String, Infallible> {
+    Ok(text.to_owned())
+}
 
 fn flag(text: &str) -> Result<bool, &'static str> {
     text.trim()

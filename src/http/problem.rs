@@ -100,6 +100,19 @@ pub struct Problem {
     detail: String,
     /// What a program goes by. Each operation lists its own, and later releases may add more.
     code: &'static str,
+    /// The cause, where the code has several. Later releases may add more.
+    ///
+    /// With `forbidden`: `blocked`, `not_invited`, `opponent_gone`, `guest`, `already_registered`,
+    /// `personal_token` or `origin`.
+    ///
+    /// With `limit_reached`: `active_matches`, `opponent_busy`, `waiting_matches`, `challenges`,
+    /// `rated_pair`, `streams`, `exports`, `tokens` or `webhooks`.
+    ///
+    /// With `invalid_field` for a name: `too_short`, `too_long`, `space`, `character`,
+    /// `mixed_scripts` or `reserved`.
+    reason: Option<&'static str>,
+    /// With `invalid_field` for a name: a similar name that is valid, though it may be taken.
+    suggestion: Option<String>,
     /// With `invalid_field`: the field, parameter or header.
     field: Option<String>,
     /// With `stale_version`: the match's version.
@@ -112,7 +125,7 @@ impl From<&Error> for Code {
     fn from(error: &Error) -> Self {
         match error {
             Error::Malformed(_) => Self::MalformedRequest,
-            Error::InvalidField { .. } => Self::InvalidField,
+            Error::InvalidField { .. } | Error::InvalidName { .. } => Self::InvalidField,
             Error::TooLarge => Self::TooLarge,
             Error::MethodNotAllowed { .. } => Self::MethodNotAllowed,
             Error::Unauthenticated => Self::Unauthenticated,
@@ -123,7 +136,7 @@ impl From<&Error> for Code {
             Error::RegistrationClosed(_) => Self::RegistrationClosed,
             Error::RateLimited { .. } => Self::RateLimited,
             Error::UsernameTaken => Self::UsernameTaken,
-            Error::Forbidden(_) => Self::Forbidden,
+            Error::Forbidden(..) => Self::Forbidden,
             Error::NotFound(_) => Self::NotFound,
             Error::NotAPlayer => Self::NotAPlayer,
             Error::OwnMatch => Self::OwnMatch,
@@ -135,7 +148,7 @@ impl From<&Error> for Code {
             Error::Refused(Refusal::CardNotHeld { .. }) => Self::CardNotHeld,
             Error::Refused(Refusal::MustFollowSuit { .. }) => Self::MustFollowSuit,
             Error::KeyReused => Self::IdempotencyKeyReused,
-            Error::LimitReached(_) => Self::LimitReached,
+            Error::LimitReached(..) => Self::LimitReached,
             Error::Raced | Error::Unavailable { .. } | Error::DiskFull => Self::Unavailable,
             Error::Internal { .. } => Self::InternalError,
         }
@@ -151,12 +164,24 @@ impl From<&Error> for Problem {
             status: code.status(),
             detail: error.to_string(),
             code: code.into_str(),
+            reason: None,
+            suggestion: None,
             field: None,
             version: None,
             legal_cards: None,
         };
         match error {
             Error::InvalidField { field, .. } => problem.field = Some(field.to_string()),
+            Error::InvalidName {
+                field,
+                problem: name,
+            } => {
+                problem.field = Some((*field).to_owned());
+                problem.reason = Some(name.fault.into_str());
+                problem.suggestion.clone_from(&name.suggestion);
+            }
+            Error::Forbidden(denial, _) => problem.reason = Some(denial.into_str()),
+            Error::LimitReached(limit, _) => problem.reason = Some(limit.into_str()),
             Error::StaleVersion { version } => problem.version = Some(*version),
             Error::Refused(Refusal::CardNotHeld { legal } | Refusal::MustFollowSuit { legal }) => {
                 problem.legal_cards = Some(names(*legal));

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, fmt::Display};
 
+use super::{BadName, Denial, Limit};
 use crate::rules::Refusal;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -18,6 +19,12 @@ pub enum Error {
     InvalidField {
         field: Cow<'static, str>,
         detail: String,
+    },
+    /// A name or other text that users see was refused.
+    #[error("{field}: {problem}.")]
+    InvalidName {
+        field: &'static str,
+        problem: BadName,
     },
     #[error("Send a body of at most 16 KiB.")]
     TooLarge,
@@ -40,8 +47,8 @@ pub enum Error {
     RegistrationClosed(&'static str),
     #[error("That username is taken. Choose another.")]
     UsernameTaken,
-    #[error("{0}")]
-    Forbidden(&'static str),
+    #[error("{1}")]
+    Forbidden(Denial, &'static str),
     #[error("There is no such {0}. Check the address.")]
     NotFound(&'static str),
 
@@ -59,8 +66,8 @@ pub enum Error {
         "This Idempotency-Key was used for a different request. Use a new key for each new request."
     )]
     KeyReused,
-    #[error("{0}")]
-    LimitReached(&'static str),
+    #[error("{1}")]
+    LimitReached(Limit, &'static str),
 
     #[error("Too many requests of this kind. Try again in {seconds} s.")]
     RateLimited { seconds: u64 },

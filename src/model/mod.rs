@@ -15,6 +15,7 @@ mod notice;
 mod offer;
 mod page;
 mod rating;
+mod reasons;
 mod record;
 mod standing;
 mod tokens;
@@ -38,6 +39,7 @@ pub use notice::{
 pub use offer::{Offer, Preferences};
 pub use page::{CursorTime, Page, Paging};
 pub use rating::{Outcome, Rating, RatingStep};
+pub use reasons::{BadName, Denial, Limit, NameFault};
 pub use record::{Filter, HeadToHead, Order, Ranked, RatingChange, Record, ServerStats};
 pub use standing::{Scope, Standing, Totals, settle};
 pub use tokens::{

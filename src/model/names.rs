@@ -7,7 +7,7 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 use uuid::{Uuid, fmt::Hyphenated};
 
-use super::{AccountId, codes::random_code};
+use super::{AccountId, BadName, NameFault, codes::random_code};
 
 /// A name that an account may take.
 #[derive(Clone, Debug)]
@@ -25,44 +25,79 @@ impl Username {
 }
 
 impl FromStr for Username {
-    type Err = &'static str;
+    type Err = BadName;
 
-    fn from_str(text: &str) -> Result<Self, &'static str> {
+    fn from_str(text: &str) -> Result<Self, BadName> {
         let name: String = text.trim().nfc().collect();
-        // Many scripts need combining marks to spell a letter. The identifier profile of Unicode's
-        // UTS 39 excludes invisible characters.
-        let letter = |symbol: char| symbol.is_alphanumeric() || is_combining_mark(symbol);
-        let allowed = |symbol: char| {
-            (letter(symbol) || "_-.".contains(symbol)) && symbol.identifier_allowed()
+        let Err(mut problem) = check_username(&name) else {
+            return Ok(Self(name));
         };
-        let key = name_key(&name);
-        let spelled = spell_out_am(&name);
-
-        if !(2..=32).contains(&name.chars().count()) {
-            Err("use 2 to 32 characters")
-        } else if !spelled.chars().all(allowed) {
-            Err("use only letters, digits, _, - and ., with no spaces or invisible characters")
-        } else if !name
-            .starts_with(|first: char| first.is_alphanumeric() && !is_combining_mark(first))
-        {
-            Err("start with a letter or a digit")
-        } else if !spelled
-            .as_str()
-            .check_restriction_level(RestrictionLevel::HighlyRestrictive)
-        {
-            Err("do not mix alphabets, such as Latin and Cyrillic")
-        } else if key == "me"
-            || ["bot-", "guest-", "deleted-"]
-                .iter()
-                .any(|prefix| key.starts_with(prefix))
-        {
-            Err(
-                "choose another, since `me` and names that start with bot-, guest- or deleted- are reserved",
-            )
-        } else {
-            Ok(Self(name))
+        // People type their real name, with its spaces and apostrophes.
+        let words: Vec<_> = name.split_whitespace().collect();
+        let repaired: String = words
+            .join("_")
+            .chars()
+            .filter(|&symbol| is_allowed(symbol))
+            .collect();
+        if check_username(&repaired).is_ok() {
+            problem.suggestion = Some(repaired);
         }
+        Err(problem)
     }
+}
+
+fn check_username(name: &str) -> Result<(), BadName> {
+    let length = name.chars().count();
+    let key = name_key(name);
+    let (fault, advice) = if length < 2 {
+        (NameFault::TooShort, "use 2 to 32 characters")
+    } else if length > 32 {
+        (NameFault::TooLong, "use 2 to 32 characters")
+    } else if name.contains(char::is_whitespace) {
+        (
+            NameFault::Space,
+            "use no spaces, and join words with _, - or .",
+        )
+    } else if !name.chars().all(is_allowed) {
+        (
+            NameFault::Character,
+            "use only letters, digits, _, - and ., with no invisible characters",
+        )
+    } else if !name.starts_with(|first: char| first.is_alphanumeric() && !is_combining_mark(first))
+    {
+        (NameFault::Character, "start with a letter or a digit")
+    } else if !spell_out_am(name)
+        .as_str()
+        .check_restriction_level(RestrictionLevel::HighlyRestrictive)
+    {
+        (
+            NameFault::MixedScripts,
+            "do not mix alphabets, such as Latin and Cyrillic",
+        )
+    } else if key == "me"
+        || ["bot-", "guest-", "deleted-"]
+            .iter()
+            .any(|prefix| key.starts_with(prefix))
+    {
+        (
+            NameFault::Reserved,
+            "choose another, since `me` and names that start with bot-, guest- or deleted- are reserved",
+        )
+    } else {
+        return Ok(());
+    };
+    Err(BadName::new(fault, advice))
+}
+
+/// Many scripts need combining marks to spell a letter. The identifier profile of Unicode's UTS 39
+/// excludes invisible characters.
+fn is_allowed(symbol: char) -> bool {
+    spell_out_am(symbol.encode_utf8(&mut [0; 4]))
+        .chars()
+        .all(|part| {
+            (part.is_alphanumeric() || is_combining_mark(part) || "_-.".contains(part))
+                && part.identifier_allowed()
+        })
 }
 
 /// Thai and Lao keyboards type the vowel AM as one character, and UTS 39 knows it only as its two

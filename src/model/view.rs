@@ -64,9 +64,9 @@ impl MatchView {
             .take(seated)
     }
 
-    /// The player whom a waiting match challenges.
+    /// The player whom the match challenges, unless it has begun.
     pub fn invited(&self) -> Option<&Player> {
-        if !self.is_waiting() || self.log.origin.invited.is_none() {
+        if self.public().started_at.is_some() || self.log.origin.invited.is_none() {
             return None;
         }
         self.accounts.get(1).map(Arc::as_ref)

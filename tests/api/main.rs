@@ -1,4 +1,5 @@
-//! The server, tested from outside. Tests that need more than Postgres are in `system`, and `scripts/test` runs them.
+//! The server, tested from outside. Tests that need more than Postgres are in `system`, and
+//! `scripts/test` runs them.
 
 mod support;
 
@@ -22,10 +23,12 @@ mod logins;
 mod metrics;
 mod notices;
 mod opponents;
+mod pages;
 mod permissions;
 mod play;
 mod private_postgres;
 mod races;
+mod reasons;
 mod records;
 mod released;
 mod stats;

@@ -13,6 +13,7 @@ use crate::{
     app::App,
     http::{
         extract::Owner,
+        matches::wire::state::Match,
         notifications::wire::Webhook,
         records::{formats, wire::Record},
         responses::download,
@@ -33,6 +34,8 @@ struct AccountExport {
     /// Each with only the host of its URL, since the rest may be a credential.
     webhooks: Vec<Webhook>,
     blocks: Vec<Player>,
+    /// The waiting and active matches, as the account sees them.
+    matches: Vec<Match>,
     /// The finished matches, private ones included.
     records: Vec<Record>,
 }
@@ -58,6 +61,7 @@ async fn export_account(app: Data<App>, Owner(caller): Owner) -> Result<HttpResp
         tokens: data.tokens.into_iter().map(PersonalToken::from).collect(),
         webhooks: data.webhooks.into_iter().map(Webhook::exported).collect(),
         blocks: data.blocks.into_iter().map(Player::from).collect(),
+        matches: data.open_matches.iter().map(Match::from).collect(),
         records: Vec::new(),
     };
     // There may be any number of records. The JSON is therefore cut open at its last field, the

@@ -59,9 +59,13 @@ async fn update_account(
     Body(body): Body<AccountChange>,
 ) -> Result<Json<Account>> {
     Ok(Json(
-        profile::rename(&app, caller, body.username.map(|name| name.0))
-            .await?
-            .into(),
+        profile::rename(
+            &app,
+            caller,
+            body.username.map(|name| name.check()).transpose()?,
+        )
+        .await?
+        .into(),
     ))
 }
 
@@ -80,7 +84,7 @@ async fn upgrade_account(
     Body(body): Body<Registration>,
 ) -> Result<Json<Account>> {
     Ok(Json(
-        profile::upgrade(&app, caller, body.username.0, body.password.0)
+        profile::upgrade(&app, caller, body.username.check()?, body.password.0)
             .await?
             .into(),
     ))

@@ -51,7 +51,7 @@ async fn register(
     client: Client,
     Body(body): Body<Registration>,
 ) -> Result<HttpResponse> {
-    let tokens = logins::register(&app, client, body.username.0, body.password.0).await?;
+    let tokens = logins::register(&app, client, body.username.check()?, body.password.0).await?;
     Ok(HttpResponse::Created().json(Tokens::from(tokens)))
 }
 

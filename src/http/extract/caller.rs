@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     app::{App, RateLimit},
-    model::{Caller, Client, Credential, Error, Result, Visitor},
+    model::{Caller, Client, Credential, Denial, Error, Result, Visitor},
     service::accounts::authentication,
 };
 
@@ -76,6 +76,7 @@ extractor!(Caller, |request| identify(request)
 fn refuse_personal_token(caller: Option<Caller>) -> Result<()> {
     match caller.map(|caller| caller.credential) {
         Some(Credential::PersonalToken(_)) => Err(Error::Forbidden(
+            Denial::PersonalToken,
             "A personal token cannot do this. Sign in instead.",
         )),
         _ => Ok(()),

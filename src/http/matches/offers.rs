@@ -54,7 +54,10 @@ async fn create_match(
     Body(body): Body<NewMatch>,
 ) -> Result<HttpResponse> {
     let view = create::create(&app, caller, body.offer()?).await?;
-    let location = (header::LOCATION, format!("/v1/matches/{}", view.id()));
+    let location = (
+        header::LOCATION,
+        format!("{}/v1/matches/{}", app.config.path_prefix(), view.id()),
+    );
     Ok(HttpResponse::Created()
         .insert_header(location)
         .json(Match::new(&view, &app.config)))
@@ -122,7 +125,7 @@ async fn join_match(
 /// See what an invite code is for
 #[utoipa::path(
     tag = "Opponents", security((), ("bearer" = [])),
-    responses((status = 200, body = Match, description = "The waiting match; for the player who used the code, any")),
+    responses((status = 200, body = Match, description = "The match while it waits, and to its two players once it has begun")),
     extensions(("x-errors" = json!(["match_not_waiting"]))),
 )]
 #[get("/v1/invites/{code}")]

@@ -18,7 +18,7 @@ use uuid::Uuid;
 use crate::{
     app::{App, RequestLabels},
     http::problem::Code,
-    model::{Caller, Error},
+    model::{Caller, Denial, Error},
 };
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -45,6 +45,7 @@ pub async fn observe(
         .is_some_and(|error| error.as_error::<actix_cors::CorsError>().is_some())
     {
         let refusal = Error::Forbidden(
+            Denial::Origin,
             "This origin may not call the API. The operator lists those that may.",
         );
         response = response.into_response(refusal.error_response());

@@ -39,7 +39,8 @@ struct Operation {
 }
 
 impl Document {
-    pub fn generate() -> Self {
+    /// `path_prefix` is the path that a proxy publishes the server under, and is usually empty.
+    pub fn generate(path_prefix: &str) -> Self {
         let (_, generated) = App::new()
             .into_utoipa_app()
             .openapi(Frame::openapi())
@@ -51,6 +52,9 @@ impl Document {
             "scheme": "bearer",
             "description": "An access token or a personal token",
         }});
+        if !path_prefix.is_empty() {
+            document["servers"] = json!([{"url": path_prefix}]);
+        }
         schemas::simplify(&mut document);
         schemas::add_examples(&mut document);
 

@@ -1,7 +1,7 @@
 //! What is served to browsers, and is not part of the API.
 
 mod explorer;
-mod table;
+pub mod table;
 
 use actix_web::web::ServiceConfig;
 

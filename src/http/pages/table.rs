@@ -1,15 +1,20 @@
-//! Serves the web table: the files of `web/`, which are embedded in the binary unchanged.
+//! Serves the web table: the files of `web/`, which are embedded in the binary.
 
 use actix_web::{
     HttpRequest, HttpResponse, get,
-    http::header::{self, HeaderValue},
+    http::{
+        StatusCode,
+        header::{self, HeaderValue},
+    },
     middleware::Compress,
     routes,
-    web::{Path, ServiceConfig},
+    web::{Data, Path, ServiceConfig},
 };
 use rust_embed::Embed;
+use sha2::{Digest, Sha256};
 
 use crate::{
+    app::App,
     http::etag,
     model::{Error, Result},
 };
@@ -18,10 +23,13 @@ use crate::{
 #[folder = "web"]
 struct Files;
 
+const HTML: &str = "text/html; charset=utf-8";
+
 /// The content security policy. It allows no Trusted Types policy, so the browser itself refuses to
 /// turn a string into markup.
-const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; \
-                      object-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
+const POLICY: &str = "default-src 'self'; base-uri 'self'; form-action 'self'; \
+                      frame-ancestors 'none'; object-src 'none'; \
+                      require-trusted-types-for 'script'; trusted-types 'none'";
 
 pub fn add(routes: &mut ServiceConfig) {
     routes.service(page).service(file);
@@ -38,38 +46,59 @@ pub fn add(routes: &mut ServiceConfig) {
 #[get("/match/{id}", wrap = "Compress::default()")]
 #[get("/match/{id}/review", wrap = "Compress::default()")]
 #[get("/player/{player}", wrap = "Compress::default()")]
-async fn page(request: HttpRequest) -> Result<HttpResponse> {
-    serve("index.html", &request)
+async fn page(app: Data<App>, request: HttpRequest) -> Result<HttpResponse> {
+    let html = html(&app)?;
+    let tag = etag::of_file(Sha256::digest(&html).into());
+    Ok(protect(etag::respond(&request, &tag, HTML, html)))
+}
+
+/// The page as the body of an error.
+pub fn page_with_status(app: &App, status: StatusCode) -> Result<HttpResponse> {
+    Ok(protect(
+        HttpResponse::build(status)
+            .content_type(HTML)
+            .body(html(app)?),
+    ))
+}
+
+/// The page, with its `<base>` set to the path that the server is published under.
+fn html(app: &App) -> Result<String> {
+    let index = Files::get("index.html").ok_or(Error::NotFound("file"))?;
+    // The prefix comes from a parsed URL, in which quotes and angle brackets are percent-encoded.
+    let base = format!("<base href=\"{}/\"", app.config.path_prefix());
+    Ok(String::from_utf8_lossy(&index.data).replacen("<base href=\"/\"", &base, 1))
+}
+
+/// Adds the headers that matter only on a page. On every script too, they would add a tenth to the
+/// first load.
+fn protect(mut response: HttpResponse) -> HttpResponse {
+    let headers = response.headers_mut();
+    headers.insert(
+        header::CONTENT_SECURITY_POLICY,
+        HeaderValue::from_static(POLICY),
+    );
+    // The URL may be an invite link, which is a secret.
+    headers.insert(
+        header::REFERRER_POLICY,
+        HeaderValue::from_static("no-referrer"),
+    );
+    response
 }
 
 #[get("/web/{name:.+}", wrap = "Compress::default()")]
 async fn file(name: Path<String>, request: HttpRequest) -> Result<HttpResponse> {
-    serve(&name, &request)
-}
-
-fn serve(name: &str, request: &HttpRequest) -> Result<HttpResponse> {
-    let found = Files::get(name).ok_or(Error::NotFound("file"))?;
+    let found = Files::get(&name).ok_or(Error::NotFound("file"))?;
     let mime = found.metadata.mimetype();
-    let is_page = mime == "text/html";
     let content_type = if mime.starts_with("text/") {
         format!("{mime}; charset=utf-8")
     } else {
         mime.to_owned()
     };
     let tag = etag::of_file(found.metadata.sha256_hash());
-    let mut response = etag::respond(request, &tag, &content_type, found.data.into_owned());
-    // These headers matter only on a page. On every script too, they would add a tenth to the first
-    // load.
-    if is_page {
-        response.headers_mut().insert(
-            header::CONTENT_SECURITY_POLICY,
-            HeaderValue::from_static(POLICY),
-        );
-        // The URL may be an invite link, which is a secret.
-        response.headers_mut().insert(
-            header::REFERRER_POLICY,
-            HeaderValue::from_static("no-referrer"),
-        );
-    }
-    Ok(response)
+    let response = etag::respond(&request, &tag, &content_type, found.data.into_owned());
+    Ok(if content_type == HTML {
+        protect(response)
+    } else {
+        response
+    })
 }

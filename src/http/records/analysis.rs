@@ -7,6 +7,7 @@ use actix_web::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
+use uuid::Uuid;
 
 use crate::{
     app::App,
@@ -22,6 +23,7 @@ pub fn add(routes: &mut ServiceConfig) {
 
 #[derive(Serialize, ToSchema)]
 struct Analysis {
+    match_id: Uuid,
     hands: Vec<HandReview>,
 }
 
@@ -43,6 +45,9 @@ struct PlayReview {
     best_cards: Vec<&'static str>,
     /// With both hands open.
     tricks_lost: u8,
+    /// The card that was best on what the player could see. It is `card` itself if no other was
+    /// better.
+    expected_best: &'static str,
     /// On what the player could see: the mean tricks by which the card trails the best one, over
     /// the opposing hands that were still possible.
     expected_loss: f64,
@@ -56,6 +61,7 @@ impl From<bot::HandReview> for HandReview {
             card: play.card.name(),
             best_cards: names(play.best_cards),
             tricks_lost: play.tricks_lost,
+            expected_best: play.expected_best.name(),
             expected_loss: play.expected_loss,
         };
         Self {
@@ -78,6 +84,7 @@ impl From<bot::HandReview> for HandReview {
 async fn get_analysis(app: Data<App>, visitor: Visitor, id: MatchId) -> Result<Json<Analysis>> {
     let hands = analysis::review(&app, visitor, id).await?;
     Ok(Json(Analysis {
+        match_id: id.0,
         hands: hands.into_iter().map(HandReview::from).collect(),
     }))
 }

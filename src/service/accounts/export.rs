@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::{blocks, logins, profile, tokens};
 use crate::{
     app::App,
-    model::{Account, AccountId, Endpoint, LoginInfo, Page, Paging, Player, Result, TokenInfo},
-    service::notifications::endpoints,
+    model::{
+        Account, AccountId, Endpoint, LoginInfo, MatchView, Page, Paging, Player, Result, TokenInfo,
+    },
+    service::{matches::read, notifications::endpoints},
 };
 
 /// All of an account's export except its records, which are streamed.
@@ -16,6 +18,7 @@ pub struct AccountData {
     pub tokens: Vec<TokenInfo>,
     pub webhooks: Vec<Endpoint>,
     pub blocks: Vec<Arc<Player>>,
+    pub open_matches: Vec<MatchView>,
 }
 
 pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
@@ -25,6 +28,7 @@ pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
         tokens: whole(|paging| tokens::list(app, account, paging)).await?,
         webhooks: whole(|paging| endpoints::webhooks(app, account, paging)).await?,
         blocks: whole(|paging| blocks::list(app, account, paging)).await?,
+        open_matches: whole(|paging| read::inbox(app, account, None, paging)).await?,
     })
 }
 

@@ -13,7 +13,9 @@ use crate::{
     store::{Conn, accounts},
 };
 
-const UNKNOWN: Error = Error::Forbidden("no person has that name or id");
+fn unknown() -> Error {
+    Error::internal("no person has that name or id")
+}
 
 /// Creates an account, even if registration is closed.
 pub async fn create(app: &App, name: Username, password: Password) -> Result<Account> {
@@ -63,16 +65,19 @@ pub async fn set_banned(app: &App, player: &PlayerRef, banned: bool) -> Result<A
 async fn find(app: &App, player: &PlayerRef) -> Result<AccountId> {
     // On the command line, `me` names nobody.
     if matches!(player, PlayerRef::Me) {
-        return Err(UNKNOWN);
+        return Err(unknown());
     }
-    Ok(players::find(app, None, player).await?.ok_or(UNKNOWN)?.id)
+    Ok(players::find(app, None, player)
+        .await?
+        .ok_or_else(unknown)?
+        .id)
 }
 
 /// Locks an account, unless it is a bot's or has been erased.
 fn lock_person(tx: &mut Conn, id: AccountId) -> Result<Account> {
     let account = accounts::lock_one(tx, id)?.account;
     if account.kind == AccountKind::Bot || account.status == AccountStatus::Erased {
-        return Err(UNKNOWN);
+        return Err(unknown());
     }
     Ok(account)
 }

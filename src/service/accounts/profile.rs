@@ -7,8 +7,8 @@ use super::{
 use crate::{
     app::{App, RateLimit},
     model::{
-        Account, AccountId, AccountKind, Caller, Error, Password, PlayerRef, RecoveryCode, Result,
-        Username,
+        Account, AccountId, AccountKind, Caller, Denial, Error, Password, PlayerRef, RecoveryCode,
+        Result, Username,
     },
     store::{Conn, accounts},
 };
@@ -46,6 +46,7 @@ pub async fn upgrade(
     let upgraded = app.db.transaction(move |tx| {
         if lock_caller(tx, caller)?.account.kind != AccountKind::Guest {
             return Err(Error::Forbidden(
+                Denial::AlreadyRegistered,
                 "This account is registered already. PATCH /v1/me renames it.",
             ));
         }
@@ -109,6 +110,7 @@ impl PasswordProof {
             .await?;
         let Some(hash) = stored.and_then(|stored| stored.password_hash) else {
             return Err(Error::Forbidden(
+                Denial::Guest,
                 "A guest has no password. POST /v1/me/upgrade sets one.",
             ));
         };

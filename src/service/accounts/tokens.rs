@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::{authentication::lock_caller, revocation};
 use crate::{
     app::App,
-    model::{AccountId, Caller, Error, Page, Paging, PersonalToken, Result, TokenInfo},
+    model::{AccountId, Caller, Error, Limit, Page, Paging, PersonalToken, Result, TokenInfo},
     store::accounts::tokens,
 };
 
@@ -23,6 +23,7 @@ pub async fn create(app: &App, caller: Caller, name: String) -> Result<(TokenInf
             lock_caller(tx, caller)?;
             if tokens::ids(tx, caller.account)?.len() >= MAX_TOKENS {
                 return Err(Error::LimitReached(
+                    Limit::Tokens,
                     "You have 20 personal tokens. Delete one first.",
                 ));
             }

@@ -6,7 +6,7 @@
 use chrono::TimeDelta;
 
 use crate::{
-    model::{AccountId, AccountKind, AccountStatus, Error, Log, Origin, Result},
+    model::{AccountId, AccountKind, AccountStatus, Denial, Error, Limit, Log, Origin, Result},
     rules::{Secret, Settings, Time},
     store::{
         Conn, accounts,
@@ -16,27 +16,33 @@ use crate::{
 
 /// A limit on a count, with what a caller who has reached it is told.
 struct Cap {
+    limit: Limit,
     max: i64,
     advice: &'static str,
 }
 
 const OWN_ACTIVE: Cap = Cap {
+    limit: Limit::ActiveMatches,
     max: 500,
     advice: "You have 500 active matches. Finish or resign one first.",
 };
 const OPPONENTS_ACTIVE: Cap = Cap {
+    limit: Limit::OpponentBusy,
     max: OWN_ACTIVE.max,
     advice: "Your opponent has 500 active matches. Try later.",
 };
 const WAITING: Cap = Cap {
+    limit: Limit::WaitingMatches,
     max: 50,
     advice: "You have 50 matches waiting for an opponent. Cancel one first.",
 };
 const CHALLENGES: Cap = Cap {
+    limit: Limit::Challenges,
     max: 5,
     advice: "You have 5 challenges waiting for this player. Cancel one first.",
 };
 const RATED_PER_DAY: Cap = Cap {
+    limit: Limit::RatedPair,
     max: 10,
     advice: "You two have started 10 rated matches within a day. Play unrated, or wait.",
 };
@@ -44,7 +50,7 @@ const RATED_PER_DAY: Cap = Cap {
 impl Cap {
     fn check(&self, count: i64) -> Result<()> {
         if count >= self.max {
-            return Err(Error::LimitReached(self.advice));
+            return Err(Error::LimitReached(self.limit, self.advice));
         }
         Ok(())
     }
@@ -115,16 +121,18 @@ fn admit(
             .any(|stored| stored.account.kind == AccountKind::Guest)
     {
         return Err(Error::Forbidden(
+            Denial::Guest,
             "A guest cannot play a rated match. Leave out `rated`, or upgrade the account.",
         ));
     }
     if let Some(opponent) = opponent {
         let pair = [caller, opponent];
-        if locked[1].account.status != AccountStatus::Active || accounts::blocks::between(tx, pair)?
-        {
-            return Err(Error::Forbidden(
-                "You cannot play this player. Choose another opponent.",
-            ));
+        let cannot_play = "You cannot play this player. Choose another opponent.";
+        if locked[1].account.status != AccountStatus::Active {
+            return Err(Error::Forbidden(Denial::OpponentGone, cannot_play));
+        }
+        if accounts::blocks::between(tx, pair)? {
+            return Err(Error::Forbidden(Denial::Blocked, cannot_play));
         }
         if settings.rated && has_limits {
             RATED_PER_DAY.check(count_rated_starts(tx, pair, now - TimeDelta::days(1))?)?;

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     app::{App, Charge, RateLimit},
     model::{
-        AccountId, Error, InviteCode, KeyedCaller, Log, MatchId, MatchView, Preferences,
+        AccountId, Denial, Error, InviteCode, KeyedCaller, Log, MatchId, MatchView, Preferences,
         RequestKey, Result, Visitor,
     },
     rules::{Command, Refusal, Status},
@@ -45,8 +45,7 @@ pub async fn join_by_invite(
     once(app, caller.account, key, joined).await
 }
 
-/// The match that an invite code is for. Once it no longer waits, only the player who joined gets
-/// it.
+/// The match that an invite code is for. Once it no longer waits, only its two players get it.
 pub async fn invite(app: &App, visitor: Visitor, code: InviteCode) -> Result<MatchView> {
     let charge = app
         .rate_limiter
@@ -54,8 +53,9 @@ pub async fn invite(app: &App, visitor: Visitor, code: InviteCode) -> Result<Mat
     let id = find_by_invite(app, charge, code).await?;
     let log = current(app, id).await?;
     let viewer = visitor.account();
-    let has_joined = viewer.is_some() && log.joiner == viewer;
-    if log.public().status() != Status::Waiting && !has_joined {
+    let is_player =
+        log.joiner.is_some() && viewer.is_some_and(|viewer| log.seat_of(viewer).is_some());
+    if log.public().status() != Status::Waiting && !is_player {
         return Err(Refusal::NotWaiting.into());
     }
     view(app, log, viewer).await
@@ -98,6 +98,7 @@ pub(super) async fn take_seat(
             Err(Error::OwnMatch)
         } else if log.origin.invited.is_some_and(|invited| invited != caller) {
             Err(Error::Forbidden(
+                Denial::NotInvited,
                 "This challenge is meant for another player. Find an open match in GET /v1/lobby.",
             ))
         } else {

@@ -90,7 +90,7 @@ async fn pair(
             Found::Waiting(open) => {
                 match take_seat(app, caller, open.id, false, &offer.preferences, key).await {
                     Err(Error::Refused(Refusal::NotWaiting)) => {}
-                    Err(Error::LimitReached(_) | Error::Forbidden(_)) => refused.push(open.id),
+                    Err(Error::LimitReached(..) | Error::Forbidden(..)) => refused.push(open.id),
                     outcome => return outcome,
                 }
             }

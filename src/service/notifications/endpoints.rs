@@ -6,8 +6,8 @@ use crate::{
     app::{App, RateLimit},
     delivery::Courier,
     model::{
-        AccountId, Caller, Destination, Endpoint, Error, Language, Page, Paging, Provider, Result,
-        WebhookFormat, webhook_secret,
+        AccountId, Caller, Destination, Endpoint, Error, Language, Limit, Page, Paging, Provider,
+        Result, WebhookFormat, webhook_secret,
     },
     service::accounts::authentication::lock_caller,
     store::notifications::{endpoints, outbox},
@@ -38,6 +38,7 @@ pub async fn add_webhook(
         lock_caller(tx, caller)?;
         if endpoints::webhook_ids(tx, caller.account)?.len() >= MAX_WEBHOOKS {
             return Err(Error::LimitReached(
+                Limit::Webhooks,
                 "You have 5 webhooks. Delete one first.",
             ));
         }

@@ -30,7 +30,7 @@ pub struct Match {
     status: &'static str,
     settings: Settings,
     players: Vec<MatchPlayer>,
-    /// While a challenge waits.
+    /// While a challenge waits, and after it was cancelled.
     invited: Option<NamedPlayer>,
     /// For the creator, while a match that is no challenge waits.
     invite_code: Option<String>,

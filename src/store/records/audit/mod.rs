@@ -34,7 +34,7 @@ fn refuse_if_serving(tx: &mut Conn) -> Result<()> {
          )")
     .row(tx)?;
     if is_serving {
-        return Err(Error::Forbidden(
+        return Err(Error::internal(
             "a node is serving: stop every node, and try again",
         ));
     }

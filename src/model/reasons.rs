@@ -1,0 +1,66 @@
+//! The causes of errors whose code has several. Clients get their names as `reason`, so that an app
+//! can show a sentence of its own.
+
+use strum::IntoStaticStr;
+
+/// Why a request is `forbidden`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case", const_into_str)]
+pub enum Denial {
+    AlreadyRegistered,
+    Blocked,
+    Guest,
+    NotInvited,
+    /// The other player is banned or erased.
+    OpponentGone,
+    /// The request's web origin is not among those that the operator allows.
+    Origin,
+    PersonalToken,
+}
+
+/// Which limit a `limit_reached` is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case", const_into_str)]
+pub enum Limit {
+    ActiveMatches,
+    Challenges,
+    Exports,
+    /// The opponent, and not the caller, has too many active matches.
+    OpponentBusy,
+    RatedPair,
+    Streams,
+    Tokens,
+    WaitingMatches,
+    Webhooks,
+}
+
+/// Why a name is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case", const_into_str)]
+pub enum NameFault {
+    TooShort,
+    TooLong,
+    Space,
+    Character,
+    MixedScripts,
+    Reserved,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{advice}{}", suggestion.as_ref().map(|name| format!(", such as {name}")).unwrap_or_default())]
+pub struct BadName {
+    pub fault: NameFault,
+    pub advice: &'static str,
+    /// A similar name that would be valid, though it may be taken.
+    pub suggestion: Option<String>,
+}
+
+impl BadName {
+    pub fn new(fault: NameFault, advice: &'static str) -> Self {
+        Self {
+            fault,
+            advice,
+            suggestion: None,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What browsers get, apart from the API.
+
+use crate::support::*;
+
+#[test]
+fn a_browser_that_follows_a_broken_link_gets_the_table_and_a_program_gets_a_problem() {
+    let (_world, node) = World::with_node();
+    let browser = node.with("Accept", "text/html,application/xhtml+xml,*/*;q=0.8");
+    for path in ["/nope", "/join/"] {
+        let page = browser.open("GET", path, Vec::new()).unwrap();
+        assert_eq!(page.status(), 404);
+        assert_eq!(page.text().unwrap(), node.get("/").text);
+        node.get(path).refused("not_found");
+    }
+    browser.get("/v1/nope").refused("not_found");
+}
+
+#[test]
+fn under_a_path_every_address_that_the_server_gives_has_that_path() {
+    let world = World::new();
+    let node = world.node(&["--public-url=https://example.com/cards/"]);
+    let created = node.guest().act("/v1/matches");
+    assert!(created.header("location").starts_with("/cards/v1/matches/"));
+    assert!(
+        created.body["invite_url"]
+            .text()
+            .starts_with("https://example.com/cards/join/")
+    );
+    assert_eq!(
+        node.get("/openapi.json").ok()["servers"],
+        json!([{"url": "/cards"}])
+    );
+}
+
+#[test]
+fn a_cancelled_challenge_still_names_its_player_and_an_invite_leads_both_players_to_their_match() {
+    let (_world, node) = World::with_node();
+    let [linh, minh] = [(); 2].map(|()| node.guest());
+    let declined = Game::challenge(&linh, &minh, json!({}))
+        .act(1, "/cancel")
+        .ok();
+    assert_eq!(declined["invited"]["id"], minh.id);
+
+    let game = Game::offer(&linh, &minh, json!({"private": true}));
+    let invite = format!("/v1/invites/{}", game.view(0)["invite_code"].text());
+    minh.act(&format!("{invite}/join")).ok();
+    assert_eq!(
+        [linh.get(&invite).ok(), minh.get(&invite).ok()],
+        [game.view(0), game.view(1)]
+    );
+    node.guest().get(&invite).refused("match_not_waiting");
+    assert_eq!(
+        linh.get("/v1/me/export").ok()["matches"],
+        json!([game.view(0)])
+    );
+}
