@@ -1,4 +1,5 @@
-//! Judges every card of a finished match, in hindsight and on what its player could see.
+//! Reviews every card of a finished match in two ways: in hindsight, with both hands known, and by
+//! what its player could see at the time.
 
 use super::{
     dice::Dice,
@@ -7,13 +8,14 @@ use super::{
 };
 use crate::rules::{BySeat, Card, Cards, Event, Seat};
 
-/// Opposing hands behind each `expected_loss`, where more than this many were possible.
-const SAMPLE: usize = 1000;
+/// The most opposing hands that an `expected_loss` is averaged over. If more were possible, this
+/// many are sampled.
+const MAX_SAMPLES: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct HandReview {
     pub number: u8,
-    /// Each seat's tricks with open hands and best play.
+    /// The tricks that each seat takes if both see all cards and play perfectly.
     pub par: BySeat<u8>,
     pub plays: Vec<PlayReview>,
 }
@@ -23,34 +25,38 @@ pub struct PlayReview {
     pub version: u32,
     pub seat: Seat,
     pub card: Card,
-    /// The cards that take the most tricks with open hands.
+    /// The cards that take the most tricks if both players see all cards.
     pub best_cards: Cards,
+    /// How many tricks fewer the played card takes than those.
     pub tricks_lost: u8,
-    /// The card with the most tricks on average, over the opposing hands that were still possible.
-    /// It is the card that was played unless another was better.
+    /// The card that takes the most tricks on average, over the opposing hands that were still
+    /// possible. It is the played card unless another was better.
     pub expected_best: Card,
-    /// The mean tricks by which the card trails the best one, over the opposing hands that were
-    /// still possible. Rounded to three decimals.
+    /// How many tricks fewer the played card takes than that one, on the same average. It is
+    /// rounded to three decimals.
     pub expected_loss: f64,
 }
 
 /// Reviews a match's whole log, from its first event. The log must be one that the rules accept.
 pub fn review<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<HandReview> {
     let mut reviews: Vec<HandReview> = Vec::new();
-    let mut in_play = None;
+    let mut shown = Shown::new(Seat::Creator);
+    let mut held = BySeat([Cards::default(); 2]);
     for (version, event) in (1..).zip(events) {
-        match (event, &mut in_play, reviews.last_mut()) {
-            (&Event::Dealt { dealer, cards }, ..) => {
-                let number = reviews.len() as u8 + 1;
+        match *event {
+            Event::Dealt { dealer, cards } => {
                 reviews.push(HandReview {
-                    number,
+                    number: reviews.len() as u8 + 1,
                     par: par(cards, dealer),
                     plays: Vec::new(),
                 });
-                in_play = Some((Shown::new(dealer), cards));
+                shown = Shown::new(dealer);
+                held = cards;
             }
-            (&Event::Played { seat, card, .. }, Some((shown, held)), Some(review)) => {
-                review.plays.push(judge(version, card, shown, *held));
+            Event::Played { seat, card, .. } => {
+                if let Some(review) = reviews.last_mut() {
+                    review.plays.push(review_play(version, card, &shown, held));
+                }
                 held[seat] = held[seat].without(card);
                 shown.play(card);
             }
@@ -72,7 +78,7 @@ fn par(cards: BySeat<Cards>, dealer: Seat) -> BySeat<u8> {
     })
 }
 
-fn judge(version: u32, card: Card, shown: &Shown, held: BySeat<Cards>) -> PlayReview {
+fn review_play(version: u32, card: Card, shown: &Shown, held: BySeat<Cards>) -> PlayReview {
     let seat = shown.turn;
     let outlook = shown.outlook(held[seat]);
     let values: Vec<_> = SOLVER
@@ -98,16 +104,17 @@ fn judge(version: u32, card: Card, shown: &Shown, held: BySeat<Cards>) -> PlayRe
     }
 }
 
-/// The best card on what its player could see, and the mean tricks by which `card` trails it.
+/// Finds the best card judged only by what the player could see, and how many tricks fewer `card`
+/// takes on average.
 fn best_unseen(card: Card, outlook: Outlook) -> (Card, f64) {
     let choices = outlook.choices();
     if choices.len() == 1 {
         return (card, 0.0);
     }
-    // Seeded by what the player saw, so that hidden cards cannot sway the verdict even through the
-    // sample.
+    // The seed comes from what the player saw, so that hidden cards cannot influence the result
+    // even through the sample.
     let mut dice = Dice(u64::from(outlook.held.bits()) << 32 | u64::from(outlook.unseen.bits()));
-    let hands = outlook.opposing_hands(SAMPLE, &mut dice);
+    let hands = outlook.opposing_hands(MAX_SAMPLES, &mut dice);
     let total = |card| -> u32 {
         hands
             .iter()

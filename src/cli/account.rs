@@ -1,16 +1,16 @@
-//! `account`.
+//! The `account` subcommands, with which an operator manages accounts.
 
 use std::io::stdin;
 
 use anyhow::{Result, anyhow};
 use clap::{Args, Subcommand};
 
-use super::output::{explain, say};
+use super::output::{for_operator, print};
 use crate::{
-    app::Clock,
+    app::{App, Clock},
     config::Config,
     database::Database,
-    model::{Password, PlayerRef, RecoveryCode, Username},
+    model::{self, Account, Password, PlayerRef, RecoveryCode, Username},
     server,
     service::accounts::operator,
 };
@@ -23,7 +23,7 @@ pub enum Command {
         #[command(flatten)]
         password: PasswordSource,
     },
-    /// Set a new password, and end the account's logins, personal tokens, webhooks and recovery
+    /// Set a new password, and revoke the account's logins, personal tokens, webhooks and recovery
     /// code
     ResetPassword {
         /// A username or an id
@@ -36,83 +36,115 @@ pub enum Command {
         player: PlayerRef,
         username: Username,
     },
-    /// Refuse an account's every request, and resign and cancel its open matches
+    /// Refuse all of an account's requests, and resign and cancel its open matches
     Ban { player: PlayerRef },
     /// Lift a ban
     Unban { player: PlayerRef },
 }
 
-/// There is no flag for the password itself, since other users can read a command line.
+/// Where a new password comes from. No flag takes the password itself, since other users of the
+/// machine can read a command line.
 #[derive(Args)]
 pub struct PasswordSource {
-    /// Read the password from the first line of standard input [default: make one up, and print it]
+    /// Read the password from the first line of standard input [default: generate one, and print
+    /// it]
     #[arg(long)]
     password_stdin: bool,
 }
 
+struct NewPassword {
+    password: Password,
+    /// The password's text, if it was generated and so must be shown to the operator.
+    generated: Option<String>,
+}
+
 impl PasswordSource {
-    /// The password, and what to tell the operator of it.
-    fn get(&self) -> Result<(Password, String)> {
-        let text = match self.password_stdin {
-            true => stdin().lines().next().transpose()?.unwrap_or_default(),
-            false => RecoveryCode::random().text(),
+    fn get(&self) -> Result<NewPassword> {
+        let text = if self.password_stdin {
+            stdin().lines().next().transpose()?.unwrap_or_default()
+        } else {
+            RecoveryCode::random().text()
         };
         let password = text
             .trim_start_matches('\u{feff}')
             .parse()
             .map_err(|advice| anyhow!("password: {advice}"))?;
-        Ok((
+        let generated = if self.password_stdin {
+            None
+        } else {
+            Some(text)
+        };
+        Ok(NewPassword {
             password,
-            if self.password_stdin {
-                String::new()
-            } else {
-                format!("Password: {text}\n")
-            },
-        ))
+            generated,
+        })
+    }
+}
+
+impl Command {
+    /// The words that report success, before the account's name.
+    fn past_tense(&self) -> &'static str {
+        match self {
+            Self::Create { .. } => "Created",
+            Self::ResetPassword { .. } => "Reset",
+            Self::Rename { .. } => "Renamed to",
+            Self::Ban { .. } => "Banned",
+            Self::Unban { .. } => "Unbanned",
+        }
+    }
+
+    /// Runs the command. Only `Create` and `ResetPassword` use `password`.
+    async fn execute(self, app: &App, password: Password) -> model::Result<Account> {
+        match self {
+            Self::Create { username, .. } => operator::create(app, username, password).await,
+            Self::ResetPassword { player, .. } => {
+                operator::reset_password(app, &player, password).await
+            }
+            Self::Rename { player, username } => operator::rename(app, &player, username).await,
+            Self::Ban { player } => operator::set_banned(app, &player, true).await,
+            Self::Unban { player } => operator::set_banned(app, &player, false).await,
+        }
     }
 }
 
 pub fn run(command: Command, config: Config, database: &Database) -> Result<()> {
-    let (password, note) = match &command {
+    let NewPassword {
+        password,
+        generated,
+    } = match &command {
         Command::Create { password, .. } | Command::ResetPassword { password, .. } => {
             password.get()?
         }
-        _ => (Password::attempt(""), String::new()),
+        _ => NewPassword {
+            password: Password::attempt(""),
+            generated: None,
+        },
     };
-    // An upgrade cannot be undone, so it must be no side effect. Only the first account may come
-    // before the first start.
-    if !(matches!(command, Command::Create { .. }) && database.server_info()?.is_empty) {
+    // Building the app migrates the database. That cannot be undone, so it must not happen as a
+    // side effect of this command. The exception is an empty database, so that the first account
+    // can be created before the server's first start.
+    let is_first_account =
+        matches!(command, Command::Create { .. }) && database.server_info()?.is_empty;
+    if !is_first_account {
         database.connect_migrated()?;
     }
-    let app = &server::build_app(config, database, Clock::default())?;
-    let work = async {
-        let outcome = match command {
-            Command::Create { username, .. } => {
-                ("Created", operator::create(app, username, password).await)
-            }
-            Command::ResetPassword { player, .. } => (
-                "Reset",
-                operator::reset_password(app, &player, password).await,
-            ),
-            Command::Rename { player, username } => {
-                ("Renamed to", operator::rename(app, &player, username).await)
-            }
-            Command::Ban { player } => ("Banned", operator::set_banned(app, &player, true).await),
-            Command::Unban { player } => {
-                ("Unbanned", operator::set_banned(app, &player, false).await)
-            }
-        };
-        // Ending a match takes a heartbeat, which has made this process count as a node.
-        app.heartbeat.leave().await.ok();
-        outcome
-    };
-    let (done, account) = tokio::runtime::Builder::new_current_thread()
+    let app = server::build_app(config, database, Clock::default())?;
+
+    let done = command.past_tense();
+    let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
-        .build()?
-        .block_on(work);
-    let account = account.map_err(explain)?;
-    say(format_args!(
-        "{done} {} ({})\n{note}",
+        .build()?;
+    let outcome = runtime.block_on(command.execute(&app, password));
+    // Ending a match writes a heartbeat, which has registered this process as a node.
+    runtime.block_on(app.heartbeat.leave()).ok();
+
+    let account = outcome.map_err(for_operator)?;
+    print(format_args!(
+        "{done} {} ({})\n",
         account.username, account.id.0
-    ))
+    ))?;
+    if let Some(password) = generated {
+        print(format_args!("Password: {password}\n"))?;
+    }
+    Ok(())
 }

@@ -1,47 +1,48 @@
-//! `verify` and `rebuild`.
+//! The `verify` and `rebuild` subcommands.
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::output::{explain, say};
+use super::output::{for_operator, print};
 use crate::{database::Database, service::records::audit};
 
 pub fn verify(database: &Database) -> Result<()> {
-    let (bar, mut differences) = (bar()?, 0);
+    let bar = progress_bar()?;
+    let mut differences = 0;
     let verified = audit::verify(
         database.connect_migrated()?,
-        &|done, total| show(&bar, done, total),
+        &|done, total| show_progress(&bar, done, total),
         |difference| {
             differences += 1;
-            bar.suspend(|| say(difference + "\n")).ok();
+            bar.suspend(|| print(difference + "\n")).ok();
         },
     );
     drop(bar);
-    let matches = verified.map_err(explain)?;
+    let matches = verified.map_err(for_operator)?;
     ensure!(
         differences == 0,
-        "differences found: {differences}, in {matches} matches. `preference rebuild` mends derived data, and only a \
-         backup mends a log"
+        "differences found: {differences}, in {matches} matches. `preference rebuild` repairs \
+         derived data, and only a backup repairs a log"
     );
-    say(format_args!(
+    print(format_args!(
         "Matches verified: {matches}. No differences.\n"
     ))
 }
 
 pub fn rebuild(database: &Database) -> Result<()> {
-    let bar = bar()?;
+    let bar = progress_bar()?;
     let rebuilt = audit::rebuild(database.connect_migrated()?, &|done, total| {
-        show(&bar, done, total)
+        show_progress(&bar, done, total)
     });
     drop(bar);
-    say(format_args!(
-        "Matches rebuilt: {}.\n",
-        rebuilt.map_err(explain).context("nothing was changed")?
-    ))
+    let matches = rebuilt
+        .map_err(for_operator)
+        .context("nothing was changed")?;
+    print(format_args!("Matches rebuilt: {matches}.\n"))
 }
 
-/// Drawn only on a terminal.
-fn bar() -> Result<ProgressBar> {
+/// Makes a progress bar, which is drawn only on a terminal.
+fn progress_bar() -> Result<ProgressBar> {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} matches, {eta} left")?;
     Ok(ProgressBar::no_length()
@@ -49,7 +50,7 @@ fn bar() -> Result<ProgressBar> {
         .with_finish(ProgressFinish::AndClear))
 }
 
-fn show(bar: &ProgressBar, done: u64, total: u64) {
+fn show_progress(bar: &ProgressBar, done: u64, total: u64) {
     bar.set_length(total);
     bar.set_position(done);
 }

@@ -1,4 +1,4 @@
-//! The log, on standard error.
+//! Sets up logging to standard error.
 
 use std::{
     io::{self, BufWriter, IsTerminal, Stderr, Write, stderr},
@@ -14,18 +14,19 @@ use tracing_subscriber::{
 
 use crate::config::{LogFormat, Logging};
 
-/// Lines are written by a thread of their own, and dropped rather than hold up a move when nobody reads them. Dropping
-/// the guard writes what is left.
+/// Starts the thread that writes the log. If nothing reads standard error, lines are dropped, so
+/// that logging never blocks a move. Dropping the guard writes the remaining lines.
 pub fn start(logging: &Logging) -> WorkerGuard {
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(8192)
-        .finish(Paced(BufWriter::new(stderr())));
+        .finish(Throttled(BufWriter::new(stderr())));
     let lines = fmt::layer().with_writer(writer);
     let lines = match logging.log_format {
         LogFormat::Text => lines.with_ansi(stderr().is_terminal()).boxed(),
         LogFormat::Json => lines.json().flatten_event(true).boxed(),
     };
-    // Libraries say little of use below a warning, and may say what must stay secret.
+    // Libraries log only warnings and errors. Their other lines are of little use, and may contain
+    // secrets.
     let ours = ["preference", "request"].map(|target| (target, logging.log_level));
     let filter = Targets::new()
         .with_targets(ours)
@@ -37,17 +38,18 @@ pub fn start(logging: &Logging) -> WorkerGuard {
     guard
 }
 
-/// Rests after each batch of lines, so that a request seldom has to wake the thread that writes them.
-struct Paced(BufWriter<Stderr>);
+/// A writer that sleeps after each flush. Lines queue up meanwhile, so that a request seldom pays
+/// for waking the logging thread.
+struct Throttled(BufWriter<Stderr>);
 
-impl Write for Paced {
+impl Write for Throttled {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         self.0.write(line)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0
-            .flush()
-            .inspect(|()| thread::sleep(Duration::from_millis(10)))
+        self.0.flush()?;
+        thread::sleep(Duration::from_millis(10));
+        Ok(())
     }
 }

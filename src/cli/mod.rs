@@ -13,7 +13,7 @@ use anyhow::Result;
 pub use check::records as check_records;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::output::say;
+use self::output::print;
 use crate::{
     config::{Config, Logging, Storage},
     database::{self, Database},
@@ -37,26 +37,26 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Bring the database up to this version's schema, which serving also does
+    /// Migrate the database to this version's schema, as the server also does when it starts
     Migrate,
     /// Print the OpenAPI document
     Openapi,
     /// Replay every log, check every deal and compare all derived data; fails on any difference
     Verify,
-    /// Write all derived data anew from the logs; refused while a node serves
+    /// Recompute all derived data from the logs; refused while a node is serving
     Rebuild,
-    /// Prove exported records, with no database: the deal, each card, the scores and the result
+    /// Check exported records, with no database: the deal, each card, the scores and the result
     Check {
         /// One record or many, as NDJSON or JSON, of at most 8 MiB each; `-` for standard input
         #[arg(default_value = "-")]
         file: PathBuf,
     },
-    /// Write a backup, also while nodes serve
+    /// Write a backup, even while nodes are serving
     Backup { file: PathBuf },
-    /// Read a backup into an empty database
+    /// Restore a backup into an empty database
     Restore { file: PathBuf },
-    /// Make a database safe that lost its latest writes by other means: a snapshot, a point in
-    /// time, a lagging standby
+    /// Make a database safe to serve after it lost its latest writes without `restore`: through a
+    /// snapshot, point-in-time recovery or a lagging standby
     AfterRestore,
     /// Create an account, reset its password, rename it, ban it or lift a ban
     #[command(subcommand)]
@@ -65,12 +65,14 @@ enum Command {
 
 /// Runs the `preference` command with this process's arguments and environment.
 pub fn main() -> ExitCode {
-    // Compose files and shell scripts often pass on a variable that nobody set.
+    // An empty variable counts as unset, because Compose files and shell scripts often pass one on.
     let is_empty = |variable| std::env::var_os(variable).is_some_and(|value| value.is_empty());
     let command = Cli::command().mut_args(|arg| {
-        match arg.get_env().map(ToOwned::to_owned).is_some_and(is_empty) {
-            true => arg.env(None),
-            false => arg,
+        let variable = arg.get_env().map(ToOwned::to_owned);
+        if variable.is_some_and(is_empty) {
+            arg.env(None)
+        } else {
+            arg
         }
     });
     let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
@@ -88,51 +90,51 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<()> {
-    let borrow = || Database::open(&cli.storage, LocalPostgres::borrow);
-    let existing = || Database::open(&cli.storage, LocalPostgres::borrow_existing);
+    let open_or_create = || Database::open(&cli.storage, LocalPostgres::borrow);
+    let open_existing = || Database::open(&cli.storage, LocalPostgres::borrow_existing);
     match cli.command {
         None => serve::run(cli.config, &cli.storage),
         Some(Command::Migrate) => {
-            let database = borrow()?;
-            say(format_args!(
-                "{} is up to date; migrations run: {}\n",
-                database.location,
-                database.migrate()?
+            let database = open_or_create()?;
+            let count = database.migrate()?;
+            print(format_args!(
+                "{} is up to date; migrations run: {count}\n",
+                database.location
             ))
         }
-        Some(Command::Verify) => audit::verify(&existing()?),
-        Some(Command::Rebuild) => audit::rebuild(&existing()?),
+        Some(Command::Verify) => audit::verify(&open_existing()?),
+        Some(Command::Rebuild) => audit::rebuild(&open_existing()?),
         Some(Command::Check { file }) => check::run(&file),
         Some(Command::Backup { file }) => {
-            let source = existing()?;
+            let source = open_existing()?;
             database::backup(&source, &file)?;
-            say(format_args!(
+            print(format_args!(
                 "Backed up {} to {}\n",
                 source.location,
                 file.display()
             ))
         }
         Some(Command::Restore { file }) => {
-            let empty = borrow()?;
+            let empty = open_or_create()?;
             database::restore(&empty, &file)?;
-            say(format_args!(
+            print(format_args!(
                 "Restored {} into {}\n",
                 file.display(),
                 empty.location
             ))
         }
         Some(Command::AfterRestore) => {
-            let rewound = existing()?;
+            let rewound = open_existing()?;
             database::after_restore(&rewound)?;
-            say(format_args!(
+            print(format_args!(
                 "{} has new secrets and sequences, and may serve\n",
                 rewound.location
             ))
         }
         Some(Command::Account(create @ account::Command::Create { .. })) => {
-            account::run(create, cli.config, &borrow()?)
+            account::run(create, cli.config, &open_or_create()?)
         }
-        Some(Command::Account(command)) => account::run(command, cli.config, &existing()?),
-        Some(Command::Openapi) => say(Document::generate("").text()),
+        Some(Command::Account(command)) => account::run(command, cli.config, &open_existing()?),
+        Some(Command::Openapi) => print(Document::generate("").text()),
     }
 }

@@ -1,10 +1,10 @@
-//! Serving, until a signal says to stop.
+//! Runs the server until SIGTERM or SIGINT.
 
 use anyhow::Result;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::output::say;
+use super::output::print;
 use crate::{
     app::Clock,
     config::{Config, Storage},
@@ -14,9 +14,9 @@ use crate::{
 };
 
 pub fn run(config: Config, storage: &Storage) -> Result<()> {
-    // Each stream is an open file, and the usual soft limit is 1,024.
-    let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE)?;
-    setrlimit(Resource::RLIMIT_NOFILE, most_files.min(1 << 20), most_files).ok();
+    // Each stream needs a file descriptor, and the usual soft limit is only 1,024.
+    let (_, hard_limit) = getrlimit(Resource::RLIMIT_NOFILE)?;
+    setrlimit(Resource::RLIMIT_NOFILE, hard_limit.min(1 << 20), hard_limit).ok();
 
     let listener = server::listen(config.listen, "--listen or PREFERENCE_LISTEN")?;
     let database = Database::open(storage, LocalPostgres::serve)?;
@@ -26,12 +26,10 @@ pub fn run(config: Config, storage: &Storage) -> Result<()> {
         .enable_io()
         .build()?
         .block_on(async {
-            let (mut terminate, mut interrupt) = (
-                signal(SignalKind::terminate())?,
-                signal(SignalKind::interrupt())?,
-            );
+            let mut terminate = signal(SignalKind::terminate())?;
+            let mut interrupt = signal(SignalKind::interrupt())?;
             let url = server.app.config.local_url();
-            say(format_args!(
+            print(format_args!(
                 "Preference is serving at {url} (API explorer: {url}/docs), with its data in {}\n",
                 database.location
             ))?;

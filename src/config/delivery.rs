@@ -11,14 +11,15 @@ use super::parsers::{base_url, range};
 #[command(next_help_heading = "Notifications")]
 pub struct Delivery {
     /// Addresses or CIDR ranges that webhooks may reach besides public ones, separated by commas
-    #[arg(long, env = "PREFERENCE_WEBHOOK_ALLOW", value_name = "RANGES", value_delimiter = ',', value_parser = range)]
+    #[arg(long, env = "PREFERENCE_WEBHOOK_ALLOW", value_name = "RANGES")]
+    #[arg(value_delimiter = ',', value_parser = range)]
     pub webhook_allow: Vec<IpNet>,
 
     /// The JSON key of a Firebase service account. Turns on push through FCM
     #[arg(long, env = "PREFERENCE_FCM_KEY_FILE", value_name = "FILE")]
     pub fcm_key_file: Option<PathBuf>,
 
-    /// Where FCM is, for a relay or a mock
+    /// FCM's base URL, to use a relay or a mock
     #[arg(long, env = "PREFERENCE_FCM_URL", value_name = "URL", value_parser = base_url)]
     #[arg(default_value = "https://fcm.googleapis.com", hide_short_help = true)]
     pub fcm_url: String,
@@ -27,11 +28,11 @@ pub struct Delivery {
     #[arg(long, env = "PREFERENCE_APNS_KEY_FILE", value_name = "FILE")]
     pub apns_key_file: Option<PathBuf>,
 
-    /// The 10 characters that name that key
+    /// The 10-character id of that key
     #[arg(long, env = "PREFERENCE_APNS_KEY_ID", value_name = "ID", value_parser = apple_id)]
     pub apns_key_id: Option<String>,
 
-    /// The 10 characters that name the Apple developer team
+    /// The 10-character id of the Apple developer team
     #[arg(long, env = "PREFERENCE_APNS_TEAM_ID", value_name = "ID", value_parser = apple_id)]
     pub apns_team_id: Option<String>,
 
@@ -39,12 +40,12 @@ pub struct Delivery {
     #[arg(long, env = "PREFERENCE_APNS_TOPIC", value_name = "BUNDLE_ID", value_parser = bundle_id)]
     pub apns_topic: Option<String>,
 
-    /// Where APNs is, for a relay or a mock that speaks HTTP/2
+    /// The base URL of APNs, to use a relay or a mock that speaks HTTP/2
     #[arg(long, env = "PREFERENCE_APNS_URL", value_name = "URL", value_parser = base_url)]
     #[arg(default_value = "https://api.push.apple.com", hide_short_help = true)]
     pub apns_url: String,
 
-    /// The same for development builds
+    /// The base URL of the APNs sandbox, which development builds use
     #[arg(long, env = "PREFERENCE_APNS_SANDBOX_URL", value_name = "URL", value_parser = base_url)]
     #[arg(
         default_value = "https://api.sandbox.push.apple.com",
@@ -54,18 +55,18 @@ pub struct Delivery {
 }
 
 fn apple_id(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_ascii_uppercase())
-        .filter(|id| id.len() == 10 && id.bytes().all(|byte| byte.is_ascii_alphanumeric()))
-        .ok_or("give the 10 letters and digits that Apple's developer site shows")
+    let id = text.trim().to_ascii_uppercase();
+    if id.len() != 10 || !id.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return Err("give the 10 letters and digits that Apple's developer site shows");
+    }
+    Ok(id)
 }
 
 fn bundle_id(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned())
-        .filter(|id| {
-            !id.is_empty()
-                && id
-                    .bytes()
-                    .all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
-        })
-        .ok_or("give a bundle id, such as com.example.cards")
+    let id = text.trim();
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b".-".contains(&byte);
+    if id.is_empty() || !id.bytes().all(is_allowed) {
+        return Err("give a bundle id, such as com.example.cards");
+    }
+    Ok(id.to_owned())
 }

@@ -1,5 +1,5 @@
-//! Every setting. Each is a flag and an environment variable, and an empty value counts as left
-//! out.
+//! The server's settings. Each is both a flag and an environment variable, and an empty variable
+//! counts as unset.
 
 mod delivery;
 mod parsers;
@@ -29,7 +29,7 @@ pub struct Storage {
     )]
     pub database_url: Option<String>,
 
-    /// Postgres itself, when DATABASE_URL is a transaction pooler. Notifications and migrations
+    /// The URL of Postgres itself, when DATABASE_URL is a transaction pooler. LISTEN and migrations
     /// then use this, and no statement is kept prepared
     #[arg(
         long,
@@ -50,7 +50,8 @@ pub struct Storage {
 #[command(next_help_heading = "Server")]
 pub struct Config {
     /// The address to serve on
-    #[arg(long, env = "PREFERENCE_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = address)]
+    #[arg(long, env = "PREFERENCE_LISTEN", value_name = "ADDRESS")]
+    #[arg(default_value = "127.0.0.1:8080", value_parser = address)]
     pub listen: SocketAddr,
 
     /// Where players reach this server, for invite links and notices [default: the listening
@@ -58,11 +59,11 @@ pub struct Config {
     #[arg(long, env = "PREFERENCE_PUBLIC_URL", value_name = "URL", value_parser = base_url)]
     pub public_url: Option<String>,
 
-    /// An address of its own for Prometheus's /metrics [default: none]
+    /// A separate address for Prometheus's /metrics [default: none]
     #[arg(long, env = "PREFERENCE_METRICS_LISTEN", value_name = "ADDRESS", value_parser = address)]
     pub metrics_listen: Option<SocketAddr>,
 
-    /// Database connections for requests. A node opens at most 3 besides
+    /// Database connections for requests. A node opens at most 3 more
     #[arg(
         long,
         env = "PREFERENCE_POOL_SIZE",
@@ -72,7 +73,7 @@ pub struct Config {
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub pool_size: u32,
 
-    /// Who may make an account. `preference account create` always may
+    /// Who may create an account. `preference account create` always may
     #[arg(
         long,
         env = "PREFERENCE_REGISTRATION",
@@ -84,11 +85,12 @@ pub struct Config {
 
     /// The web origins that may call the API, separated by commas [default: any, since no cookie is
     /// used]
-    #[arg(long, env = "PREFERENCE_CORS_ORIGINS", value_name = "ORIGINS", value_delimiter = ',', value_parser = origin)]
+    #[arg(long, env = "PREFERENCE_CORS_ORIGINS", value_name = "ORIGINS")]
+    #[arg(value_delimiter = ',', value_parser = origin)]
     pub cors_origins: Vec<String>,
 
-    /// Signs access tokens; at least 32 characters [default: made on first start and kept in the
-    /// database]
+    /// The secret that signs access tokens, of at least 32 characters [default: generated on first
+    /// start and kept in the database]
     #[arg(
         long,
         env = "PREFERENCE_JWT_SECRET",
@@ -97,8 +99,8 @@ pub struct Config {
     )]
     pub jwt_secret: Option<String>,
 
-    /// `off`, for benchmarks, lifts the rates, the limits on matches and streams, and the daily cap
-    /// on a rated pair
+    /// `off` is for benchmarks. It lifts the rate limits, the limits on matches and streams, and
+    /// the daily cap on rated matches between two players
     #[arg(
         long,
         env = "PREFERENCE_RATE_LIMITS",
@@ -108,8 +110,9 @@ pub struct Config {
     )]
     pub rate_limits: Switch,
 
-    /// The proxies whose X-Forwarded-For is believed: addresses or CIDR ranges, separated by commas
-    #[arg(long, env = "PREFERENCE_TRUSTED_PROXIES", value_name = "RANGES", value_delimiter = ',', value_parser = range)]
+    /// The proxies whose X-Forwarded-For is trusted: addresses or CIDR ranges, separated by commas
+    #[arg(long, env = "PREFERENCE_TRUSTED_PROXIES", value_name = "RANGES")]
+    #[arg(value_delimiter = ',', value_parser = range)]
     pub trusted_proxies: Vec<IpNet>,
 
     #[command(flatten)]
@@ -124,7 +127,7 @@ impl Config {
         self.rate_limits == Switch::On
     }
 
-    /// The listening address as a browser on this machine reaches it.
+    /// Returns the listening address as a browser on this machine reaches it.
     pub fn local_url(&self) -> String {
         if self.listen.ip().is_unspecified() {
             format!("http://localhost:{}", self.listen.port())
@@ -133,7 +136,7 @@ impl Config {
         }
     }
 
-    /// A link for players, from a path that starts with a slash.
+    /// Builds a link for players, from a path that starts with a slash.
     pub fn link(&self, path: &str) -> String {
         self.public_url.clone().unwrap_or_else(|| self.local_url()) + path
     }
@@ -154,7 +157,7 @@ impl Config {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Log")]
 pub struct Logging {
-    /// The least severe lines to write. `info` includes one for each request
+    /// The lowest level to log. `info` includes a line for each request
     #[arg(
         long,
         env = "PREFERENCE_LOG_LEVEL",

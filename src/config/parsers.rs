@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use url::Url;
 
 pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    // `localhost` may stand for two addresses, and clients try the IPv4 one.
+    // `localhost` may resolve to both IPv4 and IPv6. IPv4 is chosen, since clients try that one.
     let resolved = text
         .trim()
         .to_socket_addrs()
@@ -18,10 +18,10 @@ pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 fn web_url(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("give a URL that starts with http:// or https://")
+    match Url::parse(text) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
+        _ => Err("give a URL that starts with http:// or https://"),
+    }
 }
 
 pub fn base_url(text: &str) -> Result<String, &'static str> {
@@ -45,8 +45,9 @@ pub fn origin(text: &str) -> Result<String, &'static str> {
 
 pub fn range(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
-    (text
-        .parse()
-        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from)))
-    .map_err(|_| "give an address or a CIDR range, such as 10.0.0.0/8")
+    if let Ok(address) = text.parse::<IpAddr>() {
+        return Ok(address.into());
+    }
+    text.parse()
+        .map_err(|_| "give an address or a CIDR range, such as 10.0.0.0/8")
 }

@@ -1,4 +1,4 @@
-//! `backup` and `restore`, through Postgres's own programs.
+//! Backup and restore, through `pg_dump`, `pg_restore` and `psql`.
 
 use std::{
     fs::File,
@@ -31,27 +31,25 @@ pub fn backup(database: &Database, file: &Path) -> Result<()> {
     );
     // A temporary file is readable by its owner alone. That matters, since a backup holds the
     // secrets of matches in play.
-    let draft = tempfile::Builder::new()
+    let partial = tempfile::Builder::new()
         .prefix(".preference-backup-")
         .tempfile_in(folder);
-    let draft = draft.with_context(|| format!("cannot write in {}", folder.display()))?;
+    let partial = partial.with_context(|| format!("cannot write in {}", folder.display()))?;
 
     let mut dump = client("pg_dump", database, &server)?;
-    dump.arg(format!(
-        "--schema=\"{}\"",
-        schema(&server)?.replace('"', "\"\"")
-    ));
+    let quoted_schema = schema(&server)?.replace('"', "\"\"");
+    dump.arg(format!("--schema=\"{quoted_schema}\""));
     let dumped = dump
         .args(["--format=custom", "--no-owner", "--no-privileges", "--file"])
-        .arg(draft.path())
+        .arg(partial.path())
         .status()?;
     ensure!(
         dumped.success(),
         "pg_dump failed, and {} is as it was",
         file.display()
     );
-    draft.as_file().sync_all()?;
-    draft.persist(&file)?;
+    partial.as_file().sync_all()?;
+    partial.persist(&file)?;
     Ok(File::open(folder)?.sync_all()?)
 }
 
@@ -61,40 +59,37 @@ pub fn restore(database: &Database, file: &Path) -> Result<()> {
     let server = database.server_info()?;
     ensure!(
         server.is_empty,
-        "{} is not empty: restore into a new database, or a new data folder, before any server has used it",
+        "{} is not empty: restore into a new database, or a new data folder, before any \
+         server has used it",
         database.location
     );
-    let mut reader = program("pg_restore", &server)?;
-    reader
-        .args(["--strict-names", "--schema"])
-        .arg(schema(&server)?);
-    let mut reader = reader
+    // pg_restore turns the backup into an SQL script, and psql runs it. The script passes through
+    // this process, which adds `AFTER_RESTORE` to the same transaction.
+    let mut pg_restore = program("pg_restore", &server)?
+        .args(["--strict-names", "--schema", schema(&server)?])
         .args(["--file=-", "--no-owner", "--no-privileges"])
         .stdin(dump)
         .stdout(Stdio::piped())
         .spawn()?;
-    let mut writer = client("psql", database, &server)?;
-    writer
+    let mut psql = client("psql", database, &server)?
         .args(["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1"])
         .stdin(Stdio::piped())
-        .stdout(Stdio::null());
-    let mut writer = writer.spawn()?;
+        .stdout(Stdio::null())
+        .spawn()?;
 
-    let (mut script, mut input) = reader
-        .stdout
-        .take()
-        .zip(writer.stdin.take())
-        .context("the programs have no pipes")?;
+    let mut script = pg_restore.stdout.take().context("pg_restore has no pipe")?;
+    let mut input = psql.stdin.take().context("psql has no pipe")?;
     let copied = input
         .write_all(b"BEGIN;\n")
         .and_then(|()| io::copy(&mut script, &mut input));
     drop(script);
     // Without the COMMIT, psql rolls back when its input ends.
-    let is_whole = reader.wait()?.success() && copied.is_ok();
-    let committed = is_whole && writeln!(input, "{} COMMIT;", store::backup::AFTER_RESTORE).is_ok();
+    let is_complete = pg_restore.wait()?.success() && copied.is_ok();
+    let committed =
+        is_complete && writeln!(input, "{} COMMIT;", store::backup::AFTER_RESTORE).is_ok();
     drop(input);
     ensure!(
-        writer.wait()?.success() && committed,
+        psql.wait()?.success() && committed,
         "{} was not restored, and the database is still empty",
         file.display()
     );
@@ -102,8 +97,8 @@ pub fn restore(database: &Database, file: &Path) -> Result<()> {
     database.migrate().map(drop)
 }
 
-/// Does what `restore` would have done, for a database that Postgres's own means have taken back in
-/// time.
+/// Runs the last step of [`restore`] on a database that was rewound in another way, such as from a
+/// snapshot.
 pub fn after_restore(database: &Database) -> Result<()> {
     store::backup::after_restore(&mut database.connect_migrated()?)
         .map_err(|error| database.unusable(&error))
@@ -116,12 +111,12 @@ fn schema(server: &ServerInfo) -> Result<&str> {
         .context("the database's search_path names no schema that exists")
 }
 
-/// One of Postgres's programs, in a version that can work with the server.
+/// Finds one of Postgres's programs, in a version that can work with the server.
 fn program(name: &str, server: &ServerInfo) -> Result<Command> {
     program_for(name, server.major_version as u32).map(Command::new)
 }
 
-/// One of Postgres's programs, set up to connect to the database. The password stays off its
+/// Prepares one of Postgres's programs to connect to the database. The password stays off its
 /// command line, which other users can read.
 fn client(name: &str, database: &Database, server: &ServerInfo) -> Result<Command> {
     let (url, password) = database.direct.url_and_password();

@@ -1,5 +1,4 @@
-//! The Postgres that this process works on: the one that the settings name, or else the private
-//! one.
+//! Opens the Postgres that the settings name, or the private one if they name none.
 
 mod backup;
 
@@ -28,6 +27,7 @@ pub struct Database {
     pub location: String,
     /// The setting that an error message points to if the database cannot be reached.
     setting: &'static str,
+    /// Keeps the private Postgres running for as long as this value lives.
     _private: Option<LocalPostgres>,
 }
 
@@ -43,8 +43,11 @@ impl Database {
             direct.is_none(),
             "PREFERENCE_DIRECT_DATABASE_URL is set without DATABASE_URL: set both, or neither"
         );
-        let folder =
-            std::path::absolute(storage.data_dir.clone().map_or_else(default_data_dir, Ok)?)?;
+        let folder = match &storage.data_dir {
+            Some(folder) => folder.clone(),
+            None => default_data_dir()?,
+        };
+        let folder = std::path::absolute(folder)?;
         let private = start(&folder)?;
         let location = folder.display().to_string();
         let database = Self::at(private.url(), None)?;
@@ -56,17 +59,12 @@ impl Database {
         })
     }
 
+    /// Describes the database at `url`, without connecting. If `direct` is given, `url` is a
+    /// transaction pooler and `direct` is Postgres itself.
     pub fn at(url: &str, direct: Option<&str>) -> Result<Self> {
-        for (setting, url) in [
-            ("DATABASE_URL", Some(url)),
-            ("PREFERENCE_DIRECT_DATABASE_URL", direct),
-        ] {
-            ensure!(
-                url.is_none_or(|url| ["postgres://", "postgresql://"]
-                    .iter()
-                    .any(|scheme| url.trim().starts_with(scheme))),
-                "{setting} is no Postgres URL: write it as postgres://user:password@host:5432/database, or unset it"
-            );
+        check_scheme("DATABASE_URL", url)?;
+        if let Some(direct) = direct {
+            check_scheme("PREFERENCE_DIRECT_DATABASE_URL", direct)?;
         }
         Ok(Self {
             target: Target::new(url, direct.is_some()),
@@ -97,7 +95,8 @@ impl Database {
         store::check_settings(&mut conn).map_err(|error| self.unusable(&error))
     }
 
-    /// A connection for a command that only reads or repairs, and so must not migrate in passing.
+    /// Opens a connection, and fails if migrations are pending. It is for commands that only read
+    /// or repair, and so must not migrate as a side effect.
     pub fn connect_migrated(&self) -> Result<Conn> {
         let pending = self.query(migrations::pending)?;
         ensure!(
@@ -129,20 +128,32 @@ impl Database {
         anyhow!("cannot use {}: {}", self.location, error.cause())
     }
 
-    /// Returns how many migrations were run.
+    /// Runs the pending migrations, and returns their number.
     pub fn migrate(&self) -> Result<usize> {
         self.query(migrations::migrate)
     }
 }
 
+fn check_scheme(setting: &str, url: &str) -> Result<()> {
+    let url = url.trim();
+    ensure!(
+        url.starts_with("postgres://") || url.starts_with("postgresql://"),
+        "{setting} is no Postgres URL: write it as postgres://user:password@host:5432/database, or \
+         unset it"
+    );
+    Ok(())
+}
+
+/// Shortens a URL to its hosts and database name, so that it is safe to print.
 fn without_credentials(url: &str) -> String {
-    // With a bare `/`, `?` or `#` in the password, a URL parses into other parts than were meant.
-    let hosts_and_name = url
-        .rsplit_once('@')
-        .map_or(url.split_once("://").unwrap_or_default().1, |(_, rest)| {
-            rest
-        });
-    let hosts_and_name = hosts_and_name.split('?').next().unwrap_or_default();
+    // The text is cut at its last `@` and not parsed, because an unescaped `/`, `?` or `#` in the
+    // password would make a parser take part of the password for something else.
+    let after_credentials = match url.rsplit_once('@') {
+        Some((_, rest)) => rest,
+        None => url.split_once("://").unwrap_or_default().1,
+    };
+    let hosts_and_name = after_credentials.split('?').next().unwrap_or_default();
+    // If that `@` is in the query, what follows it may be the rest of a `password` parameter.
     let in_query =
         Url::parse(url).is_ok_and(|url| url.query().is_some_and(|query| query.contains('@')));
     format!("postgres://{}", if in_query { "…" } else { hosts_and_name })

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{
     Attempt, Settings,
-    push::{self, Doubt, Push, briefly},
+    push::{self, CredentialError, Push, with_check_timeout},
     transport::{Reply, Transport, with_json},
 };
 use crate::{
@@ -18,107 +18,102 @@ use crate::{
     rules::Time,
 };
 
-/// Apple refuses a token that is an hour old, and a new one within 20 minutes of the last.
-const RENEWAL: TimeDelta = TimeDelta::minutes(40);
-const EARLIEST_RENEWAL: TimeDelta = TimeDelta::minutes(20);
+/// The age at which the signed token is renewed. Apple refuses a token that is an hour old.
+const RENEWAL_AGE: TimeDelta = TimeDelta::minutes(40);
+/// Apple refuses a new token within 20 minutes of the last one.
+const MIN_RENEWAL_AGE: TimeDelta = TimeDelta::minutes(20);
 
-/// Apple asks for this before the same payload is sent again.
-const AFTER_SERVER_ERROR: Duration = Duration::from_secs(15 * 60);
+/// Apple asks for this pause after a 5xx, before the same payload is sent again.
+const PAUSE_AFTER_SERVER_ERROR: Duration = Duration::from_secs(15 * 60);
 
 pub struct Apns {
-    production: String,
-    sandbox: String,
+    production_url: String,
+    sandbox_url: String,
     topic: String,
     signer: Signer,
     transport: Transport,
 }
 
-/// Apple promises no length. The token becomes part of a path, so it is hex and nothing else.
+/// Normalises a device token. Apple does not promise a length. The token becomes part of a URL's
+/// path, so only hexadecimal is accepted.
 pub fn check_token(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_ascii_lowercase())
-        .filter(|token| (2..=512).contains(&token.len()) && hex::decode(token).is_ok())
-        .ok_or("give the device token's bytes in hexadecimal, with no spaces or brackets")
+    let token = text.trim().to_ascii_lowercase();
+    if !(2..=512).contains(&token.len()) || hex::decode(&token).is_err() {
+        return Err("give the device token's bytes in hexadecimal, with no spaces or brackets");
+    }
+    Ok(token)
 }
 
 impl Apns {
+    /// Returns `None` if none of the four APNs settings is given, and fails if only some are.
     pub fn new(settings: &Settings) -> anyhow::Result<Option<Self>> {
+        let required = [
+            ("PREFERENCE_APNS_KEY_FILE", settings.apns_key_file.is_some()),
+            ("PREFERENCE_APNS_KEY_ID", settings.apns_key_id.is_some()),
+            ("PREFERENCE_APNS_TEAM_ID", settings.apns_team_id.is_some()),
+            ("PREFERENCE_APNS_TOPIC", settings.apns_topic.is_some()),
+        ];
+        let missing: Vec<_> = required
+            .iter()
+            .filter(|(_, is_set)| !is_set)
+            .map(|&(name, _)| name)
+            .collect();
+        if missing.len() == required.len() {
+            return Ok(None);
+        }
         let Settings {
-            apns_key_file,
-            apns_key_id,
-            apns_team_id,
-            apns_topic,
+            apns_key_file: Some(path),
+            apns_key_id: Some(key_id),
+            apns_team_id: Some(team_id),
+            apns_topic: Some(topic),
             ..
-        } = settings;
-        let (path, key_id, team_id, topic) =
-            match (apns_key_file, apns_key_id, apns_team_id, apns_topic) {
-                (None, None, None, None) => return Ok(None),
-                (Some(path), Some(key_id), Some(team_id), Some(topic)) => {
-                    (path, key_id, team_id, topic)
-                }
-                _ => {
-                    let given = [
-                        ("PREFERENCE_APNS_KEY_FILE", apns_key_file.is_some()),
-                        ("PREFERENCE_APNS_KEY_ID", apns_key_id.is_some()),
-                        ("PREFERENCE_APNS_TEAM_ID", apns_team_id.is_some()),
-                        ("PREFERENCE_APNS_TOPIC", apns_topic.is_some()),
-                    ];
-                    let missing: Vec<_> = given
-                        .iter()
-                        .filter(|(_, is_set)| !is_set)
-                        .map(|&(name, _)| name)
-                        .collect();
-                    bail!(
-                        "APNs is only partly set up; also set {}",
-                        missing.join(", ")
-                    );
-                }
-            };
-        let (shown, advice) = (
-            path.display(),
-            "set PREFERENCE_APNS_KEY_FILE to the path of the .p8 file from Apple",
-        );
+        } = settings
+        else {
+            bail!(
+                "APNs is only partly set up; also set {}",
+                missing.join(", ")
+            );
+        };
+
+        let shown = path.display();
+        let advice = "set PREFERENCE_APNS_KEY_FILE to the path of the .p8 file from Apple";
         let pem = fs::read(path).with_context(|| format!("cannot read {shown}; {advice}"))?;
+        let signer = Signer::new(&pem, key_id, team_id)
+            .with_context(|| format!("{shown} is no APNs key; {advice}"))?;
         Ok(Some(Self {
-            production: settings.apns_url.clone(),
-            sandbox: settings.apns_sandbox_url.clone(),
+            production_url: settings.apns_url.clone(),
+            sandbox_url: settings.apns_sandbox_url.clone(),
             topic: topic.clone(),
-            signer: Signer::new(&pem, key_id, team_id)
-                .with_context(|| format!("{shown} is no APNs key; {advice}"))?,
-            transport: Transport::new(|client| push::kept_alive(client).http2_prior_knowledge()),
+            signer,
+            transport: Transport::new(|client| {
+                push::with_keep_alive(client).http2_prior_knowledge()
+            }),
         }))
     }
 
-    /// A key may be good for only one of the two environments.
+    /// Checks the credentials, and fails only if both production and the sandbox refuse them. A key
+    /// may be valid for just one of the two.
     pub async fn check(&self, now: Time) -> anyhow::Result<()> {
-        let rehearse = |provider| briefly(self.rehearse(provider, now));
+        let dry_run = |provider| with_check_timeout(self.dry_run(provider, now));
         let (production, sandbox) =
-            tokio::join!(rehearse(Provider::Apns), rehearse(Provider::ApnsSandbox));
-        if let (Err(Doubt::Refused(error)), Err(Doubt::Refused(_))) = (&production, &sandbox) {
+            tokio::join!(dry_run(Provider::Apns), dry_run(Provider::ApnsSandbox));
+        if let Err(CredentialError::Refused(error)) = &production
+            && let Err(CredentialError::Refused(_)) = &sandbox
+        {
             bail!(
-                "the APNs credentials were refused: {error}. Check that the key is not revoked, and that \
-                 PREFERENCE_APNS_KEY_ID, PREFERENCE_APNS_TEAM_ID and PREFERENCE_APNS_TOPIC belong with it"
+                "the APNs credentials were refused: {error}. Check that the key is not revoked, \
+                 and that PREFERENCE_APNS_KEY_ID, PREFERENCE_APNS_TEAM_ID and \
+                 PREFERENCE_APNS_TOPIC belong with it"
             );
         }
-        for (provider, outcome) in [
-            (Provider::Apns.into_str(), production),
-            (Provider::ApnsSandbox.into_str(), sandbox),
-        ] {
-            match outcome {
-                Ok(()) => {}
-                Err(Doubt::Refused(error)) => {
-                    tracing::warn!("the APNs key does not work for {provider}: {error}")
-                }
-                Err(Doubt::Unanswered(error)) => {
-                    tracing::warn!("could not check the key for {provider}: {error}")
-                }
-            }
-        }
+        warn_if_failed(Provider::Apns, production);
+        warn_if_failed(Provider::ApnsSandbox, sandbox);
         Ok(())
     }
 
-    /// APNs has no dry run. A push to no device gets a complaint about the device if the
-    /// credentials are good.
-    async fn rehearse(&self, provider: Provider, now: Time) -> Result<(), Doubt> {
+    /// APNs has no dry run of its own, so this pushes to a device that does not exist. If APNs
+    /// complains about the device, it has accepted the credentials.
+    async fn dry_run(&self, provider: Provider, now: Time) -> Result<(), CredentialError> {
         let ping = Notice {
             id: uuid::Uuid::new_v4(),
             kind: NoticeKind::Ping,
@@ -126,33 +121,28 @@ impl Apns {
             about: None,
             badge: 0,
         };
-        let reply = self
-            .post(
-                provider,
-                &"0".repeat(64),
-                &Push::new(&ping, Language::English, now),
-                now,
-            )
-            .await?;
+        let push = Push::new(&ping, Language::English, now);
+        let reply = self.post(provider, &"0".repeat(64), &push, now).await?;
         let reason = reason(&reply);
         let error = reply.summary("APNs", reason);
         match (reply.status.as_u16(), reason) {
             (200 | 410, _) | (_, Some("BadDeviceToken" | "DeviceTokenNotForTopic")) => Ok(()),
-            (_, Some("ExpiredProviderToken")) => {
-                Err(Doubt::Unanswered(error + ", so check the clock"))
-            }
+            (_, Some("ExpiredProviderToken")) => Err(CredentialError::Inconclusive(
+                error + ", so check the clock",
+            )),
             (403, Some(_)) | (_, Some("BadTopic" | "TopicDisallowed")) => {
-                Err(Doubt::Refused(error))
+                Err(CredentialError::Refused(error))
             }
-            _ => Err(Doubt::Unanswered(error)),
+            _ => Err(CredentialError::Inconclusive(error)),
         }
     }
 
-    /// `device` has passed `check_token`.
+    /// Sends a push. `device` must have passed [`check_token`].
     pub async fn send(&self, provider: Provider, device: &str, push: &Push, now: Time) -> Attempt {
-        self.post(provider, device, push, now)
-            .await
-            .map_or_else(Attempt::failed, |reply| judge(&reply, now))
+        match self.post(provider, device, push, now).await {
+            Ok(reply) => classify(&reply, now),
+            Err(error) => Attempt::failed(error),
+        }
     }
 
     async fn post(
@@ -164,14 +154,14 @@ impl Apns {
     ) -> Result<Reply, &'static str> {
         let token = self
             .signer
-            .token(now, RENEWAL)
+            .token(now, RENEWAL_AGE)
             .ok_or("the APNs key could not sign")?;
         let mut payload = push.data.clone();
         payload["aps"] = push.aps();
         let host = if provider == Provider::ApnsSandbox {
-            &self.sandbox
+            &self.sandbox_url
         } else {
-            &self.production
+            &self.production_url
         };
         let url = format!("{host}/3/device/{device}");
         let reply = self.transport.post(&url, |request| {
@@ -186,9 +176,23 @@ impl Apns {
         });
         let reply = reply.await?;
         if reason(&reply) == Some("ExpiredProviderToken") {
-            self.signer.token(now, EARLIEST_RENEWAL);
+            // This renews the token for the next attempt, if Apple allows that yet.
+            self.signer.token(now, MIN_RENEWAL_AGE);
         }
         Ok(reply)
+    }
+}
+
+fn warn_if_failed(provider: Provider, outcome: Result<(), CredentialError>) {
+    let provider = provider.into_str();
+    match outcome {
+        Ok(()) => {}
+        Err(CredentialError::Refused(error)) => {
+            tracing::warn!("the APNs key does not work for {provider}: {error}")
+        }
+        Err(CredentialError::Inconclusive(error)) => {
+            tracing::warn!("could not check the key for {provider}: {error}")
+        }
     }
 }
 
@@ -196,18 +200,19 @@ fn reason(reply: &Reply) -> Option<&str> {
     reply.json["reason"].as_str()
 }
 
-fn judge(reply: &Reply, now: Time) -> Attempt {
+fn classify(reply: &Reply, now: Time) -> Attempt {
     let reason = reason(reply);
     let error = reply.summary("APNs", reason);
     match (reply.status.as_u16(), reason) {
         (200..=299, _) => Attempt::DELIVERED,
         (410, _) => Attempt::Gone { error },
         (_, Some("IdleTimeout")) => Attempt::failed(error),
-        // The device stays even after `BadDeviceToken`, which a wrong environment causes too.
+        // The device is kept even after `BadDeviceToken`, because a valid token that is sent to the
+        // wrong environment gets that answer too.
         (400 | 413, _) | (_, Some("Forbidden")) => Attempt::Rejected { error },
         (500.., _) => Attempt::Postponed {
             error,
-            by: AFTER_SERVER_ERROR,
+            by: PAUSE_AFTER_SERVER_ERROR,
         },
         _ => Attempt::Failed {
             error,
@@ -216,43 +221,53 @@ fn judge(reply: &Reply, now: Time) -> Attempt {
     }
 }
 
+/// Signs and caches the JSON Web Token that authenticates this server to APNs.
 struct Signer {
     key: EncodingKey,
     header: Header,
     team_id: String,
-    latest: Mutex<Option<(Time, String)>>,
+    cached: Mutex<Option<SignedToken>>,
+}
+
+struct SignedToken {
+    token: String,
+    issued_at: Time,
 }
 
 impl Signer {
     fn new(pem: &[u8], key_id: &str, team_id: &str) -> Option<Self> {
         let mut header = Header::new(Algorithm::ES256);
-        (header.typ, header.kid) = (None, Some(key_id.to_owned()));
-        let key = EncodingKey::from_ec_pem(pem).ok()?;
+        header.typ = None;
+        header.kid = Some(key_id.to_owned());
         let signer = Self {
-            key,
+            key: EncodingKey::from_ec_pem(pem).ok()?,
             header,
             team_id: team_id.to_owned(),
-            latest: Mutex::new(None),
+            cached: Mutex::new(None),
         };
-        // Only signing shows whether a key is whole and on the right curve.
-        signer.sign(Time::UNIX_EPOCH).map(|_| signer)
+        // A key that is damaged or on the wrong curve still parses, and fails only when it signs.
+        signer.sign(Time::UNIX_EPOCH)?;
+        Some(signer)
     }
 
-    /// The latest token, or a new one if that has reached `age`.
-    fn token(&self, now: Time, age: TimeDelta) -> Option<String> {
-        let mut latest = self.latest.lock();
-        match &*latest {
-            Some((issued, token)) if now - *issued < age => Some(token.clone()),
-            _ => Some(latest.insert((now, self.sign(now)?)).1.clone()),
+    /// Returns the cached token, or signs a new one if that has reached `max_age`.
+    fn token(&self, now: Time, max_age: TimeDelta) -> Option<String> {
+        let mut cached = self.cached.lock();
+        if let Some(cached) = &*cached
+            && now - cached.issued_at < max_age
+        {
+            return Some(cached.token.clone());
         }
+        let token = self.sign(now)?;
+        *cached = Some(SignedToken {
+            token: token.clone(),
+            issued_at: now,
+        });
+        Some(token)
     }
 
     fn sign(&self, now: Time) -> Option<String> {
-        jsonwebtoken::encode(
-            &self.header,
-            &json!({"iss": self.team_id, "iat": now.timestamp()}),
-            &self.key,
-        )
-        .ok()
+        let claims = json!({"iss": self.team_id, "iat": now.timestamp()});
+        jsonwebtoken::encode(&self.header, &claims, &self.key).ok()
     }
 }

@@ -2,22 +2,22 @@
 
 use std::time::Duration;
 
-/// How an attempt ended. A webhook's owner reads `error`, so it holds no secret, no address and
-/// none of the reply's own text.
+/// How an attempt ended. A webhook's owner can read `error`, so it must hold no secret, no IP
+/// address and no free text from the reply.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Attempt {
-    /// `pause` is the least time before this endpoint's next delivery.
+    /// The receiver accepted the notice. The endpoint's next delivery must wait at least `pause`.
     Delivered { pause: Duration },
-    /// Worth another try, but no sooner than `retry_after`, which is at most a day.
+    /// The attempt should be retried, but no sooner than `retry_after`, which is at most a day.
     Failed {
         error: String,
         retry_after: Option<Duration>,
     },
-    /// Only this notice must wait that long, and others may go meanwhile.
+    /// This notice must wait for `by`. The endpoint's other notices may be sent meanwhile.
     Postponed { error: String, by: Duration },
-    /// This notice will never be taken, but the endpoint stays.
+    /// The receiver will never accept this notice, but the endpoint is still valid.
     Rejected { error: String },
-    /// The endpoint is no more.
+    /// The endpoint no longer exists.
     Gone { error: String },
 }
 

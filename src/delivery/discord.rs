@@ -1,4 +1,4 @@
-//! A notice as a message through a Discord webhook.
+//! Formats a notice for a Discord webhook, and interprets Discord's reply.
 
 use reqwest::header::{HeaderMap, HeaderValue, USER_AGENT};
 use serde_json::json;
@@ -7,7 +7,7 @@ use url::Url;
 use super::{
     Attempt,
     transport::{Reply, pause},
-    wording::Words,
+    wording::Message,
 };
 use crate::{
     model::{Language, Notice},
@@ -18,8 +18,11 @@ const SUPPRESS_EMBEDS: u32 = 1 << 2;
 const INVALID_WEBHOOK_TOKEN: u32 = 50027;
 const FORUM_NEEDS_THREAD: u32 = 220001;
 
-/// The URL that Discord shows names no version, and so gets an old one whose pauses may be in milliseconds. Without
-/// `wait`, a message that was not saved is no error. Another host's URL is left as it is.
+/// Adds an API version and `wait=true` to a Discord URL. Another host's URL is left as it is.
+///
+/// The URL that Discord gives its users has no version, which selects an old API whose retry delays
+/// may be in milliseconds. Without `wait`, Discord reports success even if it did not save the
+/// message.
 pub fn url(mut url: Url) -> Url {
     let host = url.domain().unwrap_or_default();
     let site = ["ptb.", "canary."]
@@ -37,14 +40,14 @@ pub fn url(mut url: Url) -> Url {
     url
 }
 
-/// Discord may block a client that names itself in another form.
+/// Discord may block a client whose `User-Agent` does not have this form.
 pub fn headers() -> HeaderMap {
     let agent = concat!("DiscordBot (Preference, ", env!("CARGO_PKG_VERSION"), ")");
     HeaderMap::from_iter([(USER_AGENT, HeaderValue::from_static(agent))])
 }
 
 pub fn body(notice: &Notice, now: Time) -> String {
-    let Words { title, line } = Words::new(notice, Language::English, now, escape);
+    let Message { title, line } = Message::new(notice, Language::English, now, escape);
     let mut content = format!("**{title}**\n{line}");
     if let Some(about) = &notice.about {
         if let Some(deadline) = about.deadline {
@@ -56,32 +59,33 @@ pub fn body(notice: &Notice, now: Time) -> String {
         .to_string()
 }
 
-/// Markup, mentions and links all need punctuation, and Discord hides a backslash before any of it.
+/// Puts a backslash before all punctuation, which disables markup, mentions and links. Discord does
+/// not display those backslashes.
 fn escape(name: &str) -> String {
-    name.chars()
-        .flat_map(|symbol| {
-            symbol
-                .is_ascii_punctuation()
-                .then_some('\\')
-                .into_iter()
-                .chain([symbol])
-        })
-        .collect()
+    let mut escaped = String::new();
+    for symbol in name.chars() {
+        if symbol.is_ascii_punctuation() {
+            escaped.push('\\');
+        }
+        escaped.push(symbol);
+    }
+    escaped
 }
 
-pub fn judge(reply: &Reply, now: Time) -> Attempt {
-    let (error, body) = (reply.summary("Discord", None), &reply.json);
+pub fn classify(reply: &Reply, now: Time) -> Attempt {
+    let error = reply.summary("Discord", None);
+    let body = &reply.json;
     match reply.status.as_u16() {
-        200..=299 => {
-            let is_spent = reply.header("x-ratelimit-remaining") == Some("0");
+        200..=299 if reply.header("x-ratelimit-remaining") == Some("0") => {
             let reset = reply
                 .header("x-ratelimit-reset-after")
                 .and_then(|seconds| pause(seconds.parse().ok()?));
             Attempt::Delivered {
-                pause: reset.filter(|_| is_spent).unwrap_or_default(),
+                pause: reset.unwrap_or_default(),
             }
         }
-        // Discord bans an address that keeps trying after a 404.
+        200..=299 => Attempt::DELIVERED,
+        // Discord bans an IP address that keeps trying after a 404.
         404 | 410 => Attempt::Gone { error },
         401 if body["code"] == INVALID_WEBHOOK_TOKEN => Attempt::Gone { error },
         400 if body["code"] == FORUM_NEEDS_THREAD => Attempt::Rejected {
@@ -104,7 +108,7 @@ mod tests {
 
     #[test]
     fn only_discords_own_urls_get_a_version_and_wait_for_the_message() {
-        for (stored, dialled) in [
+        for (stored, requested) in [
             (
                 "discord.com/api/webhooks/1/a",
                 "discord.com/api/v10/webhooks/1/a?wait=true",
@@ -125,7 +129,7 @@ mod tests {
         ] {
             assert_eq!(
                 url(format!("https://{stored}").parse().unwrap()).as_str(),
-                format!("https://{dialled}")
+                format!("https://{requested}")
             );
         }
     }

@@ -8,14 +8,15 @@ use serde_json::{Value, json};
 use super::{
     Attempt, Settings,
     oauth::ServiceAccount,
-    push::{self, Doubt, Push, briefly},
+    push::{self, CredentialError, Push, with_check_timeout},
     transport::{Reply, Transport, with_json},
 };
 use crate::rules::Time;
 
-/// The least pauses that Google asks for.
-const AFTER_QUOTA: Duration = Duration::from_secs(60);
-const AFTER_ERROR: Duration = Duration::from_secs(10);
+/// Google asks for at least this pause after a 429.
+const PAUSE_AFTER_QUOTA: Duration = Duration::from_secs(60);
+/// Google asks for at least this pause after any other error.
+const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(10);
 
 pub struct Fcm {
     account: ServiceAccount,
@@ -24,13 +25,13 @@ pub struct Fcm {
 }
 
 pub fn check_token(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned())
-        .filter(|token| {
-            (1..=1024).contains(&token.len()) && token.bytes().all(|byte| byte.is_ascii_graphic())
-        })
-        .ok_or(
+    let token = text.trim();
+    if !(1..=1024).contains(&token.len()) || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(
             "give it as Firebase gave it to the app: up to 1,024 ASCII characters, with no spaces",
-        )
+        );
+    }
+    Ok(token.to_owned())
 }
 
 impl Fcm {
@@ -47,87 +48,85 @@ impl Fcm {
         Ok(Some(Self {
             account,
             url,
-            transport: Transport::new(push::kept_alive),
+            transport: Transport::new(push::with_keep_alive),
         }))
     }
 
+    /// Checks the credentials, and fails only if Google refuses them.
     pub async fn check(&self, now: Time) -> anyhow::Result<()> {
-        match briefly(self.rehearse(now)).await {
+        match with_check_timeout(self.dry_run(now)).await {
             Ok(()) => {}
-            Err(Doubt::Unanswered(error)) => {
+            Err(CredentialError::Inconclusive(error)) => {
                 tracing::warn!("could not check the FCM credentials: {error}")
             }
-            Err(Doubt::Refused(error)) => bail!(
-                "the key in PREFERENCE_FCM_KEY_FILE was refused: {error}. Check that the key is not deleted, that \
-                 its account may use the Firebase Cloud Messaging API, and that the clock is right"
+            Err(CredentialError::Refused(error)) => bail!(
+                "the key in PREFERENCE_FCM_KEY_FILE was refused: {error}. Check that the key is \
+                 not deleted, that its account may use the Firebase Cloud Messaging API, and that \
+                 the clock is right"
             ),
         }
         Ok(())
     }
 
-    /// A good key may still lack the permission to send, which only a dry run shows.
-    async fn rehearse(&self, now: Time) -> Result<(), Doubt> {
-        let reply = self
-            .post(
-                json!({"validate_only": true, "message": {"topic": "preference"}}),
-                now,
-            )
-            .await?;
+    /// A valid key may still lack the permission to send, and only a dry run reveals that.
+    async fn dry_run(&self, now: Time) -> Result<(), CredentialError> {
+        let body = json!({"validate_only": true, "message": {"topic": "preference"}});
+        let reply = self.post(body, now).await?;
         let reason = reason(&reply);
         let error = reply.summary("FCM", reason);
         match reply.status.as_u16() {
             200 => Ok(()),
-            401 | 403 | 404 if reason.is_some() => Err(Doubt::Refused(error)),
-            _ => Err(Doubt::Unanswered(error)),
+            401 | 403 | 404 if reason.is_some() => Err(CredentialError::Refused(error)),
+            _ => Err(CredentialError::Inconclusive(error)),
         }
     }
 
     pub async fn send(&self, token: &str, is_fid: bool, push: &Push, now: Time) -> Attempt {
-        match self
-            .post(json!({"message": message(token, is_fid, push, now)}), now)
-            .await
-        {
-            Ok(reply) => judge(&reply, now),
-            Err(Doubt::Refused(error) | Doubt::Unanswered(error)) => Attempt::Failed {
-                error,
-                retry_after: Some(AFTER_ERROR),
-            },
+        let body = json!({"message": message(token, is_fid, push, now)});
+        match self.post(body, now).await {
+            Ok(reply) => classify(&reply, now),
+            Err(CredentialError::Refused(error) | CredentialError::Inconclusive(error)) => {
+                Attempt::Failed {
+                    error,
+                    retry_after: Some(PAUSE_AFTER_ERROR),
+                }
+            }
         }
     }
 
-    async fn post(&self, body: Value, now: Time) -> Result<Reply, Doubt> {
+    async fn post(&self, body: Value, now: Time) -> Result<Reply, CredentialError> {
         let access = self.account.access_token(&self.transport, now).await?;
         let reply = self.transport.post(&self.url, |request| {
-            // Google's own libraries ask for this format of errors, which has their details.
+            // The header selects the error format that has `details`, as Google's own libraries do.
             with_json(request, body.to_string())
                 .bearer_auth(&access)
                 .header("x-goog-api-format-version", "2")
         });
         let reply = reply.await?;
-        // Those reasons are about the project's key for APNs or web push, and not about our token.
-        if reply.status == 401
-            && !matches!(
-                reason(&reply),
-                Some("THIRD_PARTY_AUTH_ERROR" | "APNS_AUTH_ERROR")
-            )
-        {
-            self.account.forget(&access).await;
+        // These two reasons are about the Firebase project's key for APNs or web push. Any other
+        // 401 means that the access token is no longer valid.
+        let blames_third_party = matches!(
+            reason(&reply),
+            Some("THIRD_PARTY_AUTH_ERROR" | "APNS_AUTH_ERROR")
+        );
+        if reply.status == 401 && !blames_third_party {
+            self.account.invalidate(&access).await;
         }
         Ok(reply)
     }
 }
 
-/// An FCM token may belong to Android, iOS or a browser, and each has its own field for replacing a notification.
-/// Android's is `tag`: FCM ignores the `collapse_key` of a notification.
+/// Builds one message for all platforms, since an FCM token may belong to Android, iOS or a
+/// browser. Each has its own field for replacing an earlier notification. Android's is `tag`,
+/// because FCM ignores the `collapse_key` of a notification.
 fn message(token: &str, is_fid: bool, push: &Push, now: Time) -> Value {
-    let (target, key, seconds) = (
-        if is_fid { "fid" } else { "token" },
-        &push.collapse_key,
-        push.seconds_to_live,
-    );
+    let target = if is_fid { "fid" } else { "token" };
+    let key = &push.collapse_key;
+    let seconds = push.seconds_to_live;
+    let expiration = now.timestamp() + seconds;
     json!({
         target: token,
-        "notification": {"title": push.words.title, "body": push.words.line},
+        "notification": {"title": push.message.title, "body": push.message.line},
         "data": push.data,
         "android": {
             "priority": "HIGH",
@@ -135,14 +134,17 @@ fn message(token: &str, is_fid: bool, push: &Push, now: Time) -> Value {
             "notification": {"tag": key, "notification_count": push.badge},
         },
         "apns": {
-            "headers": {"apns-collapse-id": key, "apns-expiration": (now.timestamp() + seconds).to_string()},
+            "headers": {"apns-collapse-id": key, "apns-expiration": expiration.to_string()},
             "payload": {"aps": push.aps()},
         },
-        "webpush": {"headers": {"TTL": seconds.to_string()}, "notification": {"tag": key, "renotify": true}},
+        "webpush": {
+            "headers": {"TTL": seconds.to_string()},
+            "notification": {"tag": key, "renotify": true},
+        },
     })
 }
 
-/// FCM's own code if there is one, or else the one that all of Google's APIs share.
+/// Returns FCM's own error code if there is one, and otherwise Google's generic status.
 fn reason(reply: &Reply) -> Option<&str> {
     let error = &reply.json["error"];
     let own = error["details"]
@@ -153,22 +155,24 @@ fn reason(reply: &Reply) -> Option<&str> {
     own.or(error["status"].as_str())
 }
 
-fn judge(reply: &Reply, now: Time) -> Attempt {
+fn classify(reply: &Reply, now: Time) -> Attempt {
     let reason = reason(reply);
     let error = reply.summary("FCM", reason);
     match (reply.status.as_u16(), reason) {
         (200..=299, _) => Attempt::DELIVERED,
-        // A bare 404 may be a wrong project, which must not cost every player their device.
+        // A 404 without this reason may mean a wrong project id, which must not remove every
+        // player's device.
         (404, Some("UNREGISTERED")) => Attempt::Gone { error },
         (400, _) | (_, Some("SENDER_ID_MISMATCH")) => Attempt::Rejected { error },
         (429, _) => Attempt::Failed {
             error,
-            retry_after: reply.retry_after(now).or(Some(AFTER_QUOTA)),
+            retry_after: reply.retry_after(now).or(Some(PAUSE_AFTER_QUOTA)),
         },
-        // Google would give up on a 401, 403 or 404 too, but the operator can mend those while the notice waits.
+        // Google advises against retrying a 401, 403 or 404. They are retried here because the
+        // operator can fix their cause while the notice waits.
         _ => Attempt::Failed {
             error,
-            retry_after: reply.retry_after(now).max(Some(AFTER_ERROR)),
+            retry_after: reply.retry_after(now).max(Some(PAUSE_AFTER_ERROR)),
         },
     }
 }

@@ -1,5 +1,5 @@
-//! One attempt to hand a notice to a webhook or a push provider. Whether and when to try again is
-//! the outbox's job.
+//! Makes one attempt to send a notice to a webhook or a push provider. The outbox decides whether
+//! and when to retry.
 
 mod address;
 mod apns;
@@ -27,12 +27,13 @@ use crate::{
     rules::Time,
 };
 
-/// Its connections live on the runtime that opened them, so use it on one.
+/// Sends notices. Its pooled connections belong to the Tokio runtime that opened them, so use a
+/// courier on one runtime only.
 pub struct Courier {
     webhooks: Webhooks,
     fcm: Option<Fcm>,
     apns: Option<Apns>,
-    patience: Duration,
+    timeout: Duration,
 }
 
 impl Courier {
@@ -40,7 +41,7 @@ impl Courier {
         Self::with_lookup(settings, resolver::system_lookup)
     }
 
-    /// With another way to find the addresses of a webhook's host. `lookup` may block.
+    /// Like [`Self::new`], with another DNS lookup for the hosts of webhooks. `lookup` may block.
     pub fn with_lookup(
         settings: &Settings,
         lookup: impl Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync + 'static,
@@ -49,22 +50,32 @@ impl Courier {
             webhooks: Webhooks::new(&settings.webhook_allow, Arc::new(lookup)),
             fcm: Fcm::new(settings)?,
             apns: Apns::new(settings)?,
-            patience: Duration::from_secs(15),
+            timeout: Duration::from_secs(15),
         })
     }
 
-    /// With another limit on an attempt than 15 seconds.
-    pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    /// Replaces the 15-second limit on an attempt.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
     }
 
-    /// Fails only on a provider's own refusal, so that a provider's outage never keeps the server
-    /// from starting.
+    /// Checks the credentials of the push providers. It fails only if a provider refuses them, so
+    /// that a provider's outage never keeps the server from starting.
     pub async fn check_credentials(&self, now: Time) -> anyhow::Result<()> {
-        let fcm = async { Some(self.fcm.as_ref()?.check(now).await) };
-        let apns = async { Some(self.apns.as_ref()?.check(now).await) };
+        let fcm = async {
+            match &self.fcm {
+                Some(fcm) => fcm.check(now).await,
+                None => Ok(()),
+            }
+        };
+        let apns = async {
+            match &self.apns {
+                Some(apns) => apns.check(now).await,
+                None => Ok(()),
+            }
+        };
         let (fcm, apns) = tokio::join!(fcm, apns);
-        fcm.into_iter().chain(apns).collect()
+        fcm.and(apns)
     }
 
     pub fn supports(&self, provider: Provider) -> bool {
@@ -74,12 +85,14 @@ impl Courier {
         }
     }
 
-    /// The URL to store. A host name passes here, and is checked whenever it is dialled.
+    /// Checks a webhook's URL, and returns the form to store. A host name is not resolved here: its
+    /// addresses are checked at each connection.
     pub fn check_url(&self, url: &str) -> Result<String, &'static str> {
         self.webhooks.check_url(url).map(String::from)
     }
 
-    /// The token to store. Only its provider knows whether it names a device.
+    /// Checks a device token's format, and returns the form to store. Only its provider knows
+    /// whether the device exists.
     pub fn check_token(provider: Provider, token: &str) -> Result<String, &'static str> {
         match provider {
             Provider::Fcm => fcm::check_token(token),
@@ -88,15 +101,13 @@ impl Courier {
     }
 
     pub async fn deliver(&self, to: &Destination, notice: &Notice, now: Time) -> Attempt {
-        let late = |_| {
-            Attempt::failed(format!(
-                "no answer within {} seconds",
-                self.patience.as_secs()
-            ))
-        };
-        timeout(self.patience, self.send(to, notice, now))
-            .await
-            .unwrap_or_else(late)
+        match timeout(self.timeout, self.send(to, notice, now)).await {
+            Ok(attempt) => attempt,
+            Err(_) => {
+                let seconds = self.timeout.as_secs();
+                Attempt::failed(format!("no answer within {seconds} seconds"))
+            }
+        }
     }
 
     async fn send(&self, to: &Destination, notice: &Notice, now: Time) -> Attempt {
@@ -118,7 +129,8 @@ impl Courier {
                     (Provider::Apns | Provider::ApnsSandbox, _, Some(apns)) => {
                         apns.send(*provider, token, &push, now).await
                     }
-                    // Another node may have the credentials, as during a rolling restart.
+                    // This is retried, because during a rolling restart another node may have the
+                    // credentials.
                     _ => Attempt::failed(format!(
                         "{} is not set up on this node",
                         provider.into_str()

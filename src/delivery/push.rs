@@ -7,81 +7,91 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::wording::Words;
+use super::wording::Message;
 use crate::{
     model::{Language, Notice},
     rules::Time,
 };
 
-const WEEK: i64 = 7 * 24 * 60 * 60;
+const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
 
-/// How long a provider may hold up the start.
-const CHECK_PATIENCE: Duration = Duration::from_secs(5);
+/// How long the check of a provider's credentials may delay the server's start.
+const CHECK_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// A push notification, in a form that is independent of the provider.
 pub struct Push {
     pub id: Uuid,
-    pub words: Words,
+    pub message: Message,
     pub badge: u32,
     /// A push replaces the last one with the same key.
     pub collapse_key: String,
-    /// How long the provider keeps it for a device that is offline.
+    /// How long the provider keeps the push for a device that is offline.
     pub seconds_to_live: i64,
-    /// An object of strings, since FCM takes nothing else.
+    /// A JSON object for the app. Its values are all strings, since FCM accepts nothing else.
     pub data: Value,
 }
 
 impl Push {
     pub fn new(notice: &Notice, language: Language, now: Time) -> Self {
-        let (about, kind) = (notice.about.as_ref(), notice.kind.into_str());
+        let about = notice.about.as_ref();
+        let kind = notice.kind.into_str();
         let until_deadline = about
             .and_then(|about| about.deadline)
             .map(|deadline| (deadline - now).num_seconds());
         Self {
             id: notice.id,
-            words: Words::new(notice, language, now, str::to_owned),
+            message: Message::new(notice, language, now, str::to_owned),
             badge: notice.badge,
             collapse_key: about.map_or_else(|| kind.to_owned(), |about| about.match_id.to_string()),
-            // Four weeks is the most that FCM takes.
-            seconds_to_live: until_deadline.unwrap_or(WEEK).clamp(60, 4 * WEEK),
+            // FCM accepts at most four weeks.
+            seconds_to_live: until_deadline
+                .unwrap_or(WEEK_SECONDS)
+                .clamp(60, 4 * WEEK_SECONDS),
             data: match about {
-                Some(about) => {
-                    json!({"type": kind, "match_id": about.match_id.0, "version": about.version.to_string()})
-                }
+                Some(about) => json!({
+                    "type": kind,
+                    "match_id": about.match_id.0,
+                    "version": about.version.to_string(),
+                }),
                 None => json!({"type": kind}),
             },
         }
     }
 
-    /// Apple's part of a payload, which FCM passes on to an iPhone.
+    /// Builds the `aps` dictionary of Apple's payload. FCM needs it too, to pass on to iOS devices.
     pub fn aps(&self) -> Value {
-        let alert = json!({"title": self.words.title, "body": self.words.line});
+        let alert = json!({"title": self.message.title, "body": self.message.line});
         json!({"alert": alert, "badge": self.badge, "sound": "default"})
     }
 }
 
-/// Providers want connections kept. Pings find one that has silently died, which every push would
-/// otherwise wait on.
-pub fn kept_alive(client: ClientBuilder) -> ClientBuilder {
+/// Keeps connections open, as both providers ask. HTTP/2 pings detect a connection that has died
+/// silently, which would otherwise stall every push.
+pub fn with_keep_alive(client: ClientBuilder) -> ClientBuilder {
     client
         .pool_idle_timeout(Duration::from_secs(60 * 60))
         .http2_keep_alive_interval(Duration::from_secs(5))
         .http2_keep_alive_timeout(Duration::from_secs(5))
 }
 
-/// Why credentials were not confirmed.
-pub enum Doubt {
+/// Why a provider did not accept the server's credentials.
+pub enum CredentialError {
+    /// The provider said that they are invalid.
     Refused(String),
-    Unanswered(String),
+    /// The provider was unreachable, or its answer says nothing about them.
+    Inconclusive(String),
 }
 
-impl From<&str> for Doubt {
+impl From<&str> for CredentialError {
     fn from(error: &str) -> Self {
-        Self::Unanswered(error.to_owned())
+        Self::Inconclusive(error.to_owned())
     }
 }
 
-pub async fn briefly(check: impl Future<Output = Result<(), Doubt>>) -> Result<(), Doubt> {
-    timeout(CHECK_PATIENCE, check)
+pub async fn with_check_timeout(
+    check: impl Future<Output = Result<(), CredentialError>>,
+) -> Result<(), CredentialError> {
+    timeout(CHECK_TIMEOUT, check)
         .await
         .unwrap_or_else(|_| Err("no answer in time".into()))
 }

@@ -1,4 +1,5 @@
-//! Finds a webhook's host. The client dials only what this returns, so a name cannot change between check and use.
+//! Resolves a webhook's host, and keeps only the allowed addresses. The HTTP client connects only
+//! to what this returns, so DNS rebinding cannot change an address after it was checked.
 
 use std::{
     collections::HashMap,
@@ -12,9 +13,10 @@ use parking_lot::Mutex;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use tokio::sync::watch;
 
-use super::address::Reach;
+use super::address::AllowedAddresses;
 
-/// The same for an unknown name and an inner one, so that nobody learns which inner names exist.
+/// An unknown host name and an internal one give this same error, so that players cannot find out
+/// which internal names exist.
 #[derive(Debug, thiserror::Error)]
 #[error("no allowed address")]
 pub struct NoAddress;
@@ -27,58 +29,57 @@ pub fn system_lookup(host: &str) -> io::Result<Vec<IpAddr>> {
 }
 
 pub type Lookup = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;
-type Found = watch::Receiver<Vec<IpAddr>>;
+/// Receives the result of a lookup that is in flight.
+type PendingLookup = watch::Receiver<Vec<IpAddr>>;
 
 #[derive(Clone)]
 pub struct Resolver {
-    reach: Reach,
+    allowed: AllowedAddresses,
     lookup: Arc<Lookup>,
-    under_way: Arc<Mutex<HashMap<String, Found>>>,
+    in_flight: Arc<Mutex<HashMap<String, PendingLookup>>>,
 }
 
 impl Resolver {
-    pub fn new(reach: Reach, lookup: Arc<Lookup>) -> Self {
+    pub fn new(allowed: AllowedAddresses, lookup: Arc<Lookup>) -> Self {
         Self {
-            reach,
+            allowed,
             lookup,
-            under_way: Arc::default(),
+            in_flight: Arc::default(),
         }
     }
 
     async fn addresses(&self, host: &str) -> Result<Vec<IpAddr>, NoAddress> {
-        let mut found = self.look_up(host).map_err(|_| NoAddress)?;
-        found.changed().await.map_err(|_| NoAddress)?;
-        let allowed: Vec<_> = found
-            .borrow()
-            .iter()
-            .copied()
-            .filter(|&address| self.reach.includes(address))
-            .collect();
-        if allowed.is_empty() {
-            Err(NoAddress)
-        } else {
-            Ok(allowed)
+        let mut pending = self.look_up(host).map_err(|_| NoAddress)?;
+        pending.changed().await.map_err(|_| NoAddress)?;
+        let mut addresses = pending.borrow().clone();
+        addresses.retain(|&address| self.allowed.includes(address));
+        if addresses.is_empty() {
+            return Err(NoAddress);
         }
+        Ok(addresses)
     }
 
-    /// A lookup blocks and cannot be cancelled. In a shared pool, slow ones would hold up the rest and the shutdown, so
-    /// each name gets one thread of its own.
-    fn look_up(&self, host: &str) -> io::Result<Found> {
-        let mut under_way = self.under_way.lock();
-        if let Some(found) = under_way.get(host) {
-            return Ok(found.clone());
+    /// Starts a lookup, or joins the one that is in flight for this host.
+    ///
+    /// A lookup blocks and cannot be cancelled. In a shared thread pool, slow lookups would delay
+    /// the others and the shutdown, so each host gets a thread of its own.
+    fn look_up(&self, host: &str) -> io::Result<PendingLookup> {
+        let mut in_flight = self.in_flight.lock();
+        if let Some(pending) = in_flight.get(host) {
+            return Ok(pending.clone());
         }
-        let (report, found) = watch::channel(Vec::new());
-        let (resolver, name) = (self.clone(), host.to_owned());
+        let (sender, pending) = watch::channel(Vec::new());
+        let resolver = self.clone();
+        let name = host.to_owned();
         thread::Builder::new()
             .name("lookup".to_owned())
             .spawn(move || {
                 let addresses = (resolver.lookup)(&name).unwrap_or_default();
-                resolver.under_way.lock().remove(&name);
-                report.send_replace(addresses);
+                resolver.in_flight.lock().remove(&name);
+                sender.send_replace(addresses);
             })?;
-        under_way.insert(host.to_owned(), found.clone());
-        Ok(found)
+        in_flight.insert(host.to_owned(), pending.clone());
+        Ok(pending)
     }
 }
 
@@ -87,11 +88,10 @@ impl Resolve for Resolver {
         let resolver = self.clone();
         Box::pin(async move {
             let addresses = resolver.addresses(name.as_str()).await?;
-            Ok(Box::new(
-                addresses
-                    .into_iter()
-                    .map(|address| SocketAddr::new(address, 0)),
-            ) as Addrs)
+            let sockets = addresses
+                .into_iter()
+                .map(|address| SocketAddr::new(address, 0));
+            Ok(Box::new(sockets) as Addrs)
         })
     }
 }
@@ -109,7 +109,7 @@ mod tests {
     #[tokio::test]
     async fn only_the_allowed_addresses_of_a_name_are_offered() {
         let resolver = Resolver::new(
-            Reach::new(&[]),
+            AllowedAddresses::new(&[]),
             Arc::new(|_| Ok(addresses("10.0.0.1 11.0.0.1 ::1 ::ffff:127.0.0.1"))),
         );
         assert_eq!(
@@ -119,10 +119,10 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_name_that_turns_inward_is_refused_from_then_on() {
+    async fn a_name_is_refused_once_it_resolves_to_an_internal_address() {
         let answers = Mutex::new(vec!["127.0.0.1", "11.0.0.1"]);
         let resolver = Resolver::new(
-            Reach::new(&[]),
+            AllowedAddresses::new(&[]),
             Arc::new(move |_| Ok(addresses(answers.lock().pop().unwrap()))),
         );
         assert!(resolver.addresses("fickle.test").await.is_ok());

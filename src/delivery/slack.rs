@@ -1,18 +1,19 @@
-//! A notice as a message through a Slack incoming webhook.
+//! Formats a notice for a Slack incoming webhook, and interprets Slack's reply.
 
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::{Attempt, transport::Reply, wording::Words};
+use super::{Attempt, transport::Reply, wording::Message};
 use crate::{
     model::{Language, Notice},
     rules::Time,
 };
 
-/// Slack takes one message a second.
+/// Slack accepts one message a second.
 const PAUSE: Duration = Duration::from_secs(1);
 
+/// Slack's error codes that mean the webhook will never work again.
 const GONE: [&str; 8] = [
     "channel_is_archived",
     "channel_not_found",
@@ -24,7 +25,8 @@ const GONE: [&str; 8] = [
     "team_disabled",
 ];
 
-const REFUSED: [&str; 5] = [
+/// Slack's error codes that mean this message will never be accepted.
+const REJECTED: [&str; 5] = [
     "action_prohibited",
     "invalid_blocks",
     "invalid_payload",
@@ -32,10 +34,10 @@ const REFUSED: [&str; 5] = [
     "user_not_found",
 ];
 
-/// Slack's markup has no escape for `_`, and makes a link of `a.com`. So the name goes in a block of plain text, and
-/// `text` serves only for previews.
+/// Slack's markup has no escape for `_`, and turns `a.com` into a link. The opponent's name
+/// therefore goes in a `plain_text` block, and the top-level `text` is used only for previews.
 pub fn body(notice: &Notice, now: Time) -> String {
-    let Words { title, line } = Words::new(notice, Language::English, now, escape);
+    let Message { title, line } = Message::new(notice, Language::English, now, escape);
     let mut text = format!("{title}: {line}");
     let mut blocks = vec![
         json!({"type": "section", "text": {"type": "plain_text", "text": text, "emoji": false}}),
@@ -44,10 +46,12 @@ pub fn body(notice: &Notice, now: Time) -> String {
         let url = escape(&about.url);
         let mut footer = format!("<{url}|Open the match>");
         if let Some(deadline) = about.deadline {
-            let (unix, utc) = (deadline.timestamp(), deadline.format("%Y-%m-%d %H:%M UTC"));
+            let unix = deadline.timestamp();
+            let utc = deadline.format("%Y-%m-%d %H:%M UTC");
             footer += &format!(" · Deadline: <!date^{unix}^{{date_short_pretty}} {{time}}|{utc}>");
         }
-        blocks.push(json!({"type": "context", "elements": [{"type": "mrkdwn", "text": footer, "verbatim": true}]}));
+        let element = json!({"type": "mrkdwn", "text": footer, "verbatim": true});
+        blocks.push(json!({"type": "context", "elements": [element]}));
         text += &format!(" {url}");
     }
     json!({"text": text, "mrkdwn": false, "unfurl_links": false, "blocks": blocks}).to_string()
@@ -59,15 +63,16 @@ fn escape(text: &str) -> String {
         .replace('>', "&gt;")
 }
 
-pub fn judge(reply: &Reply, now: Time) -> Attempt {
-    let among = |words: &[&'static str]| words.iter().copied().find(|&word| word == reply.text());
-    let (gone, refused) = (among(&GONE), among(&REFUSED));
-    let error = reply.summary("Slack", gone.or(refused));
+pub fn classify(reply: &Reply, now: Time) -> Attempt {
+    let code_in = |codes: &[&'static str]| codes.iter().copied().find(|&code| code == reply.text());
+    let gone = code_in(&GONE);
+    let rejected = code_in(&REJECTED);
+    let error = reply.summary("Slack", gone.or(rejected));
     match reply.status.as_u16() {
         200..=299 => Attempt::Delivered { pause: PAUSE },
         410 => Attempt::Gone { error },
         400..=499 if gone.is_some() => Attempt::Gone { error },
-        400..=499 if refused.is_some() => Attempt::Rejected { error },
+        400..=499 if rejected.is_some() => Attempt::Rejected { error },
         _ => Attempt::Failed {
             error,
             retry_after: reply.retry_after(now),

@@ -1,4 +1,4 @@
-//! The Standard Webhooks format: a notice as JSON, signed.
+//! Formats a notice as signed JSON, following the Standard Webhooks specification.
 
 use std::time::Duration;
 
@@ -16,9 +16,9 @@ use crate::{
     rules::Time,
 };
 
-/// The specification asks to go easy on a receiver under load. No longer than the wait for a first
-/// retry.
-const AFTER_OVERLOAD: Duration = Duration::from_secs(4);
+/// The specification asks senders to slow down when a receiver is overloaded. This pause is no
+/// longer than the outbox's wait before a first retry.
+const PAUSE_AFTER_OVERLOAD: Duration = Duration::from_secs(4);
 
 pub fn body(notice: &Notice) -> String {
     let data = notice.about.as_ref().map_or_else(|| json!({}), data);
@@ -28,13 +28,20 @@ pub fn body(notice: &Notice) -> String {
 
 fn data(about: &MatchDetails) -> Value {
     let result = about.result.map(|ending| {
-        without_nulls(json!({"reason": ending.reason.into_str(), "winner": ending.winner.map(|seat| seat.number())}))
+        without_nulls(json!({
+            "reason": ending.reason.into_str(),
+            "winner": ending.winner.map(|seat| seat.number()),
+        }))
     });
+    let opponent = about
+        .opponent
+        .as_ref()
+        .map(|(id, username)| json!({"id": id.0, "username": username}));
     without_nulls(json!({
         "match_id": about.match_id.0,
         "version": about.version,
         "seat": about.seat.number(),
-        "opponent": about.opponent.as_ref().map(|(id, username)| json!({"id": id.0, "username": username})),
+        "opponent": opponent,
         "deadline": about.deadline.map(timestamp),
         "url": about.url,
         "result": result,
@@ -52,8 +59,9 @@ fn timestamp(time: Time) -> String {
     time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
-/// Signed with the attempt's time and not the notice's, since receivers refuse an old signature as
-/// a replay.
+/// Builds the signature headers, or returns `None` if the secret is malformed. The signature has
+/// the time of this attempt and not of the notice, since receivers refuse an old signature as a
+/// replay.
 pub fn headers(secret: &str, id: Uuid, body: &str, now: Time) -> Option<HeaderMap> {
     let key = STANDARD.decode(secret.strip_prefix("whsec_")?).ok()?;
     let mac = Hmac::<Sha256>::new_from_slice(&key)
@@ -68,8 +76,9 @@ pub fn headers(secret: &str, id: Uuid, body: &str, now: Time) -> Option<HeaderMa
     Some(headers)
 }
 
-/// Even a 400 or a 404 is tried again, since a receiver that is being deployed answers anything.
-pub fn judge(reply: &Reply, now: Time) -> Attempt {
+/// Even a 400 or a 404 is retried, since a receiver may answer with any status while it is being
+/// deployed.
+pub fn classify(reply: &Reply, now: Time) -> Attempt {
     let error = || reply.summary("the receiver", None);
     match reply.status.as_u16() {
         200..=299 => Attempt::DELIVERED,
@@ -77,7 +86,7 @@ pub fn judge(reply: &Reply, now: Time) -> Attempt {
         410 => Attempt::Gone { error: error() },
         429 | 502 | 504 => Attempt::Failed {
             error: error(),
-            retry_after: reply.retry_after(now).or(Some(AFTER_OVERLOAD)),
+            retry_after: reply.retry_after(now).or(Some(PAUSE_AFTER_OVERLOAD)),
         },
         _ => Attempt::Failed {
             error: error(),

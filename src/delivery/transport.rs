@@ -1,4 +1,4 @@
-//! An HTTP POST to somebody who is not trusted to answer briefly.
+//! Sends an HTTP POST to an untrusted receiver, with limits on the size and duration of its reply.
 
 use std::{error::Error, iter, time::Duration};
 
@@ -14,11 +14,11 @@ use tokio::{sync::OnceCell, task::spawn_blocking, time::timeout};
 use super::resolver::NoAddress;
 use crate::rules::Time;
 
-const LONGEST_REPLY: usize = 16 * 1024;
-const BODY_PATIENCE: Duration = Duration::from_secs(2);
-const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_BODY_BYTES: usize = 16 * 1024;
+const BODY_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_PAUSE: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// A client that is built on first use, since loading the system's certificates is slow.
+/// An HTTP client that is built on first use, since loading the system's certificates is slow.
 pub struct Transport {
     configure: Box<dyn Fn(ClientBuilder) -> ClientBuilder + Send + Sync>,
     client: OnceCell<Client>,
@@ -32,7 +32,7 @@ impl Transport {
         }
     }
 
-    /// The error is fit for a webhook's owner.
+    /// Posts the request that `fill` completes. The error is safe to show to a webhook's owner.
     pub async fn post(
         &self,
         url: &str,
@@ -47,9 +47,10 @@ impl Transport {
                 "the server could not make the request"
             })?;
         let mut response = fill(client.post(url)).send().await.map_err(explain)?;
-        // The status stands even if the body never ends. Reading to the end frees the connection for the next request.
+        // The status counts even if the body never ends. The body is read to its end where
+        // possible, since that frees the connection for the next request.
         let mut body = Vec::new();
-        let _ = timeout(BODY_PATIENCE, read(&mut response, &mut body)).await;
+        let _ = timeout(BODY_TIMEOUT, read(&mut response, &mut body)).await;
         let json = serde_json::from_slice(&body).unwrap_or_default();
         Ok(Reply {
             status: response.status(),
@@ -60,12 +61,13 @@ impl Transport {
     }
 
     async fn build(&self) -> anyhow::Result<Client> {
-        // A proxy or a redirect would dial an address that nobody checked.
+        // A proxy or a redirect would connect to an address that has not been checked.
         let builder = Client::builder()
             .no_proxy()
             .redirect(redirect::Policy::none())
             .user_agent(concat!("Preference/", env!("CARGO_PKG_VERSION")))
-            // Shared among a host's addresses, so that a dead one leaves time for the next.
+            // This time is divided among a host's addresses, so a dead one leaves time for the
+            // next.
             .connect_timeout(Duration::from_secs(10));
         let builder = (self.configure)(builder);
         Ok(spawn_blocking(|| builder.build()).await??)
@@ -77,13 +79,14 @@ pub fn with_json(request: RequestBuilder, body: String) -> RequestBuilder {
 }
 
 async fn read(response: &mut Response, body: &mut Vec<u8>) {
-    while body.len() < LONGEST_REPLY
+    while body.len() < MAX_BODY_BYTES
         && let Ok(Some(chunk)) = response.chunk().await
     {
-        body.extend(chunk.iter().take(LONGEST_REPLY - body.len()));
+        body.extend(chunk.iter().take(MAX_BODY_BYTES - body.len()));
     }
 }
 
+/// Describes a failed request without any detail of the operator's network.
 fn explain(error: reqwest::Error) -> &'static str {
     // The URL may hold a credential.
     let error = error.without_url();
@@ -92,7 +95,7 @@ fn explain(error: reqwest::Error) -> &'static str {
     if causes().any(|cause| cause.is::<NoAddress>()) {
         "no public address was found for the host"
     } else if error.is_connect() {
-        // The system's TLS library tells its errors apart only in words.
+        // native-tls exposes no error codes, so only the text identifies a certificate error.
         if causes().any(|cause| cause.to_string().contains("certificate")) {
             "the TLS certificate is expired, for another host, or from an unknown authority"
         } else {
@@ -105,7 +108,7 @@ fn explain(error: reqwest::Error) -> &'static str {
 
 pub struct Reply {
     pub status: StatusCode,
-    /// Null if the body is anything else.
+    /// The body as JSON, or null if it is not JSON.
     pub json: Value,
     headers: HeaderMap,
     body: Vec<u8>,
@@ -120,28 +123,32 @@ impl Reply {
         str::from_utf8(&self.body).unwrap_or_default().trim()
     }
 
-    /// `Retry-After` is either seconds or a date.
+    /// Reads `Retry-After`, which is either a number of seconds or a date.
     pub fn retry_after(&self, now: Time) -> Option<Duration> {
         let text = self.header("retry-after")?;
-        let until =
-            || Some((DateTime::parse_from_rfc2822(text).ok()?.to_utc() - now).as_seconds_f64());
-        pause(text.parse().ok().or_else(until)?)
+        if let Ok(seconds) = text.parse() {
+            return pause(seconds);
+        }
+        let date = DateTime::parse_from_rfc2822(text).ok()?;
+        pause((date.to_utc() - now).as_seconds_f64())
     }
 
-    /// Such as `Slack answered 404 (no_service)`.
+    /// Describes the reply, as in `Slack answered 404 (no_service)`. `reason` comes from the
+    /// receiver, so it is included only if it looks like an error code.
     pub fn summary(&self, who: &str, reason: Option<&str>) -> String {
         let status = self.status.as_u16();
-        let is_word = |word: &&str| {
+        let is_code = |word: &&str| {
             word.len() <= 40 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
         };
-        match reason.filter(is_word) {
+        match reason.filter(is_code) {
             Some(reason) => format!("{who} answered {status} ({reason})"),
             None => format!("{who} answered {status}"),
         }
     }
 }
 
-/// Whatever number the other side sent, as a pause that is safe to add to a time.
+/// Converts a receiver's number of seconds into a pause of at most a day, so that adding it to a
+/// time cannot overflow.
 pub fn pause(seconds: f64) -> Option<Duration> {
-    Duration::try_from_secs_f64(seconds.clamp(0.0, LONGEST_PAUSE.as_secs_f64())).ok()
+    Duration::try_from_secs_f64(seconds.clamp(0.0, MAX_PAUSE.as_secs_f64())).ok()
 }

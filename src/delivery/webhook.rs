@@ -8,11 +8,11 @@ use url::Url;
 
 use super::{
     Attempt,
-    address::Reach,
+    address::AllowedAddresses,
     discord,
     resolver::{Lookup, Resolver},
     slack, standard,
-    transport::{Reply, Transport, with_json},
+    transport::{Transport, with_json},
 };
 use crate::{
     model::{Notice, WebhookFormat},
@@ -20,26 +20,26 @@ use crate::{
 };
 
 pub struct Webhooks {
-    reach: Reach,
+    allowed: AllowedAddresses,
     transport: Transport,
 }
 
 impl Webhooks {
-    pub fn new(allowed: &[IpNet], lookup: Arc<Lookup>) -> Self {
-        let reach = Reach::new(allowed);
-        let resolver = Resolver::new(reach.clone(), lookup);
-        // Over HTTP/2, all webhooks on one host would share a connection and its stalls.
+    pub fn new(ranges: &[IpNet], lookup: Arc<Lookup>) -> Self {
+        let allowed = AllowedAddresses::new(ranges);
+        let resolver = Resolver::new(allowed.clone(), lookup);
+        // Over HTTP/2, all webhooks on one host would share a connection, and stall together.
         let transport = Transport::new(move |client| {
             client
                 .dns_resolver(resolver.clone())
                 .http1_only()
                 .pool_idle_timeout(Duration::from_secs(30))
         });
-        Self { reach, transport }
+        Self { allowed, transport }
     }
 
     pub fn check_url(&self, url: &str) -> Result<Url, &'static str> {
-        self.reach.check_url(url)
+        self.allowed.check_url(url)
     }
 
     pub async fn send(
@@ -50,40 +50,41 @@ impl Webhooks {
         notice: &Notice,
         now: Time,
     ) -> Attempt {
-        // A literal address never meets the resolver, and the operator may have closed its range since it was stored.
+        // The URL is checked again because an IP address bypasses the resolver, and the operator
+        // may have disallowed its range since the URL was stored.
         let url = match self.check_url(url) {
             Ok(url) => url,
             Err(advice) => return Attempt::failed(advice),
         };
-        let (url, body, headers, judge): (_, _, _, fn(&Reply, Time) -> Attempt) = match format {
-            WebhookFormat::Standard => {
-                let body = standard::body(notice);
-                let Some(headers) = standard::headers(secret, notice.id, &body, now) else {
-                    return Attempt::Rejected {
-                        error: "the secret is damaged, so add the webhook again".to_owned(),
-                    };
-                };
-                (url, body, headers, standard::judge)
-            }
-            WebhookFormat::Discord => (
-                discord::url(url),
-                discord::body(notice, now),
-                discord::headers(),
-                discord::judge,
-            ),
-            WebhookFormat::Slack => (
-                url,
-                slack::body(notice, now),
-                HeaderMap::new(),
-                slack::judge,
-            ),
+        let url = match format {
+            WebhookFormat::Discord => discord::url(url),
+            WebhookFormat::Standard | WebhookFormat::Slack => url,
         };
-        let reply = self
-            .transport
-            .post(url.as_str(), |request| {
-                with_json(request, body).headers(headers)
-            })
-            .await;
-        reply.map_or_else(Attempt::failed, |reply| judge(&reply, now))
+        let body = match format {
+            WebhookFormat::Standard => standard::body(notice),
+            WebhookFormat::Discord => discord::body(notice, now),
+            WebhookFormat::Slack => slack::body(notice, now),
+        };
+        let headers = match format {
+            WebhookFormat::Standard => standard::headers(secret, notice.id, &body, now),
+            WebhookFormat::Discord => Some(discord::headers()),
+            WebhookFormat::Slack => Some(HeaderMap::new()),
+        };
+        let Some(headers) = headers else {
+            return Attempt::Rejected {
+                error: "the secret is damaged, so add the webhook again".to_owned(),
+            };
+        };
+
+        let fill = |request| with_json(request, body).headers(headers);
+        let reply = match self.transport.post(url.as_str(), fill).await {
+            Ok(reply) => reply,
+            Err(error) => return Attempt::failed(error),
+        };
+        match format {
+            WebhookFormat::Standard => standard::classify(&reply, now),
+            WebhookFormat::Discord => discord::classify(&reply, now),
+            WebhookFormat::Slack => slack::classify(&reply, now),
+        }
     }
 }

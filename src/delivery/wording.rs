@@ -1,45 +1,45 @@
-//! A notice in words, for a lock screen or a chat.
+//! The text of a notice, in each language, for a push notification or a chat message.
 
 use crate::{
     model::{Language, MatchDetails, Notice, NoticeKind},
     rules::{Ending, Reason, Seat, Time},
 };
 
-pub struct Words {
+pub struct Message {
     pub title: &'static str,
     pub line: String,
 }
 
-impl Words {
-    /// `escape` makes the opponent's name plain text wherever the words will be shown.
+impl Message {
+    /// Words a notice. `escape` is applied to the opponent's name, so that the receiver does not
+    /// read it as markup.
     pub fn new(notice: &Notice, language: Language, now: Time, escape: fn(&str) -> String) -> Self {
         let about = notice.about.as_ref();
-        let news = about.map_or(News::Ping, |about| News::new(notice.kind, about, now));
+        let subject = about.map_or(Subject::Ping, |about| Subject::new(notice.kind, about, now));
         let name = about.and_then(|about| about.opponent.as_ref());
         let name = name.map(|(_, name)| escape(&name.replace(char::is_control, " ")));
         let (title, line) = match language {
-            Language::English => english(news, name.as_deref().unwrap_or("your opponent")),
-            Language::Vietnamese => vietnamese(news, name.as_deref().unwrap_or("đối thủ")),
+            Language::English => english(subject, name.as_deref().unwrap_or("your opponent")),
+            Language::Vietnamese => vietnamese(subject, name.as_deref().unwrap_or("đối thủ")),
         };
-        Self {
-            title,
-            line: if name.is_some() {
-                line
-            } else {
-                capitalised(&line)
-            },
-        }
+        // A line may start with the name. Only the stand-in for a missing name may be capitalised.
+        let line = if name.is_some() {
+            line
+        } else {
+            capitalised(&line)
+        };
+        Self { title, line }
     }
 }
 
-/// What happened, from the recipient's side.
+/// What a message is about, from the recipient's point of view.
 #[derive(Clone, Copy)]
-enum News {
+enum Subject {
     Ping,
     Challenged,
     Started,
     YourTurn,
-    Reminder(Option<(i64, Unit)>),
+    Reminder(Option<TimeLeft>),
     Won(Reason),
     Lost(Reason),
     Drew,
@@ -51,13 +51,19 @@ enum News {
 }
 
 #[derive(Clone, Copy)]
+struct TimeLeft {
+    count: i64,
+    unit: Unit,
+}
+
+#[derive(Clone, Copy)]
 enum Unit {
     Minute,
     Hour,
     Day,
 }
 
-impl News {
+impl Subject {
     fn new(kind: NoticeKind, about: &MatchDetails, now: Time) -> Self {
         match kind {
             NoticeKind::Ping => Self::Ping,
@@ -87,8 +93,9 @@ impl News {
     }
 }
 
-/// Rounded down, so that nobody counts on time that they lack.
-fn time_left(deadline: Time, now: Time) -> Option<(i64, Unit)> {
+/// Gives the time left in the largest unit of which there are at least two, or `None` below two
+/// minutes. It is rounded down, so that a player never expects more time than there is.
+fn time_left(deadline: Time, now: Time) -> Option<TimeLeft> {
     let left = deadline - now;
     [
         (left.num_days(), Unit::Day),
@@ -96,119 +103,122 @@ fn time_left(deadline: Time, now: Time) -> Option<(i64, Unit)> {
         (left.num_minutes(), Unit::Minute),
     ]
     .into_iter()
-    .find(|&(count, _)| count >= 2)
+    .map(|(count, unit)| TimeLeft { count, unit })
+    .find(|left| left.count >= 2)
 }
 
-fn english(news: News, name: &str) -> (&'static str, String) {
-    match news {
-        News::Ping => (
+fn english(subject: Subject, name: &str) -> (&'static str, String) {
+    match subject {
+        Subject::Ping => (
             "Test notice",
             "Notices from Preference will arrive here.".to_owned(),
         ),
-        News::Challenged => (
+        Subject::Challenged => (
             "New challenge",
             format!("{name} challenges you to a match."),
         ),
-        News::Started => (
+        Subject::Started => (
             "Match started",
             format!("Your match against {name} has started."),
         ),
-        News::YourTurn => ("Your turn", format!("Play a card against {name}.")),
-        News::Reminder(None) => (
+        Subject::YourTurn => ("Your turn", format!("Play a card against {name}.")),
+        Subject::Reminder(None) => (
             "Time is running out",
             format!("Play a card against {name} now."),
         ),
-        News::Reminder(Some((count, unit))) => {
+        Subject::Reminder(Some(TimeLeft { count, unit })) => {
             let units = ["minutes", "hours", "days"][unit as usize];
             (
                 "Time is running out",
                 format!("You have {count} {units} left to play a card against {name}."),
             )
         }
-        News::Won(Reason::Resignation) => ("You won", format!("{name} resigned.")),
-        News::Won(Reason::Timeout) => ("You won", format!("{name} ran out of time.")),
-        News::Won(_) => ("You won", format!("You beat {name} on points.")),
-        News::Lost(Reason::Resignation) => ("You lost", format!("You resigned against {name}.")),
-        News::Lost(Reason::Timeout) => ("You lost", format!("You ran out of time against {name}.")),
-        News::Lost(_) => ("You lost", format!("{name} beat you on points.")),
-        News::Drew => ("A draw", format!("You and {name} finished level.")),
-        News::Withdrawn => (
+        Subject::Won(Reason::Resignation) => ("You won", format!("{name} resigned.")),
+        Subject::Won(Reason::Timeout) => ("You won", format!("{name} ran out of time.")),
+        Subject::Won(_) => ("You won", format!("You beat {name} on points.")),
+        Subject::Lost(Reason::Resignation) => ("You lost", format!("You resigned against {name}.")),
+        Subject::Lost(Reason::Timeout) => {
+            ("You lost", format!("You ran out of time against {name}."))
+        }
+        Subject::Lost(_) => ("You lost", format!("{name} beat you on points.")),
+        Subject::Drew => ("A draw", format!("You and {name} finished level.")),
+        Subject::Withdrawn => (
             "Challenge withdrawn",
             format!("{name} withdrew the challenge."),
         ),
-        News::Declined => (
+        Subject::Declined => (
             "Challenge declined",
             format!("{name} declined your challenge."),
         ),
-        News::NobodyJoined => (
+        Subject::NobodyJoined => (
             "Offer expired",
             "Nobody joined your match in time.".to_owned(),
         ),
-        News::Expired => (
+        Subject::Expired => (
             "Challenge expired",
             format!("The challenge between you and {name} has expired."),
         ),
-        News::Over => (
+        Subject::Over => (
             "Match closed",
             format!("Your match against {name} is closed."),
         ),
     }
 }
 
-fn vietnamese(news: News, name: &str) -> (&'static str, String) {
-    match news {
-        News::Ping => (
+fn vietnamese(subject: Subject, name: &str) -> (&'static str, String) {
+    match subject {
+        Subject::Ping => (
             "Thông báo thử",
             "Thông báo của Ưu tiên sẽ hiện ở đây.".to_owned(),
         ),
-        News::Challenged => (
+        Subject::Challenged => (
             "Lời thách đấu mới",
             format!("{name} thách bạn đấu một trận."),
         ),
-        News::Started => (
+        Subject::Started => (
             "Trận đấu bắt đầu",
             format!("Trận của bạn với {name} đã bắt đầu."),
         ),
-        News::YourTurn => ("Đến lượt bạn", format!("Hãy ra bài trong trận với {name}.")),
-        News::Reminder(None) => (
+        Subject::YourTurn => ("Đến lượt bạn", format!("Hãy ra bài trong trận với {name}.")),
+        Subject::Reminder(None) => (
             "Sắp hết giờ",
             format!("Hãy ra bài ngay trong trận với {name}."),
         ),
-        News::Reminder(Some((count, unit))) => {
+        Subject::Reminder(Some(TimeLeft { count, unit })) => {
             let unit = ["phút", "giờ", "ngày"][unit as usize];
             (
                 "Sắp hết giờ",
                 format!("Bạn còn {count} {unit} để ra bài trong trận với {name}."),
             )
         }
-        News::Won(Reason::Resignation) => ("Bạn thắng", format!("{name} đã xin thua.")),
-        News::Won(Reason::Timeout) => ("Bạn thắng", format!("{name} đã hết giờ.")),
-        News::Won(_) => ("Bạn thắng", format!("Bạn hơn điểm {name} và thắng trận.")),
-        News::Lost(Reason::Resignation) => {
+        Subject::Won(Reason::Resignation) => ("Bạn thắng", format!("{name} đã xin thua.")),
+        Subject::Won(Reason::Timeout) => ("Bạn thắng", format!("{name} đã hết giờ.")),
+        Subject::Won(_) => ("Bạn thắng", format!("Bạn hơn điểm {name} và thắng trận.")),
+        Subject::Lost(Reason::Resignation) => {
             ("Bạn thua", format!("Bạn đã xin thua trận với {name}."))
         }
-        News::Lost(Reason::Timeout) => {
+        Subject::Lost(Reason::Timeout) => {
             ("Bạn thua", format!("Bạn đã hết giờ trong trận với {name}."))
         }
-        News::Lost(_) => ("Bạn thua", format!("{name} hơn điểm bạn và thắng trận.")),
-        News::Drew => ("Trận hòa", format!("Bạn và {name} bằng điểm nhau.")),
-        News::Withdrawn => (
+        Subject::Lost(_) => ("Bạn thua", format!("{name} hơn điểm bạn và thắng trận.")),
+        Subject::Drew => ("Trận hòa", format!("Bạn và {name} bằng điểm nhau.")),
+        Subject::Withdrawn => (
             "Lời thách đấu đã rút",
             format!("{name} đã rút lời thách đấu."),
         ),
-        News::Declined => (
+        Subject::Declined => (
             "Lời thách đấu bị từ chối",
             format!("{name} đã từ chối lời thách đấu của bạn."),
         ),
-        News::NobodyJoined => (
+        Subject::NobodyJoined => (
             "Lời mời hết hạn",
             "Không có ai vào trận của bạn kịp giờ.".to_owned(),
         ),
-        News::Expired => (
+        Subject::Expired => (
             "Lời thách đấu hết hạn",
             format!("Lời thách đấu giữa bạn và {name} đã hết hạn."),
         ),
-        News::Over => ("Trận đã đóng", format!("Trận của bạn với {name} đã đóng.")),
+        Subject::Over => ("Trận đã đóng", format!("Trận của bạn với {name} đã đóng.")),
     }
 }
 
@@ -248,13 +258,15 @@ mod tests {
             about: Some(about),
             badge: 0,
         };
-        let Words { title, line } = Words::new(&notice, language, Time::UNIX_EPOCH, str::to_owned);
+        let Message { title, line } =
+            Message::new(&notice, language, Time::UNIX_EPOCH, str::to_owned);
         format!("{title}: {line}")
     }
 
     #[test]
     fn an_ending_is_told_from_the_recipients_side() {
-        let (creator, joiner) = (Seat::Creator, Seat::Joiner);
+        let creator = Seat::Creator;
+        let joiner = Seat::Joiner;
         for (reason, winner, seat, words) in [
             (
                 Reason::Score,
@@ -306,7 +318,8 @@ mod tests {
             ),
         ] {
             let end = |about: &mut MatchDetails| {
-                (about.seat, about.result) = (seat, Some(Ending { reason, winner }))
+                about.seat = seat;
+                about.result = Some(Ending { reason, winner });
             };
             assert_eq!(say(NoticeKind::Ended, Language::English, end), words);
         }

@@ -1,4 +1,5 @@
-//! Splits a file into JSON objects, however it was saved, in bounded memory.
+//! Splits a file into JSON objects, in bounded memory. It accepts NDJSON and JSON arrays, in UTF-8
+//! or UTF-16.
 
 use std::io::{BufRead, BufReader, Read};
 
@@ -7,30 +8,31 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde::Deserialize;
 use serde_json::Value;
 
-/// A record of 100 hands is 0.25 MiB, and about 1 MiB as PowerShell indents it.
+/// The largest object that is read. A record of 100 hands is 0.25 MiB, and about 1 MiB once
+/// PowerShell has indented it.
 const MAX_BYTES: u64 = 8 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub struct Values<R> {
+pub struct ObjectReader<R> {
     text: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
-    open_lists: u64,
+    open_arrays: u64,
 }
 
-impl<R: Read> Values<R> {
-    /// A byte-order mark tells UTF-16 from UTF-8.
+impl<R: Read> ObjectReader<R> {
+    /// Reads UTF-16 if the source starts with that byte-order mark, and UTF-8 otherwise.
     pub fn new(source: R) -> Self {
         Self {
             text: BufReader::new(DecodeReaderBytesBuilder::new().build(source)),
-            open_lists: 0,
+            open_arrays: 0,
         }
     }
 
-    /// The next object, whether objects stand one after another or in lists.
+    /// Reads the next object. Objects may follow one another directly, or be elements of arrays.
     pub fn next(&mut self) -> Result<Option<Value>> {
         loop {
             let ahead = self.text.fill_buf().context("cannot read the input")?;
             match ahead {
-                [] if self.open_lists > 0 => {
+                [] if self.open_arrays > 0 => {
                     bail!("the input is cut off: its list has no closing `]`")
                 }
                 [] => return Ok(None),
@@ -38,9 +40,9 @@ impl<R: Read> Values<R> {
                     bail!("the input is UTF-16 without a byte-order mark: save it as UTF-8")
                 }
                 [b'{', ..] => return self.object().map(Some),
-                [b'[', ..] => self.open_lists += 1,
-                [b']', ..] if self.open_lists > 0 => self.open_lists -= 1,
-                // Files that were joined have a mark each.
+                [b'[', ..] => self.open_arrays += 1,
+                [b']', ..] if self.open_arrays > 0 => self.open_arrays -= 1,
+                // Concatenated files may each start with a byte-order mark.
                 [byte, ..]
                     if byte.is_ascii_whitespace()
                         || *byte == b','
@@ -48,12 +50,14 @@ impl<R: Read> Values<R> {
                 [0x1f, 0x8b, ..] => bail!("the input is compressed: pipe it through `gunzip`"),
                 _ if ahead.starts_with(b"sequence") || ahead.starts_with(b"\"sequence") => {
                     bail!(
-                        "the input is CSV, which has no cards played and no secret: export with format=ndjson"
+                        "the input is CSV, which has no cards played and no secret: export \
+                         with format=ndjson"
                     )
                 }
                 _ => {
                     bail!(
-                        "the input is not JSON here: records come from GET /v1/records or /v1/matches/{{id}}/record"
+                        "the input is not JSON here: records come from GET /v1/records or \
+                         /v1/matches/{{id}}/record"
                     )
                 }
             }
@@ -67,8 +71,8 @@ impl<R: Read> Values<R> {
             Err(error) if error.is_eof() => {
                 ensure!(
                     limited.limit() > 0,
-                    "the next object is larger than 8 MiB, which no record is: if it is an account's export, pipe it \
-                     through `jq -c '.records[]'`"
+                    "the next object is larger than 8 MiB, which no record is: if it is an \
+                     account's export, pipe it through `jq -c '.records[]'`"
                 );
                 bail!("the input is cut off in the middle of a record: download it again")
             }
@@ -79,7 +83,7 @@ impl<R: Read> Values<R> {
     }
 }
 
-/// Some tools write every number as 2.0.
+/// Turns numbers such as 2.0 into integers, since some tools write every number as a float.
 fn whole_numbers(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(whole_numbers).collect(),
@@ -87,9 +91,9 @@ fn whole_numbers(value: Value) -> Value {
             .into_iter()
             .map(|(name, field)| (name, whole_numbers(field)))
             .collect(),
-        other => other
-            .as_f64()
-            .filter(|number| other.is_f64() && number.fract() == 0.0)
-            .map_or(other, |number| (number as i64).into()),
+        other => match other.as_f64() {
+            Some(number) if other.is_f64() && number.fract() == 0.0 => (number as i64).into(),
+            _ => other,
+        },
     }
 }

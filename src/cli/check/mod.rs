@@ -1,4 +1,4 @@
-//! `check`: proves exported records, with no database.
+//! The `check` subcommand, which verifies exported records without a database.
 
 mod input;
 mod proof;
@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::output::say;
+use super::output::print;
 
 pub fn run(file: &Path) -> Result<()> {
     let source: Box<dyn Read> = if file == Path::new("-") {
@@ -24,16 +24,19 @@ pub fn run(file: &Path) -> Result<()> {
     } else {
         Box::new(File::open(file).with_context(|| format!("cannot open {}", file.display()))?)
     };
-    let checked = records(source, |fault| say(format_args!("{fault}\n")))?;
-    say(format_args!(
+    let checked = records(source, |fault| print(format_args!("{fault}\n")))?;
+    print(format_args!(
         "Records checked: {checked}. Every deal, card, score and result holds.\n"
     ))
 }
 
-/// How many records there are, if all of them hold. `tell` gets a line for each that does not.
-pub fn records(source: impl Read, mut tell: impl FnMut(String) -> Result<()>) -> Result<u64> {
-    let (mut values, mut checked, mut wrong) = (input::Values::new(source), 0, 0);
-    while let Some(value) = values
+/// Checks every record in `source`, and returns their number if all are valid. `report` is called
+/// with one line for each record that is not.
+pub fn records(source: impl Read, mut report: impl FnMut(String) -> Result<()>) -> Result<u64> {
+    let mut objects = input::ObjectReader::new(source);
+    let mut checked = 0;
+    let mut wrong = 0;
+    while let Some(value) = objects
         .next()
         .with_context(|| format!("after {checked} records"))?
     {
@@ -41,7 +44,7 @@ pub fn records(source: impl Read, mut tell: impl FnMut(String) -> Result<()>) ->
             checked += 1;
             if let Err(fault) = proof::prove(record) {
                 wrong += 1;
-                tell(format!("{}: {fault:#}", name(record, checked)))?;
+                report(format!("{}: {fault:#}", name(record, checked)))?;
             }
         }
     }
@@ -53,15 +56,19 @@ pub fn records(source: impl Read, mut tell: impl FnMut(String) -> Result<()>) ->
     Ok(checked)
 }
 
-/// An account's export has its records in a list. A record that is given such a list must still
-/// hold itself.
-fn records_in(value: &Value) -> impl Iterator<Item = &Value> {
-    let listed = value["records"].as_array();
-    let is_record = listed.is_none() || value.get("match").or(value.get("events")).is_some();
-    is_record
-        .then_some(value)
-        .into_iter()
-        .chain(listed.into_iter().flatten())
+/// Returns the records in one object, which is either a record or an account's export with a
+/// `records` array. An object that looks like both is checked as both, so that a forged record
+/// cannot pass by being given such an array.
+fn records_in(value: &Value) -> Vec<&Value> {
+    let Some(listed) = value["records"].as_array() else {
+        return vec![value];
+    };
+    let mut records = Vec::new();
+    if value.get("match").is_some() || value.get("events").is_some() {
+        records.push(value);
+    }
+    records.extend(listed);
+    records
 }
 
 fn name(record: &Value, position: u64) -> String {

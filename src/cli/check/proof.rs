@@ -1,5 +1,5 @@
-//! Plays a record's cards again from its secret, writes the record that this gives, and compares
-//! the two.
+//! Checks one record. It deals again from the record's secret, replays the cards, renders the
+//! record that this gives, and compares the two.
 
 use std::sync::Arc;
 
@@ -14,15 +14,16 @@ use crate::{
     rules::{Entropy, Event, Length, SCHEME, Seat, Secret, Settings, Setup, Status, Time},
 };
 
-/// What a record is taken at its word for: all else follows from this and the cards played.
+/// The parts of a record that are taken on trust. Everything else follows from these and the cards
+/// played.
 #[derive(Deserialize)]
-struct Given {
-    settings: GivenSettings,
+struct Inputs {
+    settings: InputSettings,
     fairness: Fairness,
 }
 
 #[derive(Deserialize)]
-struct GivenSettings {
+struct InputSettings {
     hands: Option<u8>,
     target_score: Option<u16>,
     turn_seconds: u32,
@@ -52,37 +53,32 @@ const EVENT_FIELDS: [&str; 10] = [
 ];
 
 pub fn prove(record: &Value) -> Result<()> {
-    let (claimed, Some(events)) = (&record["match"], record["events"].as_array()) else {
+    let claimed = &record["match"];
+    let Some(events) = record["events"].as_array() else {
         bail!(
-            "this is no record, since it has no `events`: get one from GET /v1/matches/{{id}}/record"
+            "this is no record, since it has no `events`: get one from \
+             GET /v1/matches/{{id}}/record"
         );
     };
-    let given: Given =
+    let inputs: Inputs =
         serde_path_to_error::deserialize(claimed).context("its `match` cannot be read")?;
-    let (mut log, joiner_entropy) = start(&given)?;
+    let (mut log, joiner_entropy) = start(&inputs)?;
 
-    // What is wrong earlier is told first, since a changed deal makes later cards look illegal.
-    let replayed = events
-        .iter()
-        .zip(1..)
-        .skip(1)
-        .try_for_each(|(event, version)| {
-            step(&mut log, event, &joiner_entropy).with_context(|| format!("event {version}"))
-        });
+    // An error in the replay is reported only after the events before it have been compared, since
+    // a changed deal makes later cards look illegal.
+    let replayed = replay(&mut log, events, &joiner_entropy);
     let is_finished = log.public().status() == Status::Finished;
-    let (expected, deals) = render(log);
-    for ((event, expected), version) in events
-        .iter()
-        .zip(expected["events"].as_array().into_iter().flatten())
-        .zip(1..)
-    {
+    let deals = render_deals(&log);
+    let expected = render_record(log);
+    for (index, (event, deals)) in events.iter().zip(&deals).enumerate() {
         for field in EVENT_FIELDS {
             let expected = if field == "deals" {
-                &deals[version - 1]
+                deals
             } else {
-                &expected[field]
+                &expected["events"][index][field]
             };
-            same(field, &event[field], expected).with_context(|| format!("event {version}"))?;
+            ensure_same(field, &event[field], expected)
+                .with_context(|| format!("event {}", index + 1))?;
         }
     }
     replayed?;
@@ -100,22 +96,22 @@ pub fn prove(record: &Value) -> Result<()> {
         "last_trick",
         "result",
     ] {
-        same(field, &claimed[field], &expected[field])?;
+        ensure_same(field, &claimed[field], &expected[field])?;
     }
-    for (seat, field) in [0, 1]
-        .into_iter()
-        .flat_map(|seat| ["seat", "score", "outcome"].map(|field| (seat, field)))
-    {
-        same(
-            &format!("players[{seat}].{field}"),
-            &claimed["players"][seat][field],
-            &expected["players"][seat][field],
-        )?;
+    for seat in [0, 1] {
+        for field in ["seat", "score", "outcome"] {
+            ensure_same(
+                &format!("players[{seat}].{field}"),
+                &claimed["players"][seat][field],
+                &expected["players"][seat][field],
+            )?;
+        }
     }
     Ok(())
 }
 
-fn start(Given { settings, fairness }: &Given) -> Result<(Log, Entropy)> {
+/// Builds a log that has only its first event. Also returns the joiner's entropy, for the second.
+fn start(Inputs { settings, fairness }: &Inputs) -> Result<(Log, Entropy)> {
     ensure!(
         fairness.scheme == SCHEME,
         "its deals follow the scheme {:?}, which needs a newer build",
@@ -135,7 +131,7 @@ fn start(Given { settings, fairness }: &Given) -> Result<(Log, Entropy)> {
         .hands
         .map(Length::Hands)
         .xor(settings.target_score.map(Length::TargetScore));
-    // The rules count hands in a byte.
+    // The length must be in range, because the rules count hands in a `u8`.
     let length = length.filter(|length| {
         matches!(
             length,
@@ -171,7 +167,16 @@ fn start(Given { settings, fairness }: &Given) -> Result<(Log, Entropy)> {
     Ok((log, joiner?))
 }
 
-fn step(log: &mut Log, claimed: &Value, entropy: &Entropy) -> Result<()> {
+/// Appends the claimed events after the first, until the rules refuse one.
+fn replay(log: &mut Log, events: &[Value], joiner_entropy: &Entropy) -> Result<()> {
+    for (event, version) in events.iter().zip(1..).skip(1) {
+        replay_event(log, event, joiner_entropy).with_context(|| format!("event {version}"))?;
+    }
+    Ok(())
+}
+
+/// Appends one event. A deal is computed from the secret, and never taken from the record.
+fn replay_event(log: &mut Log, claimed: &Value, entropy: &Entropy) -> Result<()> {
     let seat = || {
         u8::deserialize(&claimed["seat"])
             .ok()
@@ -211,19 +216,21 @@ fn step(log: &mut Log, claimed: &Value, entropy: &Entropy) -> Result<()> {
     })
 }
 
-/// The record of a log, and each event's `deals` with both hands, which the record has only if the
-/// log is finished.
-fn render(log: Log) -> (Value, Vec<Value>) {
-    let deals = log.entries().map(|entry| match entry.event {
-        Event::Dealt { cards, .. } => {
-            json!(
-                Seat::BOTH
-                    .map(|seat| json!({"seat": seat.number(), "cards": wire::names(cards[seat])}))
-            )
-        }
-        _ => Value::Null,
-    });
-    let deals = deals.collect();
+/// Renders each event's `deals` with both hands. [`render_record`] shows both only if the log is
+/// finished, which it is not after a failed replay.
+fn render_deals(log: &Log) -> Vec<Value> {
+    let render = |entry: &Entry| {
+        let Event::Dealt { cards, .. } = entry.event else {
+            return Value::Null;
+        };
+        let deal = |seat: Seat| json!({"seat": seat.number(), "cards": wire::names(cards[seat])});
+        json!(Seat::BOTH.map(deal))
+    };
+    log.entries().map(render).collect()
+}
+
+/// Renders a log as the server would, with placeholder players.
+fn render_record(log: Log) -> Value {
     let rating = Rating {
         value: 0.0,
         deviation: 0.0,
@@ -231,24 +238,23 @@ fn render(log: Log) -> (Value, Vec<Value>) {
         matches: 0,
     };
     let player = |seat| {
-        let (id, created_at) = (account(seat), Time::default());
         Arc::new(Player {
-            id,
+            id: account(seat),
             username: String::new(),
             kind: AccountKind::Registered,
-            created_at,
+            created_at: Time::default(),
             rating,
         })
     };
     let record = Record::new(0, Arc::new(log), Seat::BOTH.map(player).into());
-    (json!(records::wire::Record::from(record)), deals)
+    json!(records::wire::Record::from(record))
 }
 
 fn account(seat: Seat) -> AccountId {
     AccountId(Uuid::from_u128(seat.number().into()))
 }
 
-fn same(field: &str, claimed: &Value, expected: &Value) -> Result<()> {
+fn ensure_same(field: &str, claimed: &Value, expected: &Value) -> Result<()> {
     ensure!(
         agrees(claimed, expected),
         "`{field}` is {claimed}, and the secret and the rules give {expected}"
@@ -256,7 +262,8 @@ fn same(field: &str, claimed: &Value, expected: &Value) -> Result<()> {
     Ok(())
 }
 
-/// Later releases may add fields to an object, but a `winner` where there is none is no addition.
+/// Compares two values, and ignores extra fields in `claimed`, which later releases may add.
+/// `winner` is always compared, so that a record cannot claim one for a draw.
 fn agrees(claimed: &Value, expected: &Value) -> bool {
     match (claimed, expected) {
         (Value::Object(_), Value::Object(fields)) => fields

@@ -242,7 +242,7 @@ fn a_receiver_that_hangs_is_given_up_on() {
     receiver.answer_with(Answer::Hang);
     let courier = Courier::new(&settings(&[Receiver::ALLOW]))
         .unwrap()
-        .with_patience(Duration::from_secs(2));
+        .with_timeout(Duration::from_secs(2));
     let outcome = Sender::of(courier).send(&standard(receiver.url()), &ping());
     assert_eq!(outcome, failed("no answer within 2 seconds", None));
 }
