@@ -1,6 +1,11 @@
 //! An account's life.
 
-use crate::{command::fails_with, support::*};
+use std::{fs, process::Command};
+
+use crate::{
+    command::fails_with,
+    support::{program::in_checkout, *},
+};
 
 const NEW: &str = "another long password";
 
@@ -79,7 +84,8 @@ fn a_new_password_ends_the_other_logins_and_leaves_personal_tokens() {
 
 #[test]
 fn a_recovery_code_works_once_and_shuts_out_whoever_had_the_password() {
-    let (_world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let linh = node.register("linh");
     let program = linh.with_personal_token();
     program.get("/v1/me").ok();
@@ -310,6 +316,52 @@ fn an_erasure_that_a_dying_node_left_half_done_is_finished_by_another() {
         node.get(&game.path("")).ok()["result"],
         json!({"reason": "resignation", "winner": 1})
     );
+}
+
+#[test]
+fn a_ban_that_the_first_release_left_half_done_is_finished_after_the_migration() {
+    let release = in_checkout("tests/released/1");
+    let answers = fs::read(release.join("answers.json")).unwrap();
+    let world = World::at(serde_json::from_slice::<Value>(&answers).unwrap()["now"].time());
+    // `preference restore` would migrate at once.
+    let mut restore = Command::new(preference::unstable::program("pg_restore").unwrap());
+    restore.args(["--no-owner", "--schema=public", "--dbname", &world.db.url]);
+    run(restore.arg(release.join("backup.dump")), b"").unwrap();
+    let id: String = world
+        .db
+        .one("SELECT min(id::text) FROM matches WHERE status = 'active'");
+    world.db.run(&format!(
+        "UPDATE accounts SET status = 'banned', closing = true
+         WHERE id = (SELECT creator FROM matches WHERE id = '{id}')"
+    ));
+
+    let _node = world.node(&[]);
+    eventually("the job is done", || world.db.count("jobs") == 0);
+    let resigned =
+        format!("events WHERE match_id = '{id}' AND kind = 'resigned' AND data->>'seat' = '0'");
+    assert_eq!(world.db.count(&resigned), 1);
+    run(&mut world.command(&["verify"]), b"").unwrap();
+}
+
+#[test]
+fn a_ban_that_is_lifted_before_its_job_has_run_ends_no_match() {
+    let (world, node) = World::with_node();
+    let linh = node.guest();
+    let active = Game::start(&linh, &node.guest(), json!({}));
+    let waiting = Game::offer(&linh, &linh, json!({}));
+    drop(node);
+    // This is what `account ban` leaves if it dies after its first transaction.
+    world.db.run(&format!(
+        "UPDATE accounts SET status = 'banned' WHERE id = '{0}';
+         INSERT INTO jobs (kind, subject, due_at) VALUES ('leave_matches', '{0}', '-infinity')",
+        linh.id
+    ));
+    run(&mut world.command(&["account", "unban", &linh.id]), b"").unwrap();
+
+    let node = world.node(&[]);
+    eventually("the job is done", || world.db.count("jobs") == 0);
+    assert_eq!(active.at(&node).view(0)["status"], "active");
+    assert_eq!(waiting.at(&node).view(0)["status"], "waiting");
 }
 
 #[test]

@@ -1,5 +1,5 @@
-//! Oversized, deeply nested and never-finished requests, sent to the real binary over bare sockets. Those that wait
-//! for its timeouts are left to `tests/long/requests`.
+//! Oversized, deeply nested and never-finished requests, sent to the real binary over bare sockets.
+//! Those that wait for its timeouts are left to `tests/long/requests`.
 
 use std::{
     io::{ErrorKind, Read, Write},
@@ -52,7 +52,8 @@ impl Table {
         }
     }
 
-    /// Each caller goes on sending `more` until the server hangs up, which it must do in time. Moves go on meanwhile.
+    /// Each caller goes on sending `more` until the server hangs up, which it must do in time.
+    /// Moves go on meanwhile.
     #[track_caller]
     fn outlast(&self, mut callers: Vec<Caller>, more: &str, limit: Duration, statuses: &str) {
         let started = Instant::now();
@@ -218,7 +219,8 @@ fn deep_nesting_is_refused_wherever_json_is_read() {
     table.grew_by_less_than(16);
 }
 
-/// Sends 500 of each start at once, first in silence and then with a drip, each time within `seconds`.
+/// Sends 500 of each start at once, first in silence and then with a drip, each time within
+/// `seconds`.
 fn crowd(starts: &[String], drip: &str, seconds: u64, statuses: &str, most_mib: usize) {
     let table = Table::new();
     for more in ["", drip] {
@@ -325,5 +327,6 @@ fn of_more_moves_at_once_than_a_node_takes_the_excess_gets_a_503() {
     eventually("all are answered, and stay connected", || {
         callers.iter_mut().all(is_answered)
     });
+    assert!(callers.iter().any(|caller| caller.statuses() == "200 503"));
     table.game.step();
 }

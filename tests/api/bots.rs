@@ -78,14 +78,14 @@ fn a_bad_position_is_refused_with_its_cause() {
             "7D 8D 9D TD JD QD KD AD 7C 8C 9C",
         ],
     );
-    for ([leader, follower], led, cause) in [
-        (["AS AS", "7H 8H"], None, "AS"),
-        (["AS", "as"], None, "AS"),
-        (["7H", "AS KS"], Some("AS"), "AS"),
-        (["AS KS", "7H"], None, "card"),
-        (eleven, None, "10"),
-        (["", ""], None, "card"),
-        (["6S", "7H"], None, "rank"),
+    for ([leader, follower], led, field, cause) in [
+        (["AS AS", "7H 8H"], None, "leader_cards", "AS"),
+        (["AS", "as"], None, "follower_cards", "AS"),
+        (["7H", "AS KS"], Some("AS"), "led", "AS"),
+        (["AS KS", "7H"], None, "follower_cards", "card"),
+        (eleven, None, "leader_cards", "10"),
+        (["", ""], None, "leader_cards", "card"),
+        (["6S", "7H"], None, "leader_cards", "rank"),
     ] {
         let [leader, follower] =
             [leader, follower].map(|cards| Vec::from_iter(cards.split_whitespace()));
@@ -103,7 +103,7 @@ fn a_bad_position_is_refused_with_its_cause() {
                 && !problem["detail"].text().ends_with(".."),
             "{problem}"
         );
-        assert!(["leader_cards", "follower_cards", "led"].contains(&problem["field"].text()));
+        assert_eq!(problem["field"], field, "{problem}");
     }
 }
 

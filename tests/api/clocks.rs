@@ -4,7 +4,6 @@ use std::{
     io::{Read, Write},
     net::TcpStream,
     thread,
-    time::Duration,
 };
 
 use crate::support::*;
@@ -166,10 +165,11 @@ fn after_postgres_was_down_the_very_first_answer_finds_the_match_active() {
     world.jump(600);
     game.send(seat, &body).refused("unavailable");
     world.db.set_reachable(true);
-    let first = std::iter::repeat_with(|| nodes[0].get(&game.path("")))
-        .find(|answer| answer.status != 503)
-        .unwrap()
-        .ok();
+    let mut first = None;
+    eventually("the node answers again", || {
+        first.insert(nodes[0].get(&game.path(""))).status != 503
+    });
+    let first = first.unwrap().ok();
     assert_eq!(
         (first["status"].text(), first["turn"]["deadline"].time()),
         ("active", world.in_seconds(100))
@@ -199,7 +199,8 @@ fn one_node_down_of_two_gives_nothing_back() {
 
 #[test]
 fn a_lock_that_stops_every_move_is_an_outage() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let game = Game::new(&node, json!({"turn_seconds": 5}));
     let mut indexer = world.db.connect();
     indexer
@@ -222,15 +223,25 @@ fn a_full_disk_that_one_node_met_is_an_outage_for_all_until_there_is_room() {
     let game = Game::new(&node, json!({"turn_seconds": 5}));
     let (seat, body) = game.next_move();
     world.db.run(
-        "CREATE FUNCTION no_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
-         CREATE FUNCTION no_table() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+        "CREATE SEQUENCE tests_for_room;
+         CREATE FUNCTION no_row() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN RAISE disk_full; END';
+         CREATE FUNCTION no_table() RETURNS event_trigger LANGUAGE plpgsql
+             AS $$ BEGIN PERFORM nextval('tests_for_room'); RAISE disk_full; END $$;
          CREATE TRIGGER no_room AFTER INSERT ON events FOR EACH ROW EXECUTE FUNCTION no_row();
-         CREATE EVENT TRIGGER no_room ON ddl_command_start WHEN TAG IN ('CREATE TABLE AS') EXECUTE FUNCTION no_table()",
+         CREATE EVENT TRIGGER no_room ON ddl_command_start WHEN TAG IN ('CREATE TABLE AS')
+             EXECUTE FUNCTION no_table()",
     );
     game.send(seat, &body).refused("unavailable");
-    for _ in 0..4 {
+
+    // A node that may not beat tests for room instead. A sequence counts that despite the rollback.
+    let tests_for_room = || world.db.one::<i64>("SELECT last_value FROM tests_for_room");
+    let last_beat = format!("heartbeat WHERE at = '{}'", world.now());
+    for _ in 0..3 {
         world.jump(2);
-        thread::sleep(Duration::from_millis(1100));
+        let before = tests_for_room();
+        eventually("the nodes try to beat", || tests_for_room() >= before + 2);
+        assert_eq!(world.db.count(&last_beat), 1);
     }
     other.get("/readyz").refused("unavailable");
 
@@ -273,24 +284,43 @@ fn the_docs_mend_the_outage_that_a_clock_far_ahead_has_left() {
 #[test]
 fn a_node_that_is_stopping_no_longer_beats() {
     let (world, node) = World::with_node();
-    let (game, address) = (
-        Game::new(&node, json!({"turn_seconds": 5})),
-        node.server.app.config.listen,
-    );
+    let game = Game::new(&node, json!({"turn_seconds": 5}));
+    let address = node.server.app.config.listen;
+
+    // A node that serves another database shows when the stopping one would have beaten.
+    let (elsewhere, _serving) = World::with_node();
+    let await_a_beat_elsewhere = || {
+        let last_beat = || {
+            elsewhere
+                .db
+                .one::<String>("SELECT seen_at::text FROM nodes")
+        };
+        let before = last_beat();
+        eventually("the other node beats", || last_beat() != before);
+    };
+
+    // A request whose body never comes keeps the node from finishing its stop.
     let mut unfinished = TcpStream::connect(address).unwrap();
-    unfinished
-        .write_all(b"POST /v1/auth/guest HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n")
-        .unwrap();
+    let head = "POST /v1/auth/guest HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\n\
+                Content-Length: 2\r\n\r\n";
+    unfinished.write_all(head.as_bytes()).unwrap();
     unfinished.read_exact(&mut [0; 12]).unwrap();
     thread::scope(|scope| {
         scope.spawn(|| drop(node));
         eventually("its port is closed", || {
             TcpStream::connect(address).is_err()
         });
-        for _ in 0..3 {
-            world.jump(2);
-            thread::sleep(Duration::from_millis(1100));
-        }
+        await_a_beat_elsewhere();
+        world.jump(2);
+        await_a_beat_elsewhere();
+        await_a_beat_elsewhere();
+        assert_eq!(
+            world
+                .db
+                .count(&format!("heartbeat WHERE at = '{}'", world.now())),
+            0
+        );
+        world.jump(4);
         drop(unfinished);
     });
     assert_eq!(game.at(&world.node(&[])).view(0)["status"], "active");

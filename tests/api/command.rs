@@ -84,6 +84,25 @@ fn a_server_says_where_it_is_logs_each_request_and_stops_cleanly() {
 }
 
 #[test]
+fn a_line_that_is_logged_during_a_request_carries_the_requests_id() {
+    let world = World::new();
+    // A write runs in a task of its own, and a read does not.
+    for (method, path) in [("GET", "/v1/lobby"), ("POST", "/v1/auth/guest")] {
+        let mut command = world.command(&["--log-format=json", "--log-level=warn"]);
+        let mut server = Process::serve(&mut command);
+        // The first forwarding header from a proxy that is not trusted causes a warning.
+        let caller = server.with("X-Forwarded-For", "198.51.100.7");
+        let answer = caller.send(method, path, "");
+        server.stop(Signal::SIGTERM);
+
+        let log = server.log();
+        let line = log.lines().find(|line| line.contains("forwarding headers"));
+        let line: Value = serde_json::from_str(line.expect(&log)).unwrap();
+        assert_eq!(line["span"]["request_id"], answer.header("x-request-id"));
+    }
+}
+
+#[test]
 fn a_busy_port_is_named() {
     let (taken, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), scratch());
     let address = taken.local_addr().unwrap().to_string();

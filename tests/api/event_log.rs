@@ -1,6 +1,11 @@
-//! The log is the truth: it cannot change, a confirmed move is in it, and a bad one is never guessed at.
+//! The log is the truth: it cannot change, a confirmed move is in it, and a bad one is never
+//! guessed at.
 
-use std::{io::Write, net::TcpStream, thread};
+use std::{
+    io::{self, Write},
+    net::{Shutdown, TcpStream},
+    thread,
+};
 
 use crate::support::*;
 
@@ -29,7 +34,8 @@ fn postgres_itself_refuses_to_change_a_fact() {
 
 #[test]
 fn a_move_whose_commit_fails_is_not_confirmed_and_spares_the_others() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let games = at_once(6, |_| Game::new(&node, json!({})));
     world.db.run(&format!(
         "CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON events INITIALLY DEFERRED
@@ -50,67 +56,109 @@ fn a_move_whose_commit_fails_is_not_confirmed_and_spares_the_others() {
 
 #[test]
 fn a_locked_match_stalls_no_other_and_a_client_that_hangs_up_cancels_no_write() {
-    let (world, node) = World::with_node();
-    let (locked, free) = (Game::new(&node, json!({})), Game::new(&node, json!({})));
+    let world = World::patient();
+    let node = world.node(&[]);
+    let locked = Game::new(&node, json!({}));
+    let free = Game::new(&node, json!({}));
     let (seat, body) = locked.next_move();
     let mut stream = node.stream(&locked.path("/stream?after=3"));
-    let mut holder = world.db.connect();
-    holder
-        .batch_execute(&format!(
-            "BEGIN; SELECT FROM matches WHERE id = '{}' FOR UPDATE",
-            locked.id
-        ))
-        .unwrap();
+    let holder = world.db.lock_match(&locked.id);
 
-    let mut socket = TcpStream::connect(node.url.trim_start_matches("http://")).unwrap();
-    let (path, token, body) = (
-        locked.path("/moves"),
-        locked.players[seat].token("access_token"),
-        body.to_string(),
-    );
-    let head = format!(
-        "POST {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\nContent-Length: {}",
+    let mut socket = TcpStream::connect(node.server.app.config.listen).unwrap();
+    let path = locked.path("/moves");
+    let token = locked.players[seat].token("access_token");
+    let body = body.to_string();
+    write!(
+        socket,
+        "POST {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\n\
+         Content-Length: {}\r\n\r\n{body}",
         body.len()
-    );
-    write!(socket, "{head}\r\n\r\n{body}").unwrap();
-    eventually("the move waits", || {
-        world
-            .db
-            .connections("wait_event_type = 'Lock' AND query LIKE '%matches%'")
-            == 1
-    });
-    drop(socket);
+    )
+    .unwrap();
+    world.db.await_blocked_writes(1);
 
+    // Once the server has closed its side too, it has given up on the request.
+    socket.shutdown(Shutdown::Write).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    assert_eq!(io::read_to_string(socket).unwrap(), "");
     free.steps(2);
-    holder.batch_execute("COMMIT").unwrap();
+
+    // The statement commits in any case. Only a handler that is still running publishes it.
+    drop(holder);
     assert_eq!(stream.next().unwrap()["type"], "played");
+}
+
+/// A match whose node has cached a lead that the database no longer has.
+struct LostLead {
+    game: Game,
+    /// The lead that the database has in its place.
+    stored_lead: Value,
+    /// A reply that is legal only after the cached lead.
+    reply_to_cached: Value,
+    /// A reply that is legal only after the stored lead.
+    reply_to_stored: Value,
+}
+
+impl LostLead {
+    /// This is the state after a failover that lost one lead, and another lead at the same version.
+    fn new(world: &World, node: &Node) -> Self {
+        let (game, suits) = loop {
+            let game = Game::new(node, json!({"first_dealer": "opponent"}));
+            let hands = [0, 1].map(|seat| game.view(seat)["you"]["cards"].clone());
+            let of_suit = |seat: usize, suit: char| {
+                let mut cards = hands[seat].list().iter();
+                cards.find(|card| card.text().ends_with(suit)).cloned()
+            };
+            // One card of each player, for each suit that both hold.
+            let suits = "SHDC"
+                .chars()
+                .filter_map(|suit| Some([of_suit(0, suit)?, of_suit(1, suit)?]));
+            if let [first, second, ..] = &Vec::from_iter(suits)[..] {
+                break (game, [first.clone(), second.clone()]);
+            }
+        };
+        let [
+            [cached_lead, reply_to_cached],
+            [stored_lead, reply_to_stored],
+        ] = suits;
+        game.send(0, &json!({"card": cached_lead})).ok();
+        world.db.tamper(&format!(
+            "UPDATE events SET data = jsonb_set(data, '{{card}}', '{stored_lead}')
+             WHERE match_id = '{}' AND version = 4",
+            game.id
+        ));
+        Self {
+            game,
+            stored_lead,
+            reply_to_cached,
+            reply_to_stored,
+        }
+    }
+
+    fn reply(&self, card: &Value) -> Answer {
+        self.game
+            .send(1, &json!({"card": card, "expected_version": 4}))
+    }
 }
 
 #[test]
 fn a_cached_state_that_the_database_has_lost_is_never_served_or_built_on() {
-    let (world, node) = World::with_node();
-    let game = Game::new(&node, json!({"first_dealer": "opponent"}));
-    let (lead, cards) = (game.next_move().1, game.view(0)["you"]["cards"].clone());
-    game.send(0, &lead).ok();
-    let reply = game.next_move().1;
+    let world = World::patient();
+    let node = world.node(&[]);
 
-    // As after a failover that lost the lead, and another lead in its place: the version is the same.
-    world.db.tamper(&format!(
-        "UPDATE events SET data = jsonb_set(data, '{{card}}', '{}') WHERE version = 4",
-        cards[9]
-    ));
-    let answer = game.send(1, &reply);
-    let view = game.view(1);
-    assert_eq!(
-        if answer.status == 200 {
-            &view["last_trick"]["led"]
-        } else {
-            &view["hand"]["led"]
-        },
-        &cards[9]
-    );
-    assert_ne!(answer.status, 500);
-    assert!(answer.status != 200 || answer.body == view);
+    let read = LostLead::new(&world, &node);
+    assert_eq!(read.game.view(1)["hand"]["led"], read.stored_lead);
+
+    let refused = LostLead::new(&world, &node);
+    refused
+        .reply(&refused.reply_to_cached)
+        .refused("must_follow_suit");
+    assert_eq!(refused.game.view(1)["hand"]["led"], refused.stored_lead);
+
+    let accepted = LostLead::new(&world, &node);
+    let view = accepted.reply(&accepted.reply_to_stored).ok();
+    assert_eq!(view["last_trick"]["led"], accepted.stored_lead);
+    assert_eq!(view, accepted.game.view(1));
 }
 
 #[test]
@@ -164,7 +212,7 @@ fn nodes_that_start_together_migrate_once_and_share_a_key() {
 
 #[test]
 fn a_node_keeps_to_its_pool_and_four_connections_more() {
-    let world = World::new();
+    let world = World::patient();
     let node = world.node(&["--pool-size=2"]);
     at_once(10, |_| Game::new(&node, json!({})).steps(3));
     assert!(world.db.connections("application_name LIKE 'preference%'") <= 6);

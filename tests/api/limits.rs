@@ -2,7 +2,8 @@
 
 use crate::support::*;
 
-/// Repeats a request until it is refused for its rate, and returns how many got through and the refusal.
+/// Repeats a request until it is refused for its rate, and returns how many got through and the
+/// refusal.
 fn exhaust(mut request: impl FnMut() -> Answer) -> (usize, Answer) {
     (0..5000)
         .map(|_| request())
@@ -17,7 +18,8 @@ fn from(node: &Client, address: &str) -> Client {
 
 #[test]
 fn an_account_has_50_waiting_matches_and_5_challenges_to_one_player_even_in_a_race() {
-    let (world, nodes) = World::with_two_nodes();
+    let world = World::patient();
+    let nodes = world.two_nodes();
     let (linh, minh) = (nodes[0].guest(), nodes[0].guest());
     let create =
         |index: usize, body: &Value| linh.at(&nodes[index % 2]).post("/v1/matches", body.clone());
@@ -40,7 +42,8 @@ fn an_account_has_50_waiting_matches_and_5_challenges_to_one_player_even_in_a_ra
 
 #[test]
 fn an_account_has_500_active_matches_and_a_bot_any_number() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let (linh, minh) = (node.guest(), node.guest());
     let (own, theirs) = (
         Game::offer(&linh, &minh, json!({})),
@@ -71,7 +74,8 @@ fn an_account_has_500_active_matches_and_a_bot_any_number() {
 
 #[test]
 fn a_pair_starts_10_rated_matches_a_day() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let (linh, minh, rated) = (
         node.register("linh"),
         node.register("minh"),
@@ -96,7 +100,8 @@ fn a_pair_starts_10_rated_matches_a_day() {
 
 #[test]
 fn an_account_holds_20_streams_or_waits_and_a_reader_that_has_gone_frees_its_place() {
-    let (_world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let game = Game::new(&node, json!({}));
     let [linh, minh] = &game.players;
     let mut streams = Vec::from_iter((0..20).map(|_| linh.stream("/v1/me/stream")));
@@ -117,7 +122,8 @@ fn an_account_holds_20_streams_or_waits_and_a_reader_that_has_gone_frees_its_pla
 
 #[test]
 fn one_caller_cannot_hold_every_export() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let (linh, conn) = (node.guest(), parking_lot::Mutex::new(world.db.connect()));
     conn.lock().batch_execute("BEGIN; LOCK finishes").unwrap();
     let answers = at_once(5, |_| {
@@ -135,7 +141,8 @@ fn one_caller_cannot_hold_every_export() {
 
 #[test]
 fn an_account_has_20_personal_tokens() {
-    let (_world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let linh = node.guest();
     let answers = at_once(21, |_| linh.post("/v1/me/tokens", json!({"name": "bot"})));
     assert_eq!(outcomes(&answers)[..2], ["limit_reached", "ok"]);
@@ -143,7 +150,8 @@ fn an_account_has_20_personal_tokens() {
 
 #[test]
 fn a_spent_limit_has_a_true_retry_after_and_never_costs_a_match() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let game = Game::new(&node, json!({"first_dealer": "opponent"}));
     let (linh, lead) = (&game.players[0], game.next_move().1);
     exhaust(|| linh.get("/v1/me"));
@@ -166,7 +174,7 @@ fn a_spent_limit_has_a_true_retry_after_and_never_costs_a_match() {
 
 #[test]
 fn wrong_guesses_are_limited_and_lock_out_nobody_elsewhere() {
-    let world = World::new();
+    let world = World::patient();
     let node = world.node(&["--trusted-proxies=127.0.0.1"]);
     let (guesser, home) = (from(&node, "198.51.100.7"), from(&node, "203.0.113.9"));
     let linh = home.register("linh");
@@ -235,7 +243,8 @@ fn wrong_guesses_are_limited_and_lock_out_nobody_elsewhere() {
 
 #[test]
 fn a_class_of_40_fits_behind_one_address_and_a_forwarding_header_is_ignored_by_default() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let mut addresses = (1..).map(|last| format!("198.51.100.{last}"));
     assert_eq!(
         exhaust(|| from(&node, &addresses.next().unwrap()).act("/v1/auth/guest")).0,

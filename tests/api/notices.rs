@@ -51,7 +51,7 @@ impl Hook {
 }
 
 fn open_world() -> (World, Node) {
-    let world = World::new();
+    let world = World::patient();
     let node = world.node(&[Receiver::ALLOW]);
     (world, node)
 }
@@ -144,6 +144,42 @@ fn each_player_hears_what_their_own_request_did_not_tell_them() {
         news(),
         json!([["match.ended"], ["match.challenged", "match.challenged"]])
     );
+}
+
+#[test]
+fn a_change_is_stored_together_with_its_notice_or_not_at_all() {
+    let (world, node) = open_world();
+    let linh = Hook::of(&node.guest());
+    let minh = Hook::of(&node.guest());
+    let with_its_notice = |recipient: &Hook, kind: &str, request: &dyn Fn() -> Answer| {
+        let events = world.db.count("events");
+        let mut expected = recipient.notices().each("type").list().to_vec();
+        world.db.run(
+            "CREATE TRIGGER no_notices AFTER INSERT ON outbox
+             FOR EACH ROW EXECUTE FUNCTION refuse_change()",
+        );
+        request().refused("internal_error");
+        assert_eq!(world.db.count("events"), events, "{kind}");
+
+        world.db.run("DROP TRIGGER no_notices ON outbox");
+        let answer = request();
+        assert_eq!(answer.outcome(), "ok", "{kind}");
+        settle(&world);
+        expected.push(json!(kind));
+        assert_eq!(recipient.notices().each("type").list(), expected);
+        answer.body
+    };
+
+    // These four requests take the four write paths.
+    let offer = json!({"opponent": minh.owner.id, "first_dealer": "creator"});
+    let created = with_its_notice(&minh, "match.challenged", &|| {
+        linh.owner.post("/v1/matches", offer.clone())
+    });
+    let game = Game::of(&created, &linh.owner, &minh.owner);
+    with_its_notice(&linh, "match.started", &|| game.act(1, "/join"));
+    let (seat, lead) = game.next_move();
+    with_its_notice(&linh, "match.your_turn", &|| game.send(seat, &lead));
+    with_its_notice(&minh, "match.ended", &|| game.act(0, "/resign"));
 }
 
 #[test]
@@ -286,7 +322,7 @@ fn a_webhook_that_is_gone_is_disabled_until_a_test_succeeds() {
 
 #[test]
 fn two_nodes_send_each_notice_once_and_a_receiver_that_hangs_delays_no_other() {
-    let world = World::new();
+    let world = World::patient();
     let nodes = [(); 2].map(|()| world.node(&[Receiver::ALLOW, UNLIMITED[0]]));
     let (stuck, hooks) = (
         Hook::of(&nodes[0].guest()),

@@ -11,9 +11,29 @@ fn count(answers: &[Answer], outcome: &str) -> usize {
         .count()
 }
 
+/// Makes two requests decide on the same state of a match, and then lets them write in this order.
+/// Postgres grants a row's lock in the order in which it was asked for.
+fn race_in_order(
+    world: &World,
+    game: &Game,
+    first: impl FnOnce() -> Answer + Send,
+    second: impl FnOnce() -> Answer + Send,
+) -> [Answer; 2] {
+    thread::scope(|scope| {
+        let holder = world.db.lock_match(&game.id);
+        let first = scope.spawn(first);
+        world.db.await_blocked_writes(1);
+        let second = scope.spawn(second);
+        world.db.await_blocked_writes(2);
+        drop(holder);
+        [first.join().unwrap(), second.join().unwrap()]
+    })
+}
+
 #[test]
 fn of_many_moves_at_one_version_exactly_one_lands() {
-    let (_world, nodes) = World::with_two_nodes();
+    let world = World::patient();
+    let nodes = world.two_nodes();
     let game = Game::new(&nodes[0], json!({"hands": 1}));
     for version in 3..23 {
         let (seat, _) = game.next_move();
@@ -41,7 +61,8 @@ fn of_many_moves_at_one_version_exactly_one_lands() {
 
 #[test]
 fn many_matches_move_at_once_and_each_keeps_its_own_cards() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let played = at_once(12, |_| {
         let game = Game::new(&node, json!({"hands": 1}));
         let sent = (0..20).map(|_| {
@@ -59,7 +80,8 @@ fn many_matches_move_at_once_and_each_keeps_its_own_cards() {
 
 #[test]
 fn of_many_joiners_one_is_seated() {
-    let (_world, nodes) = World::with_two_nodes();
+    let world = World::patient();
+    let nodes = world.two_nodes();
     let (creator, joiners) = (
         nodes[0].guest(),
         Vec::from_iter((0..10).map(|index| nodes[index % 2].guest())),
@@ -79,26 +101,24 @@ fn of_many_joiners_one_is_seated() {
 
 #[test]
 fn a_join_or_a_cancel_wins_and_never_both() {
-    let (_world, nodes) = World::with_two_nodes();
-    let (creator, joiner) = (nodes[0].guest(), nodes[1].guest());
-    for _ in 0..15 {
+    let world = World::patient();
+    let nodes = world.two_nodes();
+    let creator = nodes[0].guest();
+    let joiner = nodes[1].guest();
+    for (winner, status) in [(0, "cancelled"), (1, "active")] {
         let game = Game::offer(&creator, &joiner, json!({}));
-        let answers = at_once(2, |seat| game.act(seat, ["/cancel", "/join"][seat]));
-        assert_eq!(outcomes(&answers), ["match_not_waiting", "ok"]);
-        assert_eq!(
-            game.view(0)["status"],
-            if answers[0].status == 200 {
-                "cancelled"
-            } else {
-                "active"
-            }
-        );
+        let act = |seat: usize| game.act(seat, ["/cancel", "/join"][seat]);
+        let [won, lost] = race_in_order(&world, &game, || act(winner), || act(1 - winner));
+        won.ok();
+        lost.refused("match_not_waiting");
+        assert_eq!(game.view(0)["status"], status);
     }
 }
 
 #[test]
 fn both_players_asking_for_a_rematch_get_one_match() {
-    let (world, nodes) = World::with_two_nodes();
+    let world = World::patient();
+    let nodes = world.two_nodes();
     let (linh, minh) = (nodes[0].guest(), nodes[1].guest());
     for round in 1..=8 {
         let game = Game::start(&linh, &minh, json!({}));
@@ -118,7 +138,8 @@ fn both_players_asking_for_a_rematch_get_one_match() {
 
 #[test]
 fn many_quick_match_callers_are_all_paired() {
-    let (world, nodes) = World::with_two_nodes();
+    let world = World::patient();
+    let nodes = world.two_nodes();
     let callers = Vec::from_iter((0..20).map(|index| nodes[index % 2].guest()));
     let ids = at_once(20, |index| {
         callers[index].act("/v1/matches/quick").ok()["id"].clone()
@@ -138,7 +159,8 @@ fn many_quick_match_callers_are_all_paired() {
 
 #[test]
 fn matches_created_at_once_never_share_a_secret() {
-    let (_world, nodes) = World::with_two_nodes();
+    let world = World::patient();
+    let nodes = world.two_nodes();
     let creator = nodes[0].guest();
     let next = creator.get("/v1/me").ok()["next_commitment"].clone();
     let commitments = at_once(12, |index| {
@@ -157,38 +179,53 @@ fn matches_created_at_once_never_share_a_secret() {
     assert_eq!(commitments.iter().collect::<HashSet<_>>().len(), 12);
 }
 
+/// A match at the last instant of a turn. Only a request can end it, since the background task has
+/// nothing to check.
+fn at_its_deadline(world: &World, node: &Node) -> Game {
+    let game = Game::new(node, json!({"turn_seconds": 60}));
+    world.db.run("UPDATE matches SET check_at = NULL");
+    world.advance(60);
+    game
+}
+
 #[test]
-fn a_move_against_its_deadline_lands_or_loses_and_never_both() {
-    let (world, nodes) = World::with_two_nodes();
-    let (linh, minh) = (nodes[0].guest(), nodes[0].guest());
-    for round in 0..12 {
-        let game = Game::start(&linh, &minh, json!({"turn_seconds": 60}));
-        let (seat, body) = game.next_move();
-        world.advance(60);
-        world.db.run(&format!(
-            "UPDATE heartbeat SET at = '{}'",
-            world.in_seconds(1)
-        ));
-        let answers = at_once(2, |index| {
-            if index == 0 {
-                return game.send(seat, &body);
-            }
-            thread::sleep(std::time::Duration::from_micros(round * 400));
-            world.jump(1);
-            nodes[1].get(&game.path(""))
-        });
-        let expected = if answers[0].status == 200 {
-            "played"
-        } else {
-            "timed_out"
-        };
-        assert_eq!(game.events().each("type").list()[3..], [json!(expected)]);
-    }
+fn a_move_that_is_written_before_its_timeout_stands_alone() {
+    let world = World::patient();
+    let [one, two] = world.two_nodes();
+    let game = at_its_deadline(&world, &one);
+    let (seat, body) = game.next_move();
+    let read_late = || {
+        world.advance(1);
+        two.get(&game.path(""))
+    };
+    let [moved, read] = race_in_order(&world, &game, || game.send(seat, &body), read_late);
+    moved.ok();
+    assert_eq!(read.ok()["status"], "active");
+    assert_eq!(game.events().each("type").list()[3..], [json!("played")]);
+}
+
+#[test]
+fn a_timeout_that_is_written_before_a_move_stands_alone() {
+    let world = World::patient();
+    let [one, two] = world.two_nodes();
+    let game = at_its_deadline(&world, &one);
+    let (seat, body) = game.next_move();
+    world.advance(1);
+    // The move was decided in time, but is slower to reach the database.
+    let move_in_time = || {
+        world.jump(-1);
+        game.send(seat, &body)
+    };
+    let [read, moved] = race_in_order(&world, &game, || two.get(&game.path("")), move_in_time);
+    assert_eq!(read.ok()["result"]["reason"], "timeout");
+    moved.refused("stale_version");
+    assert_eq!(game.events().each("type").list()[3..], [json!("timed_out")]);
 }
 
 #[test]
 fn two_resignations_against_the_last_card_end_the_match_once() {
-    let (world, nodes) = World::with_two_nodes();
+    let world = World::patient();
+    let nodes = world.two_nodes();
     let (linh, minh) = (nodes[0].guest(), nodes[1].guest());
     for round in 1..=4 {
         let game = Game::about_to_end(&linh, &minh, "score");
@@ -216,7 +253,8 @@ fn two_resignations_against_the_last_card_end_the_match_once() {
     }
 }
 
-/// A match at the last card of a hand, whose player will then be on turn again and hold that same card.
+/// A match at the last card of a hand, whose player will then be on turn again and hold that same
+/// card.
 pub fn at_a_card_that_comes_again(world: &World, node: &Client) -> (Game, usize, Value) {
     use preference::unstable::rules::{BySeat, Seat, Secret};
     let game = Game::new(node, json!({"hands": 100, "turn_seconds": 0}));
@@ -242,32 +280,14 @@ pub fn at_a_card_that_comes_again(world: &World, node: &Client) -> (Game, usize,
 
 #[test]
 fn a_move_that_loses_a_race_to_the_end_of_its_hand_is_not_played_in_the_next() {
-    let world = World::new();
+    let world = World::patient();
     let nodes = [world.node(UNLIMITED), world.node(UNLIMITED)];
     let (game, seat, body) = at_a_card_that_comes_again(&world, &nodes[0]);
 
-    // Both have decided by the time that they wait for the lock.
-    let mut holder = world.db.connect();
-    holder
-        .batch_execute("BEGIN; SELECT FROM matches FOR UPDATE")
-        .unwrap();
-    let answers = thread::scope(|scope| {
-        let racing = scope.spawn(|| {
-            at_once(2, |index| {
-                game.at(&nodes[index])
-                    .send(seat, &json!({"card": body["card"]}))
-            })
-        });
-        eventually("both wait", || {
-            world
-                .db
-                .connections("wait_event_type = 'Lock' AND query LIKE '%matches%'")
-                == 2
-        });
-        holder.batch_execute("COMMIT").unwrap();
-        racing.join().unwrap()
-    });
-    assert_eq!(outcomes(&answers), ["ok", "stale_version"]);
+    let play = |node| game.at(node).send(seat, &json!({"card": body["card"]}));
+    let [won, lost] = race_in_order(&world, &game, || play(&nodes[0]), || play(&nodes[1]));
+    won.ok();
+    lost.refused("stale_version");
     assert!(
         game.view(seat)["you"]["legal_cards"]
             .list()

@@ -161,7 +161,7 @@ fn every_list_gives_each_row_once_over_tied_keys_while_matches_finish() {
 
 #[test]
 fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
-    let world = World::new();
+    let world = World::patient();
     let nodes = [world.node(UNLIMITED), world.node(UNLIMITED)];
     // Private matches share no row of totals, so only the counter keeps these in order.
     let reader = nodes[0].guest();
@@ -170,33 +170,39 @@ fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
             Game::start(&reader, &nodes[index % 2].guest(), json!({"private": true}))
         }));
     world.db.run(&format!(
-        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(2); RETURN NULL; END';
+        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
          CREATE CONSTRAINT TRIGGER late AFTER INSERT ON finishes INITIALLY DEFERRED
          FOR EACH ROW WHEN (new.match_id = '{}') EXECUTE FUNCTION stall()",
         games[0].id
     ));
 
-    let (games, mut seen, mut after) = (&games, Vec::new(), 0);
-    thread::scope(|scope| {
-        scope.spawn(|| games[0].act(1, "/resign").ok());
-        eventually("the first finish stalls", || {
-            world.db.connections("wait_event = 'PgSleep'") == 1
-        });
-        // Those that wait behind it for 2 seconds are refused.
-        let resign = |game: &Game| eventually("it ends", || game.act(1, "/resign").status != 503);
-        let others = scope.spawn(move || at_once(5, |index| resign(&games[index + 1])));
-        let mut is_last_poll = false;
-        while !is_last_poll {
-            is_last_poll = others.is_finished();
-            let records = reader.export(&format!("after={after}"));
-            after = records
-                .list()
-                .last()
-                .map_or(after, |record| record["sequence"].number());
-            seen.extend(ids(&records).list().iter().map(|id| id.text().to_owned()));
-            thread::sleep(std::time::Duration::from_millis(200));
+    let mut seen = Vec::new();
+    let mut after = 0;
+    let mut poll = || {
+        for record in reader.export(&format!("after={after}")).list() {
+            after = record["sequence"].number();
+            seen.push(record["match"]["id"].text().to_owned());
         }
+    };
+    let blocked = || {
+        world
+            .db
+            .connections("wait_event_type = 'Lock' AND query NOT LIKE '%heartbeat%'")
+    };
+    thread::scope(|scope| {
+        let mut holder = world.db.connect();
+        holder.batch_execute("SELECT pg_advisory_lock(1)").unwrap();
+        scope.spawn(|| games[0].act(1, "/resign").ok());
+        eventually("the first finish stalls in its commit", || blocked() == 1);
+        scope.spawn(|| at_once(5, |index| games[index + 1].act(1, "/resign").ok()));
+        // If a later finish could overtake the first, this poll would skip the first for good.
+        eventually("the other node's finishes wait or commit", || {
+            blocked() == 2 || world.db.count("finishes") > 0
+        });
+        poll();
     });
+    poll();
     seen.sort();
     assert_eq!(
         seen,
@@ -258,7 +264,7 @@ fn both_csv_forms_hold_what_the_record_does() {
 
 #[test]
 fn a_long_export_is_whole_compressed_on_request_and_broken_off_on_a_failure() {
-    let world = World::new();
+    let world = World::patient();
     let node = world.node(UNLIMITED);
     let (linh, minh) = (node.guest(), node.guest());
     at_once(4, |_| {

@@ -42,6 +42,39 @@ fn a_rated_match_moves_both_ratings_once_as_of_its_finish() {
 }
 
 #[test]
+fn setting_auto_play_on_a_finished_match_counts_nothing_again() {
+    let (world, node) = World::with_node();
+    let game = Game::start(
+        &node.register("linh"),
+        &node.register("minh"),
+        json!({"rated": true}),
+    );
+    game.act(1, "/resign").ok();
+    let counted = || {
+        let mut answers = vec![node.export("")];
+        for name in ["linh", "minh"] {
+            for rest in ["", "/stats", "/ratings"] {
+                answers.push(node.get(&format!("/v1/players/{name}{rest}")).ok());
+            }
+        }
+        answers
+    };
+    let before = counted();
+
+    // The first and third of these change nothing.
+    for auto_play in [false, true, true, false] {
+        let body = json!({"auto_play": auto_play});
+        let view = game.players[0].patch(&game.path("/you"), body).ok();
+        assert_eq!(view["you"]["auto_play"], auto_play);
+        assert_eq!(counted(), before);
+        assert_eq!(world.db.count("finishes"), 1);
+    }
+    // The server's totals are cached, so they are read only now.
+    assert_eq!(node.get("/v1/stats").ok()["finished_matches"], 1);
+    run(&mut world.command(&["verify"]), b"").unwrap();
+}
+
+#[test]
 fn the_leaderboard_puts_provisional_players_last_and_can_centre_on_one() {
     let (world, node) = World::with_node();
     let [top, bottom, new, newer, unrated] =
@@ -148,7 +181,7 @@ fn recount(matches: &[&Value], player: &str) -> Value {
 
 #[test]
 fn after_many_concurrent_finishes_every_total_equals_a_recount_and_rebuild_changes_none() {
-    let world = World::new();
+    let world = World::patient();
     let nodes = [world.node(UNLIMITED), world.node(UNLIMITED)];
     let players =
         Vec::from_iter((0..4).map(|index| nodes[index % 2].register(&format!("player{index}"))));

@@ -1,28 +1,103 @@
-//! Knowing when to move: the inbox, long polls and streams.
+//! How a player learns that it is their turn: the list of their matches, long polls and streams.
+//!
+//! These tests use [`World::patient`], so that no fallback poll can make up for a lost wake-up.
 
 use std::{
     io::{self, Write},
     net::TcpStream,
     thread,
+    time::Duration,
 };
 
 use crate::support::*;
 
-/// Sends a request that waits, does something once it does, and returns its answer.
+/// A copy of a client that gives up before a `wait=50` runs out. The server reads once more at the
+/// end of a wait, and that would hide a lost wake-up.
+fn impatient(caller: &Client) -> Client {
+    let mut caller = caller.clone();
+    caller.patience = Some(Duration::from_secs(40));
+    caller
+}
+
+/// Starts a long poll, calls `act` once it has subscribed, and returns its answer.
 fn while_waiting(node: &Node, caller: &Client, path: &str, act: impl FnOnce()) -> Answer {
     let waiters = || node.server.app.pubsub.subscriber_count();
     let before = waiters();
     thread::scope(|scope| {
-        let answer = scope.spawn(|| caller.at(node).get(path));
+        let answer = scope.spawn(|| impatient(caller).at(node).get(path));
         eventually("the request waits", || waiters() > before);
         act();
         answer.join().unwrap()
     })
 }
 
+/// Plays cards, and checks that each reaches both kinds of stream at `node` before the next is
+/// played. A stream's own first read may find one card, but only a wake-up finds the others.
+fn assert_moves_are_streamed(game: &Game, node: &Node, moves: usize) {
+    let watcher = game.players[0].at(node);
+    let mut streams = [
+        watcher.stream(&game.path("/stream")),
+        watcher.stream("/v1/me/stream"),
+    ];
+    for _ in 0..moves {
+        let version = game.step()["version"].clone();
+        for stream in &mut streams {
+            stream.until(|item| item["version"] == version);
+        }
+    }
+}
+
+/// Ends the relay connections that `condition` selects, and refuses new connections so that they
+/// cannot come back.
+fn cut_relays(world: &World, condition: &str) {
+    let mut admin = world.db.connect();
+    world.db.set_accepting(false);
+    let cut = format!(
+        "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
+         WHERE datname = current_database() AND {condition}"
+    );
+    admin.batch_execute(&cut).unwrap();
+}
+
+#[test]
+fn a_move_wakes_the_streams_of_its_own_node() {
+    let world = World::patient();
+    let node = world.node(&[]);
+    assert_moves_are_streamed(&Game::new(&node, json!({})), &node, 10);
+}
+
+#[test]
+fn a_move_wakes_the_streams_of_another_node() {
+    let world = World::patient();
+    let [one, two] = world.two_nodes();
+    assert_moves_are_streamed(&Game::new(&one, json!({})), &two, 10);
+}
+
+#[test]
+fn the_fallback_poll_finds_a_change_that_nobody_announced() {
+    let mut world = World::patient();
+    let silent = world.node(&[]);
+    eventually("the first node listens", || {
+        world.db.connections(RELAY) == 1
+    });
+    let silent_relay: i32 = world.db.one(&format!(
+        "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND {RELAY}"
+    ));
+    world.timeouts.fallback_poll = Duration::ZERO;
+    let nodes = [silent, world.node(&[])];
+    world.await_relays(&nodes);
+    let [silent, polling] = &nodes;
+    let game = Game::new(silent, json!({}));
+
+    // The second node still listens, but hears nothing, as if the first had died after each commit.
+    cut_relays(&world, &format!("pid = {silent_relay}"));
+    assert_moves_are_streamed(&game, polling, 3);
+}
+
 #[test]
 fn the_inbox_holds_open_matches_newest_first_and_ended_ones_on_request() {
-    let (world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let (linh, minh) = (node.guest(), node.guest());
     let [long_over, just_over, active] = [(); 3].map(|()| Game::start(&linh, &minh, json!({})));
     long_over.act(0, "/resign").ok();
@@ -49,7 +124,8 @@ fn the_inbox_holds_open_matches_newest_first_and_ended_ones_on_request() {
 
 #[test]
 fn my_turn_lists_the_most_urgent_first_and_those_with_no_clock_last() {
-    let (_world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let (linh, minh) = (node.guest(), node.guest());
     let [unhurried, slow, fast] = [0, 9000, 60].map(|seconds| {
         Game::start(
@@ -67,14 +143,18 @@ fn my_turn_lists_the_most_urgent_first_and_those_with_no_clock_last() {
         );
     }
     assert_eq!(
-        minh.get("/v1/me/matches?turn=MINE&wait=50").ok().each("id"),
+        impatient(&minh)
+            .get("/v1/me/matches?turn=MINE&wait=50")
+            .ok()
+            .each("id"),
         json!([theirs.id])
     );
 }
 
 #[test]
 fn a_wait_is_answered_by_a_move_on_another_node_or_by_its_time_running_out() {
-    let (_world, [one, two]) = World::with_two_nodes();
+    let world = World::patient();
+    let [one, two] = world.two_nodes();
     let game = Game::new(&one, json!({"first_dealer": "creator"}));
     assert_eq!(
         game.players[0].get("/v1/me/matches?turn=mine&wait=1").ok(),
@@ -93,7 +173,10 @@ fn a_wait_is_answered_by_a_move_on_another_node_or_by_its_time_running_out() {
         while_waiting(&two, &one, &game.path("?after=4&wait=50"), || game.steps(1)).ok()["version"],
         5
     );
-    assert_eq!(one.get(&game.path("?after=4&wait=50")).ok()["version"], 5);
+    assert_eq!(
+        impatient(&one).get(&game.path("?after=4&wait=50")).ok()["version"],
+        5
+    );
     one.get(&game.path("?after=6&wait=50"))
         .refused("stale_version");
     one.get(&game.path("?version=1&wait=5")).invalid("version");
@@ -101,7 +184,8 @@ fn a_wait_is_answered_by_a_move_on_another_node_or_by_its_time_running_out() {
 
 #[test]
 fn each_ending_reaches_both_streams_and_a_pending_wait() {
-    let (world, [one, two]) = World::with_two_nodes();
+    let world = World::patient();
+    let [one, two] = world.two_nodes();
     for reason in ENDINGS {
         let game = Game::about_to_end(&one.guest(), &one.guest(), reason);
         let (watcher, version) = (game.players[1].at(&two), game.view(0)["version"].number());
@@ -126,7 +210,7 @@ fn each_ending_reaches_both_streams_and_a_pending_wait() {
                 (reason, version + 1)
             );
         }
-        watcher
+        impatient(&watcher)
             .get(&game.path(&format!("?after={}&wait=50", version + 1)))
             .ok();
         watcher
@@ -141,7 +225,8 @@ fn each_ending_reaches_both_streams_and_a_pending_wait() {
 
 #[test]
 fn a_stream_cut_anywhere_resumes_on_another_node_with_each_event_once() {
-    let (_world, nodes) = World::with_two_nodes();
+    let world = World::patient();
+    let nodes = world.two_nodes();
     let game = Game::new(&nodes[0], json!({"hands": 2}));
     let mut seen = Vec::new();
     thread::scope(|scope| {
@@ -186,7 +271,8 @@ fn a_stream_cut_anywhere_resumes_on_another_node_with_each_event_once() {
 
 #[test]
 fn my_stream_opens_with_the_open_matches_and_resumes_with_those_that_ended_meanwhile() {
-    let (world, [one, two]) = World::with_two_nodes();
+    let world = World::patient();
+    let [one, two] = world.two_nodes();
     let (linh, minh) = (one.guest(), one.guest());
     let [over, open] = [(); 2].map(|()| Game::start(&linh, &minh, json!({})));
     over.act(0, "/resign").ok();
@@ -215,7 +301,8 @@ fn my_stream_opens_with_the_open_matches_and_resumes_with_those_that_ended_meanw
 
 #[test]
 fn a_stream_is_not_held_back_for_a_client_that_asks_for_compression() {
-    let (_world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let game = Game::new(&node, json!({}));
     let mut stream = node
         .with("Accept-Encoding", "gzip, br, zstd")
@@ -226,40 +313,20 @@ fn a_stream_is_not_held_back_for_a_client_that_asks_for_compression() {
 
 #[test]
 fn with_notifications_cut_waiters_still_wake_and_the_connection_comes_back() {
-    let (world, [one, two]) = World::with_two_nodes();
-    let listening = "application_name = 'preference wake-ups'";
-    eventually("both listen", || world.db.connections(listening) == 2);
+    let world = World::patient();
+    let [one, two] = world.two_nodes();
     let game = Game::new(&one, json!({}));
-    let watcher = game.players[0].at(&two);
-    let mut streams = [
-        watcher.stream(&game.path("/stream")),
-        watcher.stream("/v1/me/stream"),
-    ];
-
-    // While new connections are refused, the ones that are cut cannot come back.
-    let mut admin = world.db.connect();
-    world.db.set_accepting(false);
-    let cut = format!(
-        "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() AND {listening}"
-    );
-    admin.batch_execute(&cut).unwrap();
-    for _ in 0..2 {
-        let version = game.step()["version"].clone();
-        for stream in &mut streams {
-            stream.until(|news| news["version"] == version);
-        }
-    }
+    cut_relays(&world, RELAY);
+    assert_moves_are_streamed(&game, &two, 2);
     world.db.set_accepting(true);
-    eventually("both listen again", || world.db.connections(listening) == 2);
+    eventually("both listen again", || world.db.connections(RELAY) == 2);
 }
 
 #[test]
 fn a_change_is_sent_to_the_other_nodes_as_a_notification() {
     use postgres::fallible_iterator::FallibleIterator;
-    let (world, [one, _two]) = World::with_two_nodes();
-    eventually("the first knows of the second", || {
-        one.server.app.heartbeat.has_other_nodes()
-    });
+    let world = World::patient();
+    let [one, _two] = world.two_nodes();
     let mut listener = world.db.connect();
     listener.batch_execute("LISTEN preference").unwrap();
     let id = Game::new(&one, json!({})).id.replace('-', "");
@@ -272,11 +339,13 @@ fn a_change_is_sent_to_the_other_nodes_as_a_notification() {
 
 #[test]
 fn a_node_that_stops_ends_its_streams_and_answers_its_waits() {
-    let (_world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let game = Game::new(&node, json!({}));
     let stream = node.stream(&game.path("/stream"));
     thread::scope(|scope| {
-        let waiting = scope.spawn(|| game.players[0].get(&game.path("?after=3&wait=50")));
+        let waiting =
+            scope.spawn(|| impatient(&game.players[0]).get(&game.path("?after=3&wait=50")));
         eventually("both wait", || {
             node.server.app.pubsub.subscriber_count() == 2
         });
@@ -288,7 +357,8 @@ fn a_node_that_stops_ends_its_streams_and_answers_its_waits() {
 
 #[test]
 fn a_head_request_opens_no_stream() {
-    let (_world, node) = World::with_node();
+    let world = World::patient();
+    let node = world.node(&[]);
     let (game, mut socket) = (
         Game::new(&node, json!({})),
         TcpStream::connect(node.server.app.config.listen).unwrap(),

@@ -228,7 +228,10 @@ fn a_name_that_is_slow_to_find_takes_one_thread_and_delays_no_other() {
 
     let slow: Vec<_> = (0..20).map(|_| start("slow.test")).collect();
     assert_eq!(runtime.block_on(start("quick.test")).unwrap(), DELIVERED);
-    assert!(lookups.load(Ordering::SeqCst) <= 1);
+    crate::support::eventually("the slow lookup starts", || {
+        lookups.load(Ordering::SeqCst) > 0
+    });
+    assert_eq!(lookups.load(Ordering::SeqCst), 1);
     drop(closed);
     assert!(
         slow.into_iter()

@@ -13,6 +13,8 @@ use preference::unstable::LocalPostgres;
 use tempfile::TempDir;
 use url::Url;
 
+use super::eventually;
+
 /// A folder that Postgres can reach even when it runs as another user.
 pub fn scratch() -> TempDir {
     tempfile::Builder::new()
@@ -21,7 +23,8 @@ pub fn scratch() -> TempDir {
         .unwrap()
 }
 
-/// `TEST_DATABASE_URL`, or else a private Postgres that stops, and is deleted, when this process has gone.
+/// `TEST_DATABASE_URL`, or else a private Postgres that stops, and is deleted, when this process
+/// has gone.
 static CLUSTER: LazyLock<(String, Option<(LocalPostgres, Child)>)> = LazyLock::new(|| {
     if let Ok(url) = std::env::var("TEST_DATABASE_URL") {
         return (url, None);
@@ -87,8 +90,8 @@ impl Database {
         }
     }
 
-    /// `DATABASE_URL` and `PREFERENCE_DIRECT_DATABASE_URL`. They differ if `TEST_POOLER_URL` names a pooler that
-    /// stands before `TEST_DATABASE_URL`.
+    /// `DATABASE_URL` and `PREFERENCE_DIRECT_DATABASE_URL`. They differ if `TEST_POOLER_URL` names
+    /// a pooler that stands before `TEST_DATABASE_URL`.
     pub fn urls(&self) -> (String, Option<&str>) {
         match std::env::var("TEST_POOLER_URL") {
             Ok(pooler) => (with_name(&pooler, &self.name), Some(&self.url)),
@@ -138,7 +141,26 @@ impl Database {
         ))
     }
 
-    /// Takes new connections, or refuses them.
+    /// Locks a match's row until the returned connection is dropped.
+    pub fn lock_match(&self, id: &str) -> postgres::Client {
+        let mut holder = self.connect();
+        let lock = format!("BEGIN; SELECT FROM matches WHERE id = '{id}' FOR UPDATE");
+        holder.batch_execute(&lock).unwrap();
+        holder
+    }
+
+    /// Waits until this many statements are waiting for a lock on a match's row.
+    #[track_caller]
+    pub fn await_blocked_writes(&self, count: i64) {
+        // Heartbeats name `matches` too, and briefly wait for each other.
+        let blocked = "wait_event_type = 'Lock' AND query LIKE '%matches%' \
+                       AND query NOT LIKE '%heartbeat%'";
+        eventually(&format!("{count} writes wait for the match"), || {
+            self.connections(blocked) == count
+        });
+    }
+
+    /// Makes the database accept or refuse new connections.
     pub fn set_accepting(&self, accepting: bool) {
         connect(&CLUSTER.0)
             .batch_execute(&format!(
@@ -161,7 +183,8 @@ impl Database {
 
 impl Drop for Database {
     fn drop(&mut self) {
-        // Dropping a database forces a checkpoint, and the private Postgres is deleted whole anyway.
+        // Dropping a database forces a checkpoint, and the private Postgres is deleted whole
+        // anyway.
         if CLUSTER.1.is_none() {
             connect(&CLUSTER.0)
                 .batch_execute(&format!("DROP DATABASE {} WITH (FORCE)", self.name))

@@ -1,4 +1,5 @@
-//! Real servers on a real Postgres, and clients that hold every answer against the OpenAPI document.
+//! Real servers on a real Postgres, and clients that hold every answer against the OpenAPI
+//! document.
 
 mod answer;
 mod client;
@@ -25,7 +26,7 @@ pub use game::{ENDINGS, Game};
 pub use process::{Process, preference, run};
 pub use serde_json::{Value, json};
 pub use stream::Stream;
-pub use world::{Node, UNLIMITED, World};
+pub use world::{Node, RELAY, UNLIMITED, World};
 
 /// How long anything may take before a test gives up. No test measures time.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -1,21 +1,34 @@
 //! Nodes in this process, on one database and one clock that moves only when a test moves it.
 
-use std::{net::TcpListener, ops::Deref, process::Command};
+use std::{net::TcpListener, ops::Deref, process::Command, time::Duration};
 
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use clap::{CommandFactory, FromArgMatches};
-use preference::unstable::{self, Cli, Clock, Server};
+use preference::unstable::{self, Cli, Clock, Server, Timeouts};
 
-use super::{Client, Database, preference};
+use super::{Client, Database, PATIENCE, eventually, preference};
 
 pub const UNLIMITED: &[&str] = &["--rate-limits=off"];
+
+/// Selects the relays' connections in `pg_stat_activity`.
+pub const RELAY: &str = "application_name = 'preference wake-ups'";
+
+/// Timeouts that a test never reaches, however busy the machine is.
+const PATIENT: Timeouts = Timeouts {
+    queue: PATIENCE,
+    lock: PATIENCE,
+    idle_in_transaction: PATIENCE,
+    fallback_poll: Duration::MAX,
+};
 
 pub struct World {
     pub db: Database,
     clock: Clock,
+    /// The timeouts of the nodes that are started from now on.
+    pub timeouts: Timeouts,
 }
 
-/// Calls as nobody.
+/// A node, which also acts as an anonymous client of itself.
 pub struct Node {
     client: Client,
     pub server: Server,
@@ -38,6 +51,16 @@ impl World {
         Self {
             db: Database::empty(),
             clock: Clock::stopped(now),
+            timeouts: Timeouts::default(),
+        }
+    }
+
+    /// A world for a test that holds a lock, fills a queue or waits for a wake-up. Its nodes never
+    /// give up on a lock or a queue, and have no fallback poll that could hide a lost wake-up.
+    pub fn patient() -> Self {
+        Self {
+            timeouts: PATIENT,
+            ..Self::new()
         }
     }
 
@@ -53,11 +76,31 @@ impl World {
         (world, nodes)
     }
 
+    /// Starts the world's first two nodes, and returns once each relays its changes to the other.
+    /// Until then, only the fallback poll would tell a node of the other's changes.
+    pub fn two_nodes(&self) -> [Node; 2] {
+        let nodes = [self.node(&[]), self.node(&[])];
+        self.await_relays(&nodes);
+        nodes
+    }
+
+    /// Waits until each of the world's nodes listens for notifications and knows of another node.
+    pub fn await_relays(&self, nodes: &[Node]) {
+        // A relay sends a greeting once it listens.
+        let listening = format!("{RELAY} AND query LIKE '%pg_notify%'");
+        eventually("all nodes listen and know of each other", || {
+            self.db.connections(&listening) == nodes.len() as i64
+                && nodes
+                    .iter()
+                    .all(|node| node.server.app.heartbeat.has_other_nodes())
+        });
+    }
+
     pub fn node(&self, flags: &[&str]) -> Node {
         let command = Cli::command().mut_args(|argument| argument.env(None));
-        let cli =
-            Cli::from_arg_matches(&command.get_matches_from(["preference"].iter().chain(flags)))
-                .unwrap();
+        let arguments = command.get_matches_from(["preference"].iter().chain(flags));
+        let mut cli = Cli::from_arg_matches(&arguments).unwrap();
+        cli.config.timeouts = self.timeouts;
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let client = Client::nobody(&format!("http://{}", listener.local_addr().unwrap()));
         let (url, direct) = self.db.urls();
@@ -76,7 +119,7 @@ impl World {
         self.now() + TimeDelta::seconds(seconds)
     }
 
-    /// Time passes, with the nodes serving throughout.
+    /// Moves the clock forward, as if the nodes had been serving throughout.
     pub fn advance(&self, seconds: i64) {
         self.db.run(&format!(
             "UPDATE heartbeat SET at = '{}'",
@@ -85,14 +128,15 @@ impl World {
         self.jump(seconds);
     }
 
-    /// Time passes with no heartbeat, which is an outage.
+    /// Moves the clock without a heartbeat, so that more than 2 seconds count as an outage.
     pub fn jump(&self, seconds: i64) {
         self.clock.set(self.in_seconds(seconds));
     }
 
-    /// A subcommand of the binary, on this database.
+    /// Prepares a run of the binary on this world's database. It uses the real clock.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let (mut command, (url, direct)) = (preference(arguments), self.db.urls());
+        let mut command = preference(arguments);
+        let (url, direct) = self.db.urls();
         command
             .env("DATABASE_URL", url)
             .env("PREFERENCE_DIRECT_DATABASE_URL", direct.unwrap_or_default());
