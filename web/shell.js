@@ -1,61 +1,85 @@
-/** The frame around every screen: the navigation, the count of matches on the player's turn, and the offline notice. */
-import { connected } from './api/http.js';
+/**
+ * The frame around every screen: the navigation, the alerts about other matches, and the offline notice.
+ *
+ * @import {IconName} from './ui/icon.js'
+ */
+import { alertLinks } from './alerts.js';
+import { connected, send } from './api/http.js';
+import { account, accountSwitched, loginEnded } from './api/session.js';
 import { matchesChanged, myTurns } from './api/store.js';
-import { account, loginEnded } from './api/session.js';
-import { fill, h, byId } from './lib/dom.js';
-import { navigated } from './lib/navigation.js';
-import { otherLanguage, switchLanguage, t } from './text/language.js';
+import { byId, fill, h } from './lib/dom.js';
+import { link, returningHere } from './lib/navigation.js';
+import { fillGuarded } from './lib/taps.js';
+import { currentPath, url } from './lib/urls.js';
+import { t } from './text/common.js';
+import { otherLanguage, switchLanguage } from './text/language.js';
 import { button } from './ui/controls.js';
 import { icon } from './ui/icon.js';
 import { toast } from './ui/toasts.js';
 
-const turns = h('div', { class: 'turns' });
+const PROBE_INTERVAL = 5000;
+
+const alerts = h('div', { class: 'alerts' });
 let screenTitle = '';
+let isConnected = true;
 
 /** @param {string} title */
 export function drawShell(title) {
   screenTitle = title;
   document.documentElement.lang = t.code;
-  const links = [
-    ['/', 'cards', t.nav.play],
-    ['/lobby', 'people', t.lobby.title],
-    ['/leaderboard', 'trophy', t.nav.leaders],
-    ['/rules', 'book', t.nav.rules],
-    ['/account', 'person', account() ? t.nav.account : t.signIn.title],
-  ].map(([href, name, label]) =>
-    h('a', { href, id: `nav-${name}`, 'aria-current': href === location.pathname && 'page' }, icon(name), label),
-  );
+  const logo = h('img', { src: url('/web/images/logo.svg'), alt: '' });
   fill(
     byId('bar'),
-    h('a', { class: 'brand', href: '/' }, h('img', { src: '/web/images/logo.svg', alt: '' }), t.name),
-    h('nav', {}, links),
-    turns,
+    link('/', [logo, h('span', {}, t.name)], { class: 'brand', id: 'brand' }),
+    h(
+      'nav',
+      {},
+      tab('/', 'cards', t.nav.play),
+      tab('/lobby', 'people', t.nav.lobby),
+      tab('/leaderboard', 'trophy', t.nav.leaders),
+      tab('/rules', 'book', t.nav.rules),
+      account() ? tab('/account', 'person', t.nav.account) : tab(returningHere('/sign-in'), 'person', t.common.signIn),
+    ),
+    alerts,
     languageButton(),
   );
-  drawTurns();
+  drawAlerts();
+  drawConnection();
+}
+
+/**
+ * @param {string} path
+ * @param {IconName} name
+ * @param {string} label
+ */
+function tab(path, name, label) {
+  const isCurrent = path.split('?')[0] === currentPath();
+  return link(path, [icon(name), h('span', {}, label)], { id: `nav-${name}`, 'aria-current': isCurrent && 'page' });
 }
 
 function languageButton() {
   const { code, name } = otherLanguage();
-  const change = async () => {
-    await switchLanguage();
-    navigated.emit();
-  };
   const label = [code.toUpperCase(), h('span', { class: 'visually-hidden' }, `: ${name}`)];
-  return button(label, change, { class: 'icon-button', lang: code, title: name });
+  return button(label, switchLanguage, { class: 'icon-button', id: 'language', lang: code, title: name });
 }
 
-function drawTurns() {
-  const waiting = myTurns();
-  document.title = `${waiting.length ? `(${waiting.length}) ` : ''}${screenTitle} · ${t.name}`;
-  const elsewhere = waiting.map(({ id }) => `/match/${id}`).filter((path) => path !== location.pathname);
-  const [href] = elsewhere;
-  fill(turns, href && h('a', { href, id: 'turns' }, t.home.yourTurn, ' ', h('b', {}, elsewhere.length)));
+function drawAlerts() {
+  const turns = myTurns().length;
+  document.title = `${turns ? `(${turns}) ` : ''}${screenTitle} · ${t.name}`;
+  fillGuarded(alerts, alertLinks());
 }
 
-matchesChanged.listen(drawTurns);
-loginEnded.listen(() => toast(t.refusals.unauthenticated));
-connected.listen((isConnected) => {
+function drawConnection() {
   const text = isConnected ? '' : t.common.reconnecting;
   if (byId('connection').textContent !== text) byId('connection').textContent = text;
+}
+
+matchesChanged.listen(drawAlerts);
+accountSwitched.listen(() => drawShell(screenTitle));
+loginEnded.listen(() => toast(t.refusals.unauthenticated));
+connected.listen((isNow) => {
+  isConnected = isNow;
+  drawConnection();
 });
+// Any answer takes the offline notice down, but the screen may have nothing else to ask for.
+setInterval(() => isConnected || document.hidden || send('GET', '/readyz').catch(() => {}), PROBE_INTERVAL);

@@ -1,29 +1,21 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { describe, it } from 'node:test';
-import { setTimeout } from 'node:timers/promises';
 
-import { assertAccessible, follow, openTab, press, sees, showsToast, useTable } from './support/browser.js';
+import { useTable } from './support/browser.js';
+import {
+  assertAccessible,
+  follow,
+  openSection,
+  openTab,
+  press,
+  readSecret,
+  sees,
+  showsToast,
+  storedSession,
+  submit,
+} from './support/page.js';
 import { PASSWORD } from './support/server.js';
-
-const storedSession = (page) => page.evaluate(() => JSON.parse(localStorage.getItem('session')));
-
-async function openSection(page, title) {
-  const summary = page.locator('summary', { hasText: title });
-  await summary.click();
-  return summary.locator('..');
-}
-
-async function submit(scope, values) {
-  for (const [name, value] of Object.entries(values)) await scope.locator(`[name=${name}]`).fill(value);
-  await scope.locator('form button').click();
-}
-
-async function readSecret(page) {
-  const secret = await page.getByRole('dialog').getByRole('textbox').inputValue();
-  await press(page, 'Close');
-  return secret;
-}
 
 describe('accounts', () => {
   const { server, visit, allow } = useTable();
@@ -55,7 +47,15 @@ describe('accounts', () => {
     await press(page, 'Sign out');
     await follow(page, 'Sign in');
     await follow(page, 'Forgot your password?');
-    await submit(page, { recovery_code, username: 'minh', password: 'the second one' });
+    await sees(page, 'deletes your personal tokens and webhooks');
+    allow(/status of 401/);
+    await submit(page, { recovery_code: 'WRONG', username: 'minh', password: 'the second one' });
+    await sees(page, 'That username and recovery code do not match.');
+    await submit(page, { recovery_code });
+    await sees(page, 'A recovery code works only once.');
+    await press(page, 'Make a new recovery code');
+    assert.notEqual(await readSecret(page), recovery_code);
+    await follow(page, 'Continue');
 
     await follow(page.getByRole('navigation'), 'Account');
     await submit(await openSection(page, 'Password'), {
@@ -65,7 +65,6 @@ describe('accounts', () => {
     await showsToast(page, 'Your password is changed.');
 
     const other = await visit('/sign-in');
-    allow(/status of 401/);
     await submit(other, { username: 'minh', password: PASSWORD });
     await sees(other, 'That username and password do not match.');
     await submit(other, { password: 'the third one' });
@@ -93,14 +92,8 @@ describe('accounts', () => {
     await webhooks.getByLabel('Format').selectOption('standard');
     await submit(webhooks, { url: `${server.url}/hook` });
     assert.match(await readSecret(page), /^whsec_/);
-    // The page waits only so long for the outcome, so its requests are held until there is one.
-    await page.route('/v1/me/webhooks', async (route) => {
-      while (!(await server.call(me, 'GET', '/v1/me/webhooks')).items[0].last_attempt_at) await setTimeout(100);
-      await route.continue();
-    });
     await press(webhooks, 'Test');
     await sees(page, 'The last delivery failed');
-    await page.unroute('/v1/me/webhooks');
 
     const blocks = await openSection(page, 'Blocked players');
     await submit(blocks, { player: 'pest' });
@@ -108,9 +101,11 @@ describe('accounts', () => {
 
     await openSection(page, 'Your data');
     await assertAccessible(page);
+    const open = await server.call(me, 'POST', '/v1/matches');
     const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Export')]);
     const copy = JSON.parse(await readFile(await file.path(), 'utf8'));
     assert.deepEqual([copy.tokens.length, copy.webhooks.length, copy.blocks.length], [1, 1, 1]);
+    assert.equal(copy.matches[0].id, open.id);
 
     for (const [section, action] of [
       [tokens, 'Revoke'],

@@ -1,24 +1,33 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { before, describe, it } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 
-import { DESKTOP, PHONE, assertAccessible, follow, press, sees, useTable } from './support/browser.js';
+import { DESKTOP, NARROW, useTable } from './support/browser.js';
+import { assertAccessible, follow, press, sees } from './support/page.js';
 
 /** Loads a page. Returns the status of each file, and the bytes of all answers on the wire. */
 async function measure(page, path) {
   const protocol = await page.context().newCDPSession(page);
   const statuses = [];
   const sizes = [];
-  // Of these answers, only the table's files have an ETag.
   protocol.on(
     'Network.responseReceivedExtraInfo',
-    ({ statusCode, headers }) => headers.etag && statuses.push(statusCode),
+    ({ statusCode, headers }) =>
+      headers.etag && !headers['content-type']?.includes('json') && statuses.push(statusCode),
   );
   protocol.on('Network.loadingFinished', ({ encodedDataLength }) => sizes.push(encodedDataLength));
+  await page.goto('about:blank');
   await protocol.send('Network.enable');
+  const unfinished = new Set();
+  protocol.on(
+    'Network.requestWillBeSent',
+    ({ requestId, request }) => request.url.endsWith('/stream') || unfinished.add(requestId),
+  );
+  protocol.on('Network.loadingFinished', ({ requestId }) => unfinished.delete(requestId));
   await page.goto(path);
   await page.locator('main h1').waitFor();
-  await page.waitForLoadState('networkidle');
+  while (unfinished.size) await setTimeout(50);
 
   await protocol.detach();
   return { statuses, bytes: sizes.reduce((sum, size) => sum + size) };
@@ -41,11 +50,12 @@ describe('pages', () => {
 
   it('loads at most 100 KiB at first, headers included, and only revalidates after that', async (test) => {
     const { invite_code } = await server.call(minh, 'POST', '/v1/matches', { private: true });
-    for (const [path, locale] of [
+    for (const [path, locale, as] of [
       ['/', 'en-GB'],
       [`/join/${invite_code}`, 'vi-VN'],
+      [`/match/${active.id}`, 'en-GB', linh],
     ]) {
-      const page = await visit('about:blank', { locale });
+      const page = await visit('about:blank', { locale, as });
       const first = await measure(page, path);
       const again = await measure(page, path);
       test.diagnostic(
@@ -88,7 +98,7 @@ describe('pages', () => {
   });
 
   for (const [locale, colorScheme, viewport] of [
-    ['vi-VN', 'light', PHONE],
+    ['vi-VN', 'light', NARROW],
     ['en-GB', 'dark', DESKTOP],
   ]) {
     it(`every screen is accessible in ${locale}, ${colorScheme}, ${viewport.width} pixels wide`, async () => {

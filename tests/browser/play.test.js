@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
+import { DESKTOP, useTable } from './support/browser.js';
 import {
-  DESKTOP,
   assertAccessible,
   follow,
   hasTitle,
@@ -13,14 +13,12 @@ import {
   press,
   recordWrites,
   sees,
-  showsToast,
+  storedSession,
   toastsShown,
-  useTable,
-} from './support/browser.js';
+} from './support/page.js';
 
 describe('playing', () => {
   const { server, visit, allow } = useTable();
-  const pair = (name) => Promise.all([server.register(`${name}-0`), server.register(`${name}-1`)]);
   const versionOf = async ({ id }) => (await server.call(undefined, 'GET', `/v1/matches/${id}`)).version;
 
   it('two browsers meet by an invite link and finish a match across a restart of the server', async () => {
@@ -32,7 +30,7 @@ describe('playing', () => {
     await sees(host, 'Copied.');
     await assertAccessible(host);
 
-    const friend = await visit(await host.getByRole('textbox').inputValue(), { locale: 'vi-VN' });
+    const friend = await visit(await host.locator('.copy-box code').innerText(), { locale: 'vi-VN' });
     await assertAccessible(friend);
     await press(friend, 'Vào bàn');
     const both = (act) => Promise.all([host, friend].map(act));
@@ -44,7 +42,7 @@ describe('playing', () => {
     await server.start();
     await both((page) => play(page));
 
-    const session = await host.evaluate(() => JSON.parse(localStorage.getItem('session')));
+    const session = await storedSession(host);
     const { players } = await server.call(session, 'GET', `/v1/matches/${matchId(host)}`);
     const scores = players.map(({ score }) => String(score).replace('-', '−'));
     assert.equal(await host.locator('.final-score').innerText(), scores.join(' : '));
@@ -76,7 +74,7 @@ describe('playing', () => {
       const { setTimeout } = window;
       window.setTimeout = (work, delay) => {
         const cards = [...trick.querySelectorAll('.card')].map((card) => card.ariaLabel);
-        if (cards.length === 2 && delay >= 1000) tricks.add(cards.join());
+        if (cards.length === 2 && delay >= 1000 && delay < 1500) tricks.add(cards.join());
         return setTimeout(work, delay);
       };
       return tricks;
@@ -85,25 +83,22 @@ describe('playing', () => {
     assert.equal(await pausedTricks.evaluate((tricks) => tricks.size), 10, 'each trick stays for a second');
     await assertAccessible(page);
 
-    // The deal is random and might have no costly card, so the analysis is given exactly two.
-    const analysis = await server.call(undefined, 'GET', `/v1/matches/${matchId(page)}/analysis`);
-    analysis.hands[0].plays.forEach((card, index) => {
-      card.tricks_lost = index === 3 ? 1 : 0;
-      card.expected_loss = index === 6 ? 0.25 : 0.24;
-    });
-    await page.route('**/analysis', (route) => route.fulfill({ json: analysis }));
     const record = await server.call(undefined, 'GET', `/v1/matches/${matchId(page)}/record`);
     const { trick_winner } = record.events.find((event) => 'trick_winner' in event);
 
     await follow(page, 'Review');
+    await page.locator('.costliest small').waitFor();
+    await page.locator('.moves button').first().click();
+    await press(page, 'Previous card');
     await sees(page, 'Tricks with open hands');
     assert.equal(await page.locator('.fan').getByRole('img').count(), 20);
     await press(page, 'Next card');
     await page.keyboard.press('ArrowRight');
-    await sees(page, ['You take the trick', 'bot-medium takes the trick'][trick_winner]);
+    assert.equal(
+      await page.locator('.caption').textContent(),
+      ['You take the trick', 'bot-medium takes the trick'][trick_winner],
+    );
     assert.equal(await page.locator('.fan').getByRole('img').count(), 18);
-
-    assert.equal(await page.locator('.moves .mark').count(), 2);
 
     await press(page, 'Check this deal');
     await sees(page, 'provided that your opponent was a bot');
@@ -119,9 +114,12 @@ describe('playing', () => {
   });
 
   it('a double tap plays one card, and so does a move whose answer was lost', async () => {
-    const players = await pair('tap');
+    const players = await server.registerPair('tap');
     const match = await server.startMatch(...players);
-    const page = await visit(`/match/${match.id}`, { as: players[1] });
+    const page = await visit('/rules', { as: players[1] });
+    // The stream would bring the card, and so make the repeat needless.
+    await page.route('/v1/me/stream', () => {});
+    await page.goto(`/match/${match.id}`);
 
     const sent = [];
     allow(/net::ERR_FAILED|status of 409/);
@@ -142,7 +140,7 @@ describe('playing', () => {
   });
 
   it('lists waiting matches by urgency, counts them in the title, and leads to the next by keyboard', async () => {
-    const [other, me] = await pair('slow');
+    const [other, me] = await server.registerPair('slow');
     const page = await visit('/', { as: me });
     const ids = [];
     for (const turn_seconds of [0, 86_400, 3600]) {
@@ -168,7 +166,7 @@ describe('playing', () => {
   });
 
   it('refuses a card of the wrong suit in words, and sends nothing', async () => {
-    const players = await pair('suit');
+    const players = await server.registerPair('suit');
     let match = await server.startMatch(...players, { hands: 100 });
     const mustFollow = ({ you }) => you.legal_cards.length < you.cards.length;
     do {
@@ -179,13 +177,13 @@ describe('playing', () => {
     const page = await visit(`/match/${match.id}`, { as: players[match.turn.seat] });
     const writes = recordWrites(page);
     await page.locator('.illegal').first().press('Enter');
-    await showsToast(page, 'so you must play one');
+    await sees(page, 'so you must play one');
     assert.equal(await legalCards(page).count(), match.you.legal_cards.length);
     assert.deepEqual(writes, []);
   });
 
   it('counts down by the server’s clock on a device whose own is a day out', async () => {
-    const players = await pair('skew');
+    const players = await server.registerPair('skew');
     const page = await visit('/rules', { as: players[1] });
     await page.clock.setSystemTime(Date.now() + 86_400_000);
     const match = await server.startMatch(...players, { turn_seconds: 5 * 86_400, bank_seconds: 3500 });
@@ -195,7 +193,7 @@ describe('playing', () => {
   });
 
   it('catches up with a match that ended while the device was away', async () => {
-    const players = await pair('away');
+    const players = await server.registerPair('away');
     const match = await server.startMatch(...players);
     const page = await visit('/rules', { as: players[1] });
 
@@ -211,7 +209,7 @@ describe('playing', () => {
   });
 
   it('keeps more tabs live than the browser has connections, also once the last is closed', async () => {
-    const [other, me] = await pair('tabs');
+    const [other, me] = await server.registerPair('tabs');
     const tabs = [await visit('/rules', { as: me })];
     while (tabs.length < 7) tabs.push(await openTab(tabs[0], '/rules'));
     await server.startMatch(other, me);
@@ -226,7 +224,7 @@ describe('playing', () => {
   });
 
   it('pairs a quick match, shows it to a spectator without its cards, and asks before resigning', async () => {
-    const players = await pair('quick');
+    const players = await server.registerPair('quick');
     const match = await server.call(players[0], 'POST', '/v1/matches/quick', { hands: 8 });
     const page = await visit('/', { as: players[1] });
     await press(page, 'Quick match');
@@ -256,7 +254,7 @@ describe('playing', () => {
   });
 
   it('challenges by name, explains refusals, and joins from the lobby', async () => {
-    const [friend, me] = await pair('dare');
+    const [friend, me] = await server.registerPair('dare');
     const page = await visit('/', { as: me });
     allow(/status of 4(22|04)/);
     await press(page, 'Challenge');
@@ -268,7 +266,7 @@ describe('playing', () => {
     await sees(page, 'Waiting for dare-0');
 
     const theirs = await visit('/', { as: friend });
-    await follow(theirs, 'dare-1');
+    await follow(theirs.getByRole('main'), 'dare-1');
     await press(theirs, 'Decline');
     await sees(page, 'The challenge was declined');
 
@@ -276,7 +274,7 @@ describe('playing', () => {
     await sees(page, 'That invite is not known here.');
 
     const open = await server.call(friend, 'POST', '/v1/matches', { first_dealer: 'creator' });
-    await follow(page, 'Lobby');
+    await follow(page.getByRole('navigation'), 'Lobby');
     await press(page, 'Join dare-0');
     await sees(page, 'Your turn: lead any card');
     assert.equal(matchId(page), open.id);

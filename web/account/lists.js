@@ -1,83 +1,101 @@
-/** @import {Login, PersonalToken, Player} from '../api/types.js' */
+/**
+ * @import {LiveOptions} from '../api/live-query.js'
+ * @import {Login, PersonalToken, Player} from '../api/types.js'
+ */
 import { write } from '../api/client.js';
+import { Problem } from '../api/http.js';
+import { similarNames } from '../api/players.js';
+import { unlessDone } from '../api/retry.js';
 import { h } from '../lib/dom.js';
-import { date } from '../text/format.js';
-import { t } from '../text/language.js';
-import { button, field, form } from '../ui/controls.js';
+import { t } from '../text/account.js';
+import { dateAndTime } from '../text/format.js';
+import { button } from '../ui/controls.js';
+import { field, form } from '../ui/form.js';
 import { avatar, row } from '../ui/layout.js';
 import { pagedList } from '../ui/paged-list.js';
-import { section } from './section.js';
 import { showOnce } from './secret.js';
+import { section } from './section.js';
 
 /** Order matters: Edge's `User-Agent` also says Chrome and Safari, and Android's also says Linux. */
 const BROWSERS = Object.entries({ Edg: 'Edge', Firefox: 'Firefox', Chrome: 'Chrome', Safari: 'Safari' });
 const SYSTEMS = ['Android', 'iPhone', 'iPad', 'Windows', 'Mac', 'Linux'];
 
-export async function loginsSection() {
+/** @param {AbortSignal} signal */
+export async function loginsSection(signal) {
   const text = t.account.logins;
-  const list = await removableList('/v1/me/logins', t.account.signOut, (/** @type {Login} */ login, remove) =>
+  /** @type {(login: Login, remove: HTMLElement) => HTMLElement} */
+  const toRow = (login, remove) =>
     row({
       title: deviceName(login.user_agent ?? '') || text.unknown,
-      detail: text.lastUsed(date(login.last_used_at)),
+      detail: [text.signedIn(dateAndTime(login.created_at)), h('br'), text.lastUsed(dateAndTime(login.last_used_at))],
       end: login.current ? h('span', { class: 'tag' }, text.current) : remove,
-    }),
-  );
-  return section(text, list.element);
+    });
+  return section(text, await removableList({ path: '/v1/me/logins', label: t.common.signOut, signal }, toRow));
 }
 
-export async function blocksSection() {
+/** @param {AbortSignal} signal */
+export async function blocksSection(signal) {
   const text = t.account.blocks;
-  const list = await removableList('/v1/me/blocks', text.remove, (/** @type {Player} */ player, remove) =>
-    row({ lead: avatar(player), title: player.username, end: remove }),
-  );
+  /** @type {(player: Player, remove: HTMLElement) => HTMLElement} */
+  const toRow = (player, remove) => row({ lead: avatar(player), title: player.username, end: remove });
   /** @param {Record<string, string>} values */
-  const action = async ({ player }) => {
-    await write('PUT', `/v1/me/blocks/${encodeURIComponent(player.trim() || '-')}`);
-    await list.reload();
+  const action = ({ player }) => {
+    if (!player.trim()) throw new Problem('not_found');
+    return write('PUT', `/v1/me/blocks/${encodeURIComponent(player.trim())}`);
   };
-  const refusals = { not_found: t.invalid.opponent, invalid_field: text.refused, forbidden: text.refused };
+  /** @type {(typed: string, problem: Problem) => Promise<string[]> | string[]} */
+  const find = (typed, problem) => (problem.code === 'not_found' ? similarNames(typed) : []);
+  const options = {
+    submit: text.submit,
+    action,
+    clears: true,
+    refusals: text.refusals,
+    suggestions: { field: 'player', find },
+  };
   return section(
     text,
-    list.element,
-    form({ submit: text.submit, action, refusals }, field(t.signIn.username, { name: 'player' })),
+    await removableList({ path: '/v1/me/blocks', label: text.remove, signal }, toRow),
+    form(options, field(t.common.username, { name: 'player' })),
   );
 }
 
-export async function tokensSection() {
+/** @param {AbortSignal} signal */
+export async function tokensSection(signal) {
   const text = t.account.tokens;
-  const list = await removableList('/v1/me/tokens', text.remove, (/** @type {PersonalToken} */ token, remove) =>
-    row({ title: token.name, detail: date(token.created_at), end: remove }),
-  );
+  /** @type {(token: PersonalToken, remove: HTMLElement) => HTMLElement} */
+  const toRow = (token, remove) => row({ title: token.name, detail: dateAndTime(token.created_at), end: remove });
   /** @param {Record<string, string>} values */
   const action = async (values) => {
     const { name, token } = await write('POST', '/v1/me/tokens', values);
     showOnce(name, token);
-    await list.reload();
   };
-  const add = form(
-    { submit: text.submit, action, refusals: { limit_reached: text.full } },
-    field(text.name, { name: 'name' }),
+  return section(
+    text,
+    await removableList({ path: '/v1/me/tokens', label: text.remove, signal }, toRow),
+    form({ submit: text.submit, action, clears: true, refusals: text.refusals }, field(text.name, { name: 'name' })),
   );
-  return section(text, list.element, add);
 }
 
 /**
+ * Draws a list whose rows each have a button that deletes the item.
+ *
  * @template {{id: string}} T
- * @param {string} path
- * @param {string} removeLabel
+ * @param {{path: string, label: string} & LiveOptions} options
  * @param {(item: T, remove: HTMLElement) => HTMLElement} toRow
  */
-export async function removableList(path, removeLabel, toRow) {
-  /** @type {(item: T) => Promise<void>} */
-  const remove = (item) => write('DELETE', `${path}/${item.id}`).then(list.reload);
+export async function removableList({ path, label, ...live }, toRow) {
   /** @param {T} item */
-  const withButton = (item) =>
-    toRow(
-      item,
-      button(removeLabel, () => remove(item)),
-    );
-  const list = await pagedList(path, {}, withButton, t.account.none);
-  return list;
+  async function remove(item) {
+    await unlessDone(write('DELETE', `${path}/${item.id}`), 'not_found', async () => {});
+    // The button stays busy until its row is gone.
+    await list.refresh();
+  }
+  /** @param {T} item */
+  const removeButton = (item) => button(label, () => remove(item), { id: `remove-${item.id}` });
+  const list = await pagedList({ path, whenEmpty: t.account.none, ...live }, (/** @type {T} */ item) =>
+    toRow(item, removeButton(item)),
+  );
+  return list.element;
 }
 
 /** @param {string} agent */

@@ -1,17 +1,19 @@
 /** @import {Account} from '../api/types.js' */
 import { write } from '../api/client.js';
+import { unlessDone } from '../api/retry.js';
 import { account, forgetSession, updateAccount } from '../api/session.js';
 import { go } from '../lib/navigation.js';
-import { t } from '../text/language.js';
-import { button, form } from '../ui/controls.js';
+import { t } from '../text/account.js';
+import { button } from '../ui/controls.js';
 import { confirmed } from '../ui/dialog.js';
+import { download } from '../ui/download.js';
+import { form } from '../ui/form.js';
 import { icon } from '../ui/icon.js';
 import { actions } from '../ui/layout.js';
 import { toast } from '../ui/toasts.js';
-import { download } from '../ui/transfer.js';
-import { currentPasswordField, newPasswordField, usernameField } from './fields.js';
+import { currentPasswordField, nameSuggestions, newPasswordField, usernameField } from './fields.js';
+import { showNewRecoveryCode } from './secret.js';
 import { section } from './section.js';
-import { showOnce } from './secret.js';
 
 /** @param {Account} me */
 export function nameSection(me) {
@@ -19,56 +21,48 @@ export function nameSection(me) {
   /** @param {Record<string, string>} values */
   const action = async (values) => {
     updateAccount(await write('PATCH', '/v1/me', values));
-    go('/account');
+    toast(text.done);
   };
-  return section(text, form({ submit: text.submit, action }, usernameField({ value: me.username })));
+  const options = { submit: text.submit, action, refusals: t.signIn.refusals, suggestions: nameSuggestions };
+  return section(text, form(options, usernameField({ value: me.username })));
 }
 
 export function passwordSection() {
   const text = t.account.password;
   /** @param {Record<string, string>} values */
-  const action = async (values) => {
-    await write('PUT', '/v1/me/password', values);
+  const action = async ({ current_password, password }) => {
+    const changeFrom = (/** @type {string} */ old) =>
+      write('PUT', '/v1/me/password', { current_password: old, password });
+    await unlessDone(changeFrom(current_password), 'wrong_password', () => changeFrom(password));
     toast(text.done);
-    go('/account');
   };
-  const fields = [currentPasswordField('current_password', text.current), newPasswordField(text.next)];
-  return section(text, form({ submit: text.submit, action }, fields));
+  const fields = [currentPasswordField('current_password', text.current), newPasswordField(t.signIn.newPassword)];
+  return section(text, form({ submit: text.submit, action, clears: true, refusals: t.signIn.refusals }, fields));
 }
 
 export function recoverySection() {
-  const text = t.account.recovery;
   /** @param {Record<string, string>} values */
-  const action = async (values) => {
-    const { recovery_code } = await write('POST', '/v1/me/recovery-code', values);
-    showOnce(text.title, recovery_code);
-  };
-  return section(text, form({ submit: text.submit, action }, currentPasswordField()));
+  const action = ({ password }) => showNewRecoveryCode(password);
+  return section(
+    { title: t.recovery.code, about: t.account.recovery },
+    form({ submit: t.recovery.makeCode, action, clears: true, refusals: t.signIn.refusals }, currentPasswordField()),
+  );
 }
 
 export function dataSection() {
   const text = t.account.data;
-  const erase = async () => (await confirmed(text.erase)) && leave('DELETE', '/v1/me');
   return section(
     text,
     actions(
       button([icon('download'), text.export], () => download('/v1/me/export', 'preference-account.json')),
-      button(text.erase.yes, erase, { class: 'button danger' }),
+      button(text.erase().yes, erase, { class: 'button danger' }),
     ),
   );
 }
 
-export async function signOut() {
-  if (account()?.guest && !(await confirmed(t.account.guest.signOut))) return;
-  await leave('POST', '/v1/auth/logout');
-}
-
-/**
- * @param {'POST' | 'DELETE'} method
- * @param {string} path
- */
-async function leave(method, path) {
-  await write(method, path);
+async function erase() {
+  if (!(await confirmed(t.account.data.erase(account()?.username)))) return;
+  await write('DELETE', '/v1/me');
   forgetSession();
   go('/');
 }

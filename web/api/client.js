@@ -6,35 +6,56 @@
  * @typedef {Record<string, string | number | boolean | undefined>} Query
  */
 import { randomText } from '../lib/bytes.js';
+import { scoped } from '../lib/storage.js';
+import { Topic } from '../lib/topic.js';
 import { isUnauthorized, readJson, send } from './http.js';
 import { withRetries } from './retry.js';
-import { accessToken, updateAccount } from './session.js';
+import { accessToken, accountOnScreen, requireAccount, updateAccount } from './session.js';
+
+/** @type {Topic<void>} Fires when something has happened, in this tab or another, that may outdate fetched data. */
+export const dataChanged = new Topic();
+
+const otherTabs = new BroadcastChannel(scoped('writes'));
+otherTabs.onmessage = () => dataChanged.emit();
 
 /**
+ * Sends a request as the account that this tab shows. If another has signed in since, it is neither sent in that one's
+ * name nor is its answer shown to them.
+ *
  * @param {string} method
  * @param {string} path
  * @param {RequestOptions} [options]
  */
 export async function request(method, path, options) {
+  const sender = accountOnScreen();
+
+  /** @param {string | undefined} token */
+  async function sendWith(token) {
+    requireAccount(sender);
+    const response = await send(method, path, { ...options, token });
+    requireAccount(sender);
+    return response;
+  }
+
   const token = await accessToken();
   try {
-    return await send(method, path, { ...options, token });
+    return await sendWith(token);
   } catch (error) {
     const renewed = token && isUnauthorized(error) && (await accessToken(token));
     if (!renewed) throw error;
-    return send(method, path, { ...options, token: renewed });
+    return sendWith(renewed);
   }
 }
 
 /**
  * @param {string} path
  * @param {Query} [query]
- * @param {AbortSignal} [signal]
+ * @param {RequestOptions} [options]
  */
-export function get(path, query = {}, signal) {
+export function get(path, query = {}, options) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-  return request('GET', given.length ? `${path}?${search}` : path, { signal }).then(readJson);
+  return request('GET', given.length ? `${path}?${search}` : path, options).then(readJson);
 }
 
 /**
@@ -60,7 +81,7 @@ export async function getAll(path) {
  * @param {object} [body]
  */
 export function write(method, path, body) {
-  return request(method, path, { body }).then(readJson);
+  return request(method, path, { body }).then(readJson).finally(announceWrite);
 }
 
 /**
@@ -72,7 +93,13 @@ export function write(method, path, body) {
  */
 export function postOnce(path, body) {
   const key = randomText();
-  return withRetries(() => request('POST', path, { body, key }).then(readJson));
+  return withRetries(() => request('POST', path, { body, key }).then(readJson)).finally(announceWrite);
+}
+
+/** A write that failed counts too. Its answer may have been lost, and a refusal hints at an outdated screen. */
+function announceWrite() {
+  dataChanged.emit();
+  otherTabs.postMessage('');
 }
 
 /** @returns {Promise<Account>} */

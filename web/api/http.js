@@ -1,7 +1,15 @@
 import { setServerTime } from '../lib/time.js';
 import { Topic } from '../lib/topic.js';
+import { url } from '../lib/urls.js';
 
-/** @typedef {{body?: object, token?: string, key?: string, signal?: AbortSignal}} RequestOptions */
+/**
+ * @typedef {object} RequestOptions
+ * @property {object} [body]
+ * @property {string} [token]
+ * @property {string} [key] The idempotency key.
+ * @property {AbortSignal} [signal]
+ * @property {number} [timeout] In milliseconds, until the end of the answer's body. 0 means none.
+ */
 
 const TIMEOUT = 15_000;
 
@@ -12,21 +20,20 @@ export const connected = new Topic();
 export class Problem extends Error {
   /**
    * @param {string} code
-   * @param {{status?: number, field?: string, retryAfter?: number}} [details]
+   * @param {{status?: number, field?: string, reason?: string, suggestion?: string, retryAfter?: number}} [details]
    */
-  constructor(code, { status = 0, field = '', retryAfter = 0 } = {}) {
+  constructor(code, { status = 0, field = '', reason = '', suggestion = '', retryAfter = 0 } = {}) {
     super(code);
     this.code = code;
     this.status = status;
     this.field = field;
+    this.reason = reason;
+    this.suggestion = suggestion;
     this.retryAfter = retryAfter;
   }
 }
 
-/**
- * @param {unknown} error
- * @returns {error is Problem}
- */
+/** @param {unknown} error */
 export function isOutage(error) {
   return error instanceof Problem && (error.code === 'offline' || error.code === 'unavailable');
 }
@@ -41,21 +48,41 @@ export function isUnauthorized(error) {
  *
  * @param {string} method
  * @param {string} path
- * @param {RequestOptions} [options] A `signal` replaces the default timeout.
+ * @param {RequestOptions} [options]
  */
-export async function send(method, path, { body, token, key, signal = AbortSignal.timeout(TIMEOUT) } = {}) {
+export async function send(method, path, { body, token, key, signal, timeout = TIMEOUT } = {}) {
   const headers = new Headers();
   if (body) headers.set('Content-Type', 'application/json');
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (key) headers.set('Idempotency-Key', key);
 
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal, cache: 'no-store' }).catch(
-    throwOffline,
-  );
+  const response = await fetch(url(path), {
+    method,
+    headers,
+    body: JSON.stringify(body),
+    signal: withTimeout(signal, timeout),
+    cache: 'no-store',
+  }).catch(throwOffline);
   setServerTime(response.headers.get('Date'));
-  if (!response.ok) throw await problemOf(response);
-  connected.emit(true);
+  const problem = response.ok ? undefined : await problemOf(response);
+  if (!isOutage(problem)) connected.emit(true);
+  if (problem) throw problem;
   return response;
+}
+
+/**
+ * `AbortSignal.any` would do this, but Safari has it only from 17.4.
+ *
+ * @param {AbortSignal | undefined} signal
+ * @param {number} timeout
+ */
+function withTimeout(signal, timeout) {
+  if (!timeout || signal?.aborted) return signal;
+  const both = new AbortController();
+  const abort = () => both.abort();
+  AbortSignal.timeout(timeout).addEventListener('abort', abort);
+  signal?.addEventListener('abort', abort, { signal: both.signal });
+  return both.signal;
 }
 
 /**
@@ -74,8 +101,10 @@ export function throwOffline() {
 
 /** @param {Response} response */
 async function problemOf(response) {
-  const { code, field } = (await response.json().catch(() => undefined)) ?? {};
+  const { code, field, reason, suggestion } = (await response.json().catch(() => undefined)) ?? {};
   const retryAfter = Number(response.headers.get('Retry-After')) || 0;
   // An error without a code comes from a proxy. It counts as an outage, so that even a 401 signs nobody out.
-  return code ? new Problem(code, { status: response.status, field, retryAfter }) : new Problem('unavailable');
+  return code
+    ? new Problem(code, { status: response.status, field, reason, suggestion, retryAfter })
+    : new Problem('unavailable');
 }

@@ -1,20 +1,43 @@
 import { pause } from '../lib/time.js';
 import { Problem, connected, isOutage } from './http.js';
+import { account, requireAccount } from './session.js';
 
 /**
- * Tries a request up to six times while the server is unreachable or busy. The request must be safe to repeat.
+ * Repeats a request while the server is unreachable or busy. The request must be safe to repeat.
  *
  * @template T
- * @param {() => Promise<T>} request
+ * @param {(failures: number) => Promise<T>} request
+ * @param {(failures: number) => boolean} [isWanted] Whether to try once more. By default there are six attempts.
  */
-export async function withRetries(request) {
+export async function withRetries(request, isWanted = (failures) => failures < 5) {
+  const sender = account()?.id;
   for (let failures = 0; ; failures++) {
     try {
-      return await request();
+      return await request(failures);
     } catch (error) {
-      if (!isOutage(error) || failures === 5) throw error;
+      if (!(error instanceof Problem) || !isOutage(error) || !isWanted(failures)) throw error;
+      connected.emit(false);
       await backOff(error, failures);
+      requireAccount(sender);
     }
+  }
+}
+
+/**
+ * Sends a request that the server refuses a second time. If the answer to a first attempt was lost, the repeat (by the
+ * player, or silently by the browser) is refused although the work is done. So `confirm` checks that refusal.
+ *
+ * @template T
+ * @param {Promise<T>} request
+ * @param {string} code The refusal that a repeat gets.
+ * @param {() => Promise<T>} confirm Succeeds only if the work is done.
+ */
+export async function unlessDone(request, code, confirm) {
+  try {
+    return await request;
+  } catch (error) {
+    if (!(error instanceof Problem) || error.code !== code) throw error;
+    return confirm().catch((failure) => Promise.reject(isOutage(failure) ? failure : error));
   }
 }
 

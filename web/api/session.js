@@ -8,7 +8,7 @@
 import { load, save } from '../lib/storage.js';
 import { serverNow } from '../lib/time.js';
 import { Topic } from '../lib/topic.js';
-import { isUnauthorized, readJson, send } from './http.js';
+import { Problem, isUnauthorized, readJson, send } from './http.js';
 
 const KEY = 'session';
 
@@ -33,10 +33,27 @@ export function account() {
   return stored()?.account;
 }
 
+/** Returns the id of the account that this tab last heard of. News from another tab takes a moment to arrive. */
+export function accountOnScreen() {
+  return knownId;
+}
+
+/**
+ * Throws unless the given account is still the one that is signed in.
+ *
+ * @param {string | undefined} id
+ */
+export function requireAccount(id) {
+  detectSwitch('elsewhere');
+  if (knownId !== id) throw new Problem(knownId ? 'account_switched' : 'unauthenticated');
+}
+
 /** @param {Account} changed */
 export function updateAccount(changed) {
   const session = stored();
-  if (session?.account.id === changed.id) store({ ...session, account: changed });
+  // Needless writes are left out, since each could undo another tab's renewal of the tokens.
+  if (session?.account.id !== changed.id || JSON.stringify(session.account) === JSON.stringify(changed)) return;
+  store({ ...session, account: changed });
 }
 
 /**
@@ -49,14 +66,18 @@ export async function signIn(route, body) {
 
 /** Creates a guest account if nobody is signed in. */
 export async function ensureAccount() {
+  requireAccount(knownId);
   if (account()) return;
   const tokens = await authenticate('guest');
   // Another tab may have signed in meanwhile.
   if (!account()) storeTokens(tokens);
 }
 
+/** Signs out of this browser, and returns the tokens that it had. */
 export function forgetSession() {
+  const session = stored();
   store(undefined);
+  return session;
 }
 
 /** @param {string} [refused] A token that the server has just rejected, which forces a renewal. */
@@ -89,7 +110,7 @@ async function renew(refresh_token) {
  * @param {object} [body]
  * @returns {Promise<Tokens>}
  */
-function authenticate(route, body) {
+export function authenticate(route, body) {
   return send('POST', `/v1/auth/${route}`, { body }).then(readJson);
 }
 

@@ -1,21 +1,28 @@
 /**
- * The store of the account's matches, as the server last described them. Answers and the stream both feed it.
+ * The store of matches, as the server last described them. Answers and the stream feed it, and screens draw from it.
+ * `live-query.js` keeps all other data current.
  *
- * @import {Match} from './types.js'
+ * @import {Match, Page} from './types.js'
  */
+import { load, save } from '../lib/storage.js';
+import { serverNow } from '../lib/time.js';
 import { Topic } from '../lib/topic.js';
-import { get, getAll } from './client.js';
-import { matchStreamed, streamOpened } from './stream.js';
+import { dataChanged, get, getAll } from './client.js';
 import { keepTrying } from './retry.js';
 import { account, accountSwitched } from './session.js';
+import { matchStreamed, streamOpened } from './stream.js';
 
 /** Changes within this many milliseconds are announced together. */
 const BATCH_WINDOW = 50;
 
+/** A player is told of a challenge that was not accepted if they come back within this many milliseconds. */
+const REFUSAL_AGE = 14 * 86_400_000;
+const MOST_REFUSALS = 20;
+
 /** @type {Map<string, Match>} Ended matches stay here, so that a late answer cannot make one look open again. */
 const matches = new Map();
 
-/** @type {Topic<Match>} */
+/** @type {Topic<{match: Match, before?: Match}>} */
 export const matchChanged = new Topic();
 
 /** @type {Topic<void>} Fires once for a batch of changes, since a new stream sends every open match at once. */
@@ -32,14 +39,19 @@ let catchingUp = new AbortController();
  * @param {Match} match
  */
 export function remember(match) {
-  const known = matches.get(match.id);
-  if (known && known.version > match.version) return known;
-  if (isMine(match)) {
-    matches.set(match.id, match);
-    matchChanged.emit(match);
-    batchTimer ??= setTimeout(endBatch, BATCH_WINDOW);
-  }
+  const before = matches.get(match.id);
+  if (before && (before.version > match.version || JSON.stringify(before) === JSON.stringify(match))) return before;
+  matches.set(match.id, match);
+  matchChanged.emit({ match, before });
+  announceBatch();
+  // A match that starts or ends changes lists, stats and ratings too.
+  if (before ? before.status !== match.status : match.result && isMine(match)) dataChanged.emit();
   return match;
+}
+
+/** @param {Match} match */
+export function latestOf(match) {
+  return matches.get(match.id) ?? match;
 }
 
 /** @param {Match} match */
@@ -57,48 +69,86 @@ export function isMyTurn(match) {
   return match.turn !== undefined && match.turn.seat === match.you?.seat;
 }
 
+/** Tells whether a match is played in one sitting, with less than an hour for each move. @param {Match} match */
+export function hasFastClock({ settings }) {
+  return settings.turn_seconds > 0 && settings.turn_seconds < 3600;
+}
+
+export function myMatches() {
+  return [...matches.values()].filter(isMine);
+}
+
 /** Lists the open matches by earliest deadline. Those with no clock come last, the longest idle first. */
 export function openMatches() {
   const urgency = (/** @type {Match} */ match) => {
     const due = match.turn?.deadline ?? match.expires_at;
     return due ? `0${due}` : `1${match.updated_at}`;
   };
-  return [...matches.values()].filter((match) => !match.result).sort((a, b) => urgency(a).localeCompare(urgency(b)));
+  return myMatches()
+    .filter((match) => !match.result)
+    .sort((a, b) => urgency(a).localeCompare(urgency(b)));
 }
 
 export function myTurns() {
   return openMatches().filter(isMyTurn);
 }
 
-function endBatch() {
-  batchTimer = undefined;
-  matchesChanged.emit();
+/** Lists the player's challenges that were declined or expired, until this browser has shown that. */
+export function unseenRefusals() {
+  const seen = load('seen-refusals') ?? [];
+  return myMatches().filter(({ id, invited, players, result }) => {
+    const wasRefused = result?.reason === 'declined' || (result?.reason === 'expired' && invited);
+    return wasRefused && players[0].id === account()?.id && !seen.includes(id);
+  });
+}
+
+/** @param {Match} match */
+export function markRefusalSeen({ id }) {
+  if (!unseenRefusals().some((match) => match.id === id)) return;
+  save('seen-refusals', [...(load('seen-refusals') ?? []), id].slice(-10 * MOST_REFUSALS));
+  announceBatch();
+}
+
+function announceBatch() {
+  batchTimer ??= setTimeout(() => {
+    batchTimer = undefined;
+    matchesChanged.emit();
+  }, BATCH_WINDOW);
 }
 
 /** Finds the matches that ended while no stream was open, since a new stream sends only the open ones. */
-function catchUp() {
-  catchingUp.abort();
-  catchingUp = new AbortController();
-  keepTrying(async () => {
-    const known = new Map(matches);
-    const listed = await getAll('/v1/me/matches');
-    // A version can only go down if the server was restored from a backup. Then nothing in memory can be trusted.
-    if (listed.some(({ id, version }) => version < (known.get(id)?.version ?? 0))) return location.reload();
-    const open = new Set(listed.map((match) => remember(match).id));
-    for (const { id } of openMatches()) {
-      if (open.has(id)) continue;
-      // The match may be gone altogether, after a restore from a backup.
-      await get(`/v1/matches/${id}`).then(remember, (error) => {
-        if (error.code !== 'not_found') throw error;
-        matches.delete(id);
-      });
-    }
-  }, catchingUp.signal);
+async function catchUp() {
+  const known = new Map(matches);
+  const listed = await getAll('/v1/me/matches');
+  // A version can only go down if the server was restored from a backup. Then nothing in memory can be trusted.
+  if (listed.some(({ id, version }) => version < (known.get(id)?.version ?? 0))) return location.reload();
+  const open = new Set(listed.map((match) => remember(match).id));
+  for (const { id } of openMatches()) {
+    if (open.has(id)) continue;
+    // The match may be gone altogether, after a restore from a backup.
+    await get(`/v1/matches/${id}`).then(remember, (error) => {
+      if (error.code !== 'not_found') throw error;
+      matches.delete(id);
+      announceBatch();
+    });
+  }
+
+  const since = new Date(serverNow() - REFUSAL_AGE).toISOString();
+  /** @type {Page<Match>} */
+  const cancelled = await get('/v1/matches', { player: 'me', status: 'cancelled', since, limit: MOST_REFUSALS });
+  cancelled.items.filter(({ id }) => !matches.has(id)).forEach(remember);
 }
 
 matchStreamed.listen(remember);
-streamOpened.listen(catchUp);
+streamOpened.listen(() => {
+  catchingUp.abort();
+  catchingUp = new AbortController();
+  keepTrying(catchUp, catchingUp.signal);
+});
 accountSwitched.listen(() => {
   catchingUp.abort();
   matches.clear();
+  announceBatch();
 });
+// Another tab may have shown a refusal.
+addEventListener('storage', ({ key }) => key?.endsWith('seen-refusals') && announceBatch());

@@ -7,6 +7,7 @@
  * @typedef {{type: 'opened' | 'alive'} | {type: 'match', match: Match} | {type: 'claim', at: number}
  *   | {type: 'vacancy' | 'lost'}} Message
  */
+import { scoped } from '../lib/storage.js';
 import { pause } from '../lib/time.js';
 import { Topic } from '../lib/topic.js';
 import { request } from './client.js';
@@ -23,7 +24,7 @@ export const streamOpened = new Topic();
 /** @type {Topic<Match>} */
 export const matchStreamed = new Topic();
 
-const tabs = new BroadcastChannel('feed');
+const tabs = new BroadcastChannel(scoped('feed'));
 let heardAt = 0;
 
 /** @type {{at: number, stream: AbortController} | undefined} Set while this tab is the leader. */
@@ -68,7 +69,7 @@ function release() {
  * @param {AbortSignal} signal
  */
 async function read(signal) {
-  const { body } = await request('GET', '/v1/me/stream', { signal }).catch((error) => {
+  const { body } = await request('GET', '/v1/me/stream', { signal, timeout: 0 }).catch((error) => {
     if (!signal.aborted) tellAllTabs({ type: 'lost' });
     throw error;
   });

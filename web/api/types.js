@@ -19,6 +19,7 @@
  * @typedef {Schemas['PlayReview']} PlayReview
  * @typedef {Schemas['Player']} Player
  * @typedef {Schemas['PlayerStats']} PlayerStats
+ * @typedef {Schemas['Rank']} Rank
  * @typedef {Schemas['RatingChange']} RatingChange
  * @typedef {Schemas['Record']} MatchRecord
  * @typedef {Schemas['Settings']} Settings

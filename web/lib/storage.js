@@ -1,7 +1,11 @@
 /** Keeps JSON values in `localStorage`, or in memory if the browser refuses to store them. */
+import { PREFIX } from './urls.js';
 
 /** @type {Map<string, unknown>} */
 const unsaved = new Map();
+
+/** Two servers under different prefixes of one host must not share logins. @param {string} name */
+export const scoped = (name) => PREFIX + name;
 
 /**
  * @param {string} key
@@ -10,7 +14,7 @@ const unsaved = new Map();
 export function load(key) {
   if (unsaved.has(key)) return unsaved.get(key);
   try {
-    return JSON.parse(localStorage.getItem(key) ?? 'null') ?? undefined;
+    return JSON.parse(localStorage.getItem(scoped(key)) ?? 'null') ?? undefined;
   } catch {
     return undefined;
   }
@@ -22,8 +26,8 @@ export function load(key) {
  */
 export function save(key, value) {
   try {
-    if (value === undefined) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify(value));
+    if (value === undefined) localStorage.removeItem(scoped(key));
+    else localStorage.setItem(scoped(key), JSON.stringify(value));
     unsaved.delete(key);
   } catch {
     unsaved.set(key, value);

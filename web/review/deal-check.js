@@ -2,7 +2,7 @@
 import { checkDeal } from '../deal/check.js';
 import { noteOf } from '../deal/notes.js';
 import { h } from '../lib/dom.js';
-import { t } from '../text/language.js';
+import { t } from '../text/review.js';
 import { openDialog } from '../ui/dialog.js';
 import { icon } from '../ui/icon.js';
 import { hint } from '../ui/layout.js';
@@ -19,7 +19,7 @@ export function openDealCheck(record) {
   const values = [
     [t.check.commitment, commitment],
     [t.check.secret, secret],
-    ...record.match.players.map(({ seat, username }) => [t.check.entropyOf(username), entropy[seat] || t.offers.none]),
+    ...record.match.players.map(({ seat, username }) => [t.check.entropyOf(username), entropy[seat] || t.common.none]),
   ].map(([name, value]) => [h('dt', {}, name), h('dd', {}, h('code', {}, value))]);
 
   openDialog(

@@ -4,9 +4,10 @@
  */
 import { fill, h } from '../lib/dom.js';
 import { sideOf } from '../table/felt.js';
-import { t } from '../text/language.js';
+import { t } from '../text/review.js';
 import { cardChip } from '../ui/card.js';
-import { button, select } from '../ui/controls.js';
+import { button } from '../ui/controls.js';
+import { select } from '../ui/form.js';
 import { hint } from '../ui/layout.js';
 import { mark } from './judgement.js';
 
@@ -21,7 +22,7 @@ export function createMoveList(match, deals, onPick) {
   const picker = select(
     t.table.hand,
     'hand',
-    deals.map(({ place, event }) => [place, t.review.hand(event.hand_number)]),
+    deals.map(({ place, event }) => [place, t.rows.hand(event.hand_number)]),
   );
   const choice = /** @type {HTMLSelectElement} */ (picker.control);
   choice.addEventListener('change', () => onPick(Number(choice.value)));

@@ -1,55 +1,68 @@
-/** @import {Account} from '../api/types.js' */
+/**
+ * @import {Account} from '../api/types.js'
+ * @import {Visit} from './types.js'
+ */
 import { blocksSection, loginsSection, tokensSection } from '../account/lists.js';
+import { dataSection, nameSection, passwordSection, recoverySection } from '../account/settings.js';
+import { signOut } from '../account/sign-out.js';
 import { webhooksSection } from '../account/webhooks.js';
-import { dataSection, nameSection, passwordSection, recoverySection, signOut } from '../account/settings.js';
 import { fetchAccount } from '../api/client.js';
+import { liveQuery } from '../api/live-query.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
-import { t } from '../text/language.js';
+import { link } from '../lib/navigation.js';
+import { fillGuarded } from '../lib/taps.js';
+import { t } from '../text/account.js';
 import { button } from '../ui/controls.js';
 import { actions, avatar, panel } from '../ui/layout.js';
 import { signInScreen } from './sign-in.js';
 
-export async function accountScreen() {
+/** @param {Visit} visit */
+export async function accountScreen({ signal }) {
   if (!account()) return signInScreen();
-  const [me, ...lists] = await Promise.all([
-    fetchAccount(),
-    loginsSection(),
-    blocksSection(),
-    tokensSection(),
-    webhooksSection(),
-  ]);
-  const credentials = !me.guest && [nameSection(me), passwordSection(), recoverySection()];
+  const top = h('div', { class: 'group' });
+  const credentials = h('div', { class: 'group' });
+
+  /** @param {Account} me */
+  function draw(me) {
+    fillGuarded(top, heading(me), me.guest && guestNotice());
+    // These forms are drawn only once, or they would lose what is being typed.
+    if (!me.guest && !credentials.hasChildNodes())
+      fillGuarded(credentials, nameSection(me), passwordSection(), recoverySection());
+  }
+
+  const lists = Promise.all([loginsSection, blocksSection, tokensSection, webhooksSection].map((list) => list(signal)));
+  const [sections] = await Promise.all([lists, liveQuery(fetchAccount, draw, { signal })]);
   const content = h(
     'div',
     { class: 'page' },
-    heading(me),
-    me.guest && guestNotice(),
-    h('div', { class: 'panel sections' }, credentials, lists, dataSection()),
+    top,
+    h('div', { class: 'panel sections' }, credentials, sections, dataSection()),
   );
   return { title: t.nav.account, content };
 }
 
 /** @param {Account} me */
 function heading(me) {
-  const myPage = h('a', { class: 'button', href: `/player/${me.id}` }, t.account.myPage);
   return h(
     'header',
     { class: 'profile' },
     avatar(me),
     h('h1', {}, me.username),
-    actions(myPage, button(t.account.signOut, signOut)),
+    actions(
+      link(`/player/${me.id}`, t.account.myPage, { class: 'button', id: 'my-page' }),
+      button(t.common.signOut, signOut, { id: 'sign-out' }),
+    ),
   );
 }
 
 function guestNotice() {
-  const { title, about, keep } = t.account.guest;
   return panel(
-    title,
-    h('p', {}, about),
+    t.account.guest.title,
+    h('p', {}, t.account.guest.about),
     actions(
-      h('a', { class: 'button primary', href: '/register' }, keep),
-      h('a', { class: 'button', href: '/sign-in' }, t.signIn.haveAccount),
+      link('/register', t.common.keepAccount, { class: 'button primary' }),
+      link('/sign-in', t.signIn.haveAccount, { class: 'button' }),
     ),
   );
 }

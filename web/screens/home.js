@@ -1,66 +1,85 @@
 /**
- * @import {Match} from '../api/types.js'
+ * @import {Match, Page} from '../api/types.js'
+ * @import {IconName} from '../ui/icon.js'
  * @import {Visit} from './types.js'
  */
 import { get } from '../api/client.js';
-import { matchesChanged, isChallengeToMe, isMyTurn, matchChanged, openMatches } from '../api/store.js';
+import { liveQuery } from '../api/live-query.js';
 import { createMatch } from '../api/matches.js';
 import { keepTrying } from '../api/retry.js';
 import { account } from '../api/session.js';
-import { fill, h } from '../lib/dom.js';
+import {
+  isChallengeToMe,
+  isMyTurn,
+  markRefusalSeen,
+  matchesChanged,
+  openMatches,
+  unseenRefusals,
+} from '../api/store.js';
+import { h } from '../lib/dom.js';
 import { go, goToMatch } from '../lib/navigation.js';
 import { load, save } from '../lib/storage.js';
+import { fillGuarded } from '../lib/taps.js';
 import { createFan } from '../table/fan.js';
-import { t } from '../text/language.js';
+import { t } from '../text/home.js';
 import { button, segments } from '../ui/controls.js';
 import { countdown } from '../ui/countdown.js';
 import { icon } from '../ui/icon.js';
 import { panel, rowList } from '../ui/layout.js';
 import { matchRow } from '../ui/match-row.js';
-import { openOfferDialog } from '../ui/offer-dialog.js';
+import { onDemand } from '../ui/on-demand.js';
 
 /** @param {Visit} visit */
 export function homeScreen({ signal }) {
   const urgent = h('div', { class: 'group' });
   const others = h('div', { class: 'group' });
-  const ended = h('div', { class: 'group' });
+  const finished = h('div', { class: 'group' });
 
   function drawOpen() {
     const open = openMatches();
-    fill(urgent, list(t.home.yourTurn, open.filter(isMyTurn)), list(t.home.challenges, open.filter(isChallengeToMe)));
-    fill(
-      others,
-      list(
-        t.home.theirTurn,
-        open.filter((match) => !isMyTurn(match) && !isChallengeToMe(match)),
-      ),
+    const waiting = open.filter((match) => !isMyTurn(match) && !isChallengeToMe(match));
+    fillGuarded(
+      urgent,
+      list(t.alerts.yourTurn, open.filter(isMyTurn), timeLeft),
+      list(t.home.challenges, open.filter(isChallengeToMe), timeLeft),
+      list(t.alerts.notAccepted, unseenRefusals(), dismissButton),
     );
+    fillGuarded(others, list(t.home.theirTurn, waiting, timeLeft));
   }
 
-  function drawEnded() {
-    keepTrying(async () => {
-      const { items } = await get('/v1/matches', { player: 'me', limit: 3 });
-      fill(ended, list(t.home.finished, items));
-    }, signal);
+  /** The screen does not wait for this list, so that it also shows offline. */
+  async function followFinished() {
+    /** @type {() => Promise<Page<Match>>} */
+    const fetchFinished = () => get('/v1/matches', { player: 'me', limit: 3 });
+    await liveQuery(fetchFinished, ({ items }) => fillGuarded(finished, list(t.home.finished, items)), { signal });
   }
 
   drawOpen();
-  if (account()) drawEnded();
   matchesChanged.listen(drawOpen, signal);
-  matchChanged.listen((match) => match.result && drawEnded(), signal);
-  return { title: t.nav.play, content: h('div', { class: 'page home' }, urgent, hero(), waysToPlay(), others, ended) };
+  if (account()) keepTrying(followFinished, signal);
+  const content = h('div', { class: 'page home' }, urgent, hero(), waysToPlay(), others, finished);
+  return { title: t.nav.play, content };
 }
 
 /**
  * @param {string} title
  * @param {Match[]} matches
+ * @param {(match: Match) => Element | undefined} [end] Draws the end of each row.
  */
-function list(title, matches) {
-  const rows = matches.map((match) => {
-    const due = match.turn?.deadline ?? match.expires_at;
-    return matchRow(match, account()?.id, due && countdown(due));
-  });
+function list(title, matches, end) {
+  const rows = matches.map((match) => matchRow(match, account()?.id, end?.(match)));
   return rows.length > 0 && panel(title, rowList(rows));
+}
+
+/** @param {Match} match */
+function timeLeft({ turn, expires_at }) {
+  const due = turn?.deadline ?? expires_at;
+  return due ? countdown(due) : undefined;
+}
+
+/** @param {Match} match */
+function dismissButton(match) {
+  return button(t.home.dismiss, () => markRefusalSeen(match), { id: `dismiss-${match.id}` });
 }
 
 function hero() {
@@ -68,7 +87,7 @@ function hero() {
   const play = async () => goToMatch(await createMatch({ opponent: `bot-${level()}` }));
   const fan = createFan(t.name);
   fan.draw(['TS', 'AS', 'JH', 'KC', 'QD']);
-  fan.element.ariaHidden = 'true';
+  fan.element.setAttribute('aria-hidden', 'true');
   return h(
     'section',
     { class: 'felt hero' },
@@ -85,15 +104,17 @@ function hero() {
 }
 
 function waysToPlay() {
-  /** @type {(name: string, text: {title: string, short: string}, action: () => void) => HTMLElement} */
+  /** @param {'invite' | 'quick' | 'challenge'} kind */
+  const offer = async (kind) => (await onDemand(import('../ui/offer-dialog.js'))).openOfferDialog(kind);
+  /** @type {(name: IconName, text: {title: string, short: string}, action: () => void) => HTMLElement} */
   const tile = (name, { title, short }, action) =>
     button([icon(name), h('strong', {}, title), h('small', {}, short)], action, { class: 'tile' });
   return h(
     'div',
     { class: 'tiles' },
-    tile('link', t.offers.invite, () => openOfferDialog('invite')),
-    tile('bolt', t.offers.quick, () => openOfferDialog('quick')),
-    tile('target', t.offers.challenge, () => openOfferDialog('challenge')),
-    tile('people', t.lobby, () => go('/lobby')),
+    tile('link', t.offers.invite, () => offer('invite')),
+    tile('bolt', t.offers.quick, () => offer('quick')),
+    tile('target', t.offers.challenge, () => offer('challenge')),
+    tile('people', t.home.lobby, () => go('/lobby')),
   );
 }

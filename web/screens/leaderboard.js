@@ -1,43 +1,69 @@
-/** @import {Player} from '../api/types.js' */
+/**
+ * @import {Player, Rank} from '../api/types.js'
+ * @import {Visit} from './types.js'
+ */
 import { account } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
-import { t } from '../text/language.js';
-import { field, form } from '../ui/controls.js';
+import { t } from '../text/players.js';
+import { field, form } from '../ui/form.js';
 import { avatar, hint, page, panel, row } from '../ui/layout.js';
 import { pagedList } from '../ui/paged-list.js';
 
-export async function leaderboardScreen() {
-  const board = await pagedList('/v1/leaderboard', {}, playerRow, t.leaders.empty);
-  const found = h('div', { 'aria-live': 'polite' });
-
-  /** @param {Record<string, string>} values */
-  const action = async ({ search }) => {
-    const toRow = (/** @type {Player} */ player) => playerRow({ player });
-    fill(found, (await pagedList('/v1/players', { search }, toRow, t.leaders.notFound)).element);
-  };
-  const content = page(
-    t.leaders.title,
-    h('section', { class: 'panel stack' }, board.element, hint(t.leaders.about)),
-    panel(
-      t.leaders.find,
-      form({ submit: t.leaders.search, action }, field(t.signIn.username, { name: 'search' })),
-      found,
-    ),
-  );
+/** @param {Visit} visit */
+export async function leaderboardScreen({ signal }) {
+  const board = await pagedList({ path: '/v1/leaderboard', whenEmpty: t.leaders.empty, signal }, rankRow);
+  const content = page(t.leaders.title, h('section', { class: 'panel stack' }, board.element), searchPanel(signal));
   return { title: t.leaders.title, content };
 }
 
-/** @param {{rank?: number, player: Player}} entry */
-function playerRow({ rank, player }) {
+/**
+ * Provisional players rank after all others, whatever their rating. A divider says so where they begin.
+ *
+ * @param {Rank} entry
+ * @param {number} index
+ * @param {Rank[]} all
+ */
+function rankRow({ rank, player }, index, all) {
+  const isFirstProvisional = player.provisional && !all[index - 1]?.player.provisional;
+  const divider =
+    isFirstProvisional && h('li', { class: 'divider' }, h('h2', {}, t.leaders.provisional), hint(t.leaders.about));
+  return [divider, playerRow(player, rank)];
+}
+
+/** @param {AbortSignal} leaving */
+function searchPanel(leaving) {
+  const found = h('div', { class: 'stack', 'aria-live': 'polite' });
+  let lastSearch = new AbortController();
+  leaving.addEventListener('abort', () => lastSearch.abort());
+
+  /** @param {Record<string, string>} query */
+  const action = async (query) => {
+    lastSearch.abort();
+    lastSearch = new AbortController();
+    const options = { path: '/v1/players', query, whenEmpty: t.leaders.notFound, signal: lastSearch.signal };
+    const list = await pagedList(options, (/** @type {Player} */ player) => playerRow(player));
+    fill(found, list.element);
+  };
+  return panel(
+    t.leaders.find,
+    form({ submit: t.leaders.search, action }, field(t.common.username, { name: 'search' })),
+    found,
+  );
+}
+
+/**
+ * @param {Player} player
+ * @param {number} [rank]
+ */
+function playerRow(player, rank) {
   const isMe = player.id === account()?.id;
+  // A provisional rank wins no medal.
+  const medal = player.provisional ? '' : `rank-${rank}`;
   return row({
-    lead: [rank && h('span', { class: `rank rank-${rank}` }, rank), avatar(player)],
+    lead: [rank && h('span', { class: `rank ${medal}` }, rank), avatar(player)],
     title: player.username,
-    detail: t.player.ratedMatches(player.rated_matches),
-    href: `/player/${player.id}`,
-    end: [
-      isMe && h('span', { class: 'tag' }, t.table.you),
-      player.rated_matches > 0 && h('b', { class: 'rating' }, player.rating, player.provisional && '?'),
-    ],
+    detail: [isMe && h('b', {}, t.common.you, ' · '), t.player.ratedMatches(player.rated_matches)],
+    path: `/player/${player.id}`,
+    end: player.rated_matches > 0 && h('b', { class: 'rating' }, player.rating, player.provisional && '?'),
   });
 }

@@ -2,52 +2,63 @@
  * @import {Match} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
-import { isMine } from '../api/store.js';
+import { get } from '../api/client.js';
+import { Problem } from '../api/http.js';
 import { joinMatch } from '../api/matches.js';
+import { isMine } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { go, goToMatch } from '../lib/navigation.js';
 import { number, terms } from '../text/format.js';
-import { t } from '../text/language.js';
-import { button, field, form } from '../ui/controls.js';
+import { t } from '../text/lobby.js';
+import { button } from '../ui/controls.js';
+import { field, form } from '../ui/form.js';
 import { icon } from '../ui/icon.js';
 import { avatar, page, panel, row } from '../ui/layout.js';
-import { pagedList } from '../ui/paged-list.js';
 import { openOfferDialog } from '../ui/offer-dialog.js';
+import { pagedList } from '../ui/paged-list.js';
 
 const REFRESH_EVERY = 5000;
 
 /** @param {Visit} visit */
 export async function lobbyScreen({ signal }) {
-  const lists = await Promise.all([
-    pagedList('/v1/lobby', {}, waitingRow, t.lobby.nobodyWaits),
-    pagedList('/v1/matches', { status: 'active', limit: 10 }, activeRow, t.lobby.nobodyPlays),
+  const live = { signal, interval: REFRESH_EVERY };
+  const query = { status: 'active', limit: 10 };
+  const [waiting, active] = await Promise.all([
+    pagedList({ path: '/v1/lobby', whenEmpty: t.lobby.nobodyWaits, ...live }, waitingRow),
+    pagedList({ path: '/v1/matches', query, whenEmpty: t.lobby.nobodyPlays, ...live }, activeRow),
   ]);
-  const [waiting, active] = lists;
-
-  // If a refresh fails, the lists stay as they are until the next one.
-  const refresh = () => document.hidden || Promise.allSettled(lists.map((list) => list.refresh()));
-  const timer = signal.aborted ? undefined : setInterval(refresh, REFRESH_EVERY);
-  signal.addEventListener('abort', () => clearInterval(timer));
-
-  /** @param {Record<string, string>} values */
-  const action = ({ code }) => go(`/join/${code.replace(/.*\/join\/|\?.*|\W/g, '') || '-'}`);
   const content = page(
-    t.lobby.title,
+    t.nav.lobby,
     panel(
       t.lobby.waiting,
       waiting.element,
       button(t.offers.open.title, () => openOfferDialog('open')),
     ),
     panel(t.lobby.playing, active.element),
-    panel(t.lobby.haveCode, form({ submit: t.lobby.useCode, action }, field(t.lobby.code, { name: 'code' }))),
+    panel(t.lobby.haveCode, codeForm()),
   );
-  return { title: t.lobby.title, content };
+  return { title: t.nav.lobby, content };
+}
+
+/** The code is checked before leaving the lobby, so that a wrong one can be corrected. */
+function codeForm() {
+  /** @param {Record<string, string>} values */
+  const action = async (values) => {
+    const code = values.code.replace(/.*\/join\/|\?.*|\W/g, '');
+    if (!code) throw new Problem('unknown_invite');
+    await get(`/v1/invites/${code}`).catch((error) => {
+      throw error.code === 'not_found' ? new Problem('unknown_invite') : error;
+    });
+    go(`/join/${code}`);
+  };
+  return form({ submit: t.lobby.useCode, action }, field(t.lobby.code, { name: 'code' }));
 }
 
 /** @param {Match} match */
 function waitingRow(match) {
   const [creator] = match.players;
-  const join = async () => goToMatch(await joinMatch(match));
+  // A rated table is shown first. It needs an account, and one stray tap should not put a rating at stake.
+  const join = async () => goToMatch(match.settings.rated ? match : await joinMatch(match));
   const attributes = {
     class: 'button primary',
     id: `join-${match.id}`,
@@ -57,8 +68,8 @@ function waitingRow(match) {
     lead: avatar(creator),
     title: creator.username,
     detail: [!creator.guest && h('b', {}, creator.rating, ' · '), terms(match.settings)],
-    href: `/match/${match.id}`,
-    end: isMine(match) ? h('span', { class: 'tag' }, t.table.you) : button(t.lobby.join, join, attributes),
+    path: `/match/${match.id}`,
+    end: isMine(match) ? h('span', { class: 'tag' }, t.common.you) : button(t.lobby.join, join, attributes),
   });
 }
 
@@ -66,8 +77,8 @@ function waitingRow(match) {
 function activeRow({ id, players: [first, second], settings }) {
   return row({
     lead: h('span', { class: 'avatar' }, icon('eye')),
-    title: t.table.versus(first.username, second.username),
+    title: t.common.versus(first.username, second.username),
     detail: [h('b', {}, `${number(first.score)} : ${number(second.score)} · `), terms(settings)],
-    href: `/match/${id}`,
+    path: `/match/${id}`,
   });
 }

@@ -2,51 +2,46 @@
  * @import {Match} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
-import { get } from '../api/client.js';
 import { Problem } from '../api/http.js';
-import { fetchMatch, joinByInvite, watchMatch } from '../api/matches.js';
-import { fill, h } from '../lib/dom.js';
+import { fetchMatch } from '../api/matches.js';
+import { account } from '../api/session.js';
+import { latestOf, markRefusalSeen, matchChanged } from '../api/store.js';
+import { watchMatch } from '../api/watch.js';
+import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
+import { fillGuarded } from '../lib/taps.js';
 import { createLiveTable } from '../table/live-table.js';
-import { waitingRoom } from '../table/waiting-room.js';
-import { t } from '../text/language.js';
+import { t } from '../text/common.js';
+import { onDemand } from '../ui/on-demand.js';
 
 /** @param {Visit} visit */
 export async function matchScreen({ id, signal }) {
-  const match = await fetchMatch(id);
-  const [first, second] = match.players;
+  const match = await fetchMatch(id).catch((error) => {
+    // The server does not tell a private match from one that does not exist.
+    throw error.code === 'not_found' && !account() ? new Problem('not_found', { reason: 'maybe_private' }) : error;
+  });
+  watchMatch(match, signal);
+  if (match.players.length > 1) return tableView(match, signal);
 
-  if (second) {
-    const table = createLiveTable(match, signal);
-    watchMatch(match, table.update, signal);
-    return { title: t.table.versus(first.username, second.username), content: table.element };
-  }
-
-  const content = h('div', { class: 'page' }, waitingRoom(match));
-  /** @param {Match} changed */
-  const onChange = (changed) => {
-    if (changed.players.length > 1) go(location.pathname);
-    else if (changed.version > match.version) fill(content, waitingRoom(changed));
+  const { waitingRoom } = await onDemand(import('../table/waiting-room.js'));
+  const content = h('div', { class: 'page' });
+  const draw = () => {
+    const current = latestOf(match);
+    if (signal.aborted) return;
+    if (current.players.length > 1) return go(`/match/${match.id}`, { replace: true });
+    fillGuarded(content, waitingRoom(current));
+    if (!document.hidden) markRefusalSeen(current);
   };
-  watchMatch(match, onChange, signal);
-  return { title: t.waiting.forAnyone, content };
+  draw();
+  matchChanged.listen((change) => change.match.id === match.id && draw(), signal);
+  return { title: t.common.match, content };
 }
 
 /**
- * Shows an invite. Joining needs a tap, so that a chat app's link preview cannot start the match and its clock.
- *
- * @param {Visit} visit
+ * @param {Match} match
+ * @param {AbortSignal} signal
  */
-export async function inviteScreen({ id: code, signal }) {
-  /** @type {Match} */
-  const match = await get(`/v1/invites/${code}`).catch((error) => {
-    throw error.code === 'not_found' ? new Problem('invalid_field', { field: 'code' }) : error;
-  });
-  if (match.you && !signal.aborted) go(`/match/${match.id}`, { replace: true });
-  const content = h(
-    'div',
-    { class: 'page' },
-    waitingRoom(match, () => joinByInvite(code, match)),
-  );
-  return { title: t.waiting.invites(match.players[0].username), content };
+function tableView(match, signal) {
+  const [first, second] = match.players;
+  return { title: t.common.versus(first.username, second.username), content: createLiveTable(match, signal) };
 }

@@ -1,75 +1,100 @@
 /**
- * @import {Match, Page, Player, RatingChange, PlayerStats, HeadToHead} from '../api/types.js'
+ * @import {HeadToHead, Match, Page, Player, PlayerStats, RatingChange} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
 import { get, write } from '../api/client.js';
+import { fetchPlayer, isErased } from '../api/players.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { date, number } from '../text/format.js';
-import { t } from '../text/language.js';
+import { t } from '../text/players.js';
 import { button } from '../ui/controls.js';
 import { confirmed } from '../ui/dialog.js';
+import { download } from '../ui/download.js';
 import { icon } from '../ui/icon.js';
 import { actions, avatar, hint, panel } from '../ui/layout.js';
-import { pagedList } from '../ui/paged-list.js';
+import { liveView } from '../ui/live-view.js';
 import { matchRow } from '../ui/match-row.js';
-import { toast } from '../ui/toasts.js';
 import { openOfferDialog } from '../ui/offer-dialog.js';
+import { pagedList } from '../ui/paged-list.js';
 import { ratingChart } from '../ui/rating-chart.js';
-import { download } from '../ui/transfer.js';
 
 /** @param {Visit} visit */
-export async function playerScreen({ id }) {
-  /** @type {Player} */
-  const player = await get(`/v1/players/${id}`);
-  const path = `/v1/players/${player.id}`;
-  const isOther = account() && account()?.id !== player.id;
-
-  /** @type {[PlayerStats, Page<RatingChange>, HeadToHead | undefined, {element: HTMLElement}]} */
-  const [stats, ratings, versus, history] = await Promise.all([
-    get(`${path}/stats`),
-    get(`${path}/ratings`, { limit: 100 }),
-    isOther ? get(`/v1/players/me/versus/${player.id}`) : undefined,
+export async function playerScreen({ id: idOrName, signal }) {
+  /** @type {Player} From here on the id is used, since a name may pass to somebody else. */
+  const { id, username } = await get(`/v1/players/${idOrName}`);
+  const [profile, record, history] = await Promise.all([
+    liveView(() => fetchPlayer(id), heading, { signal }),
+    liveView(() => fetchRecord(id), recordPanels, { signal }),
     pagedList(
-      '/v1/matches',
-      { player: player.id },
-      (/** @type {Match} */ match) => matchRow(match, player.id),
-      t.player.noMatches,
+      { path: '/v1/matches', query: { player: id }, whenEmpty: t.player.noMatches, signal },
+      (/** @type {Match} */ match) => matchRow(match, id),
     ),
   ]);
 
-  const saveCsv = () => download(`/v1/records?format=csv&player=${player.id}`, `${player.username}.csv`);
-  const content = h(
-    'div',
-    { class: 'page' },
-    heading(player),
-    panel(t.player.stats, figures(stats), versus?.matches ? hint(t.player.versus(versus)) : undefined),
-    ratings.items.length > 0 && panel(t.player.rating, ratingChart(ratings.items.toReversed())),
-    panel(t.player.matches, history.element, button([icon('download'), t.player.csv], saveCsv)),
-  );
-  return { title: player.username, content };
+  const saveCsv = () => download(`/v1/records?format=csv&player=${id}`, `${username}.csv`);
+  const matches = panel(t.player.matches, history.element, button([icon('download'), t.player.csv], saveCsv));
+  return { title: username, content: h('div', { class: 'page' }, profile.element, record.element, matches) };
 }
 
-/** @param {Player} player */
-function heading(player) {
-  const { id, username, rating, provisional, rated_matches } = player;
-  const isMe = account()?.id === id;
-  const block = async () => {
-    if (!(await confirmed(t.player.block(username)))) return;
-    await write('PUT', `/v1/me/blocks/${id}`);
-    toast(t.player.blocked(username));
-  };
+/**
+ * @param {string} id
+ * @returns {Promise<[PlayerStats, Page<RatingChange>, HeadToHead | undefined]>}
+ */
+function fetchRecord(id) {
+  const isOther = account() && account()?.id !== id;
+  return Promise.all([
+    get(`/v1/players/${id}/stats`),
+    get(`/v1/players/${id}/ratings`, { limit: 100 }),
+    isOther ? get(`/v1/players/me/versus/${id}`) : undefined,
+  ]);
+}
+
+/** @param {Awaited<ReturnType<typeof fetchRecord>>} record */
+function recordPanels([stats, ratings, versus]) {
+  return [
+    panel(
+      t.player.stats,
+      figures(stats),
+      versus?.matches ? hint(t.player.versus(versus)) : undefined,
+      hint(t.player.publicOnly),
+    ),
+    ratings.items.length > 0 && panel(t.player.rating, ratingChart(ratings.items.toReversed())),
+  ];
+}
+
+/** @param {{player: Player, isBlocked: boolean}} profile */
+function heading({ player, isBlocked }) {
+  const { username, rating, provisional, rated_matches, bot, created_at } = player;
   const standing = rated_matches ? t.player.standing(rating, provisional) : t.player.unrated;
+  const facts = isErased(player)
+    ? [t.player.erased]
+    : [standing, !bot && t.player.since(date(created_at)), isBlocked && t.player.blocked];
+  const lines = facts.map((fact) => fact && hint(fact));
   return h(
     'header',
     { class: 'profile' },
     avatar(player),
-    h('div', {}, h('h1', {}, username), hint(standing), !player.bot && hint(t.player.since(date(player.created_at)))),
-    !isMe &&
-      actions(
-        button(t.offers.challenge.title, () => openOfferDialog('challenge', username), { class: 'button primary' }),
-        account() && !player.bot && button(t.player.block(username).yes, block),
-      ),
+    h('div', {}, h('h1', {}, username), lines),
+    buttons(player, isBlocked),
+  );
+}
+
+/**
+ * @param {Player} player
+ * @param {boolean} isBlocked
+ */
+function buttons(player, isBlocked) {
+  const { id, username, bot } = player;
+  if (account()?.id === id || isErased(player)) return undefined;
+  const path = `/v1/me/blocks/${id}`;
+  if (isBlocked) return actions(button(t.player.unblock, () => write('DELETE', path), { id: 'unblock' }));
+
+  const challenge = () => openOfferDialog('challenge', username);
+  const block = async () => (await confirmed(t.player.block(username))) && write('PUT', path);
+  return actions(
+    button(t.offers.challenge.title, challenge, { class: 'button primary', id: 'challenge' }),
+    account() && !bot && button(t.player.block(username).yes, block, { id: 'block' }),
   );
 }
 

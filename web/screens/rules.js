@@ -1,5 +1,5 @@
 import { h } from '../lib/dom.js';
-import { t } from '../text/language.js';
+import { t } from '../text/rules.js';
 import { cardFace } from '../ui/card.js';
 import { page, panel } from '../ui/layout.js';
 

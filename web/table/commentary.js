@@ -4,7 +4,8 @@
  * @import {Dealt, Match, Played} from '../api/types.js'
  */
 import { cardName, signed, suitName } from '../text/format.js';
-import { t, textFor } from '../text/language.js';
+import { textFor } from '../text/language.js';
+import { t } from '../text/table.js';
 
 /**
  * @param {Match} match
@@ -31,7 +32,7 @@ export function describeTrick({ players, you }, { trick_winner: winner }) {
  */
 export function describeHand({ players, you }, { hand_number, points = [] }) {
   const gains = players.map(
-    ({ seat, username }) => `${seat === you?.seat ? t.table.you : username} ${signed(points[seat])}`,
+    ({ seat, username }) => `${seat === you?.seat ? t.common.you : username} ${signed(points[seat])}`,
   );
   return t.table.handOver(hand_number, (you?.seat ? gains.reverse() : gains).join(', '));
 }
@@ -39,7 +40,7 @@ export function describeHand({ players, you }, { hand_number, points = [] }) {
 /** @param {Match} match */
 export function describeTurn({ players, turn, hand, you }) {
   if (!turn) return undefined;
-  if (turn.seat !== you?.seat) return t.table.waitingFor(players[turn.seat].username);
+  if (turn.seat !== you?.seat) return t.common.waitingFor(players[turn.seat].username);
   if (!hand?.led) return t.table.yourLead;
   const suit = hand.led[1];
   return (you.legal_cards[0][1] === suit ? t.table.follow : t.table.discard)(suitName(suit));

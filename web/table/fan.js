@@ -5,7 +5,7 @@ import { cardBack, cardFace, inHandOrder } from '../ui/card.js';
 export const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /**
- * Draws a player's cards as a fan. Each keeps its element while it is held, so the others slide together when one leaves.
+ * Draws a player's cards as a fan. Each keeps its element while it is held, so the rest slide together when one leaves.
  *
  * @param {string} label
  * @param {(card: string) => void} [onPick] If it is given, the cards are buttons.
@@ -34,9 +34,9 @@ export function createFan(label, onPick) {
 
   /**
    * @param {(string | undefined)[]} cards
-   * @param {string[]} [legal] The playable cards, while it is the player's turn.
+   * @param {{legal?: string[], highlighted?: string[]}} [emphasis] `legal` is given while it is the player's turn.
    */
-  function draw(cards, legal) {
+  function draw(cards, { legal, highlighted } = {}) {
     const open = cards.filter((card) => card !== undefined);
     const keys = open.length ? inHandOrder(open) : [...cards.keys()];
     const hadFocus = element.contains(document.activeElement);
@@ -51,6 +51,7 @@ export function createFan(label, onPick) {
       slot.style.setProperty('--offset', String(place - (keys.length - 1) / 2));
       slot.classList.toggle('legal', isLegal);
       slot.classList.toggle('illegal', Boolean(legal) && !isLegal);
+      slot.classList.toggle('highlighted', Boolean(highlighted?.includes(String(key))));
       if (onPick) slot.setAttribute('aria-disabled', String(!isLegal));
     });
     element.classList.toggle('face-down', cards.length > open.length);

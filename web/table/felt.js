@@ -4,10 +4,19 @@
  * @import {Match, MatchPlayer} from '../api/types.js'
  * @import {Child} from '../lib/dom.js'
  * @import {Play, Scene} from './scene.js'
+ *
+ * @typedef {object} Details What the table shows besides the cards.
+ * @property {string} [caption]
+ * @property {string} [warning] Replaces the caption.
+ * @property {string[]} [legal] The near player's playable cards, while it is their turn.
+ * @property {string[]} [highlighted] Cards that stand out in either hand.
+ * @property {string} [unconfirmed] A card in the trick that the server has not confirmed.
+ * @property {Child[]} [marks] One for each card of the trick.
  */
 import { fill, h } from '../lib/dom.js';
+import { link } from '../lib/navigation.js';
 import { number } from '../text/format.js';
-import { t } from '../text/language.js';
+import { t } from '../text/table.js';
 import { cardChip, cardFace } from '../ui/card.js';
 import { countdown } from '../ui/countdown.js';
 import { avatar } from '../ui/layout.js';
@@ -38,13 +47,13 @@ export function createFelt(match, onPick) {
   const progress = h('p', { class: 'progress' });
   const caption = h('p', { class: 'caption' });
   const overlay = h('div', { class: 'overlay' });
-  const nextMatch = h('div', { class: 'next-match' });
+  const shortcut = h('div', { class: 'shortcut' });
   const element = h(
     'div',
     { class: 'felt table' },
     h('div', { class: 'side far' }, plates[1 - near].element, fans[1 - near].element),
     h('div', { class: 'middle' }, lastTrick, trick, progress, overlay),
-    h('div', { class: 'prompt' }, caption, nextMatch),
+    h('div', { class: 'prompt' }, caption, shortcut),
     h('div', { class: 'side near' }, fans[near].element, plates[near].element),
   );
 
@@ -57,14 +66,15 @@ export function createFelt(match, onPick) {
 
   /**
    * @param {Scene} scene
-   * @param {Child[]} marks
+   * @param {Details} details
    */
-  function drawTrick({ trick: plays, winner }, marks) {
+  function drawTrick({ trick: plays, winner }, { marks = [], unconfirmed }) {
     const kept = new Map(plays.map((play) => [play.card, trickCards.get(play.card) ?? lay(play)]));
     for (const [card, laid] of trickCards) if (!kept.has(card)) laid.remove();
     trickCards = kept;
     [...trickCards.values()].forEach((laid, index) => {
       laid.classList.toggle('winning', plays[index].seat === winner);
+      laid.classList.toggle('unconfirmed', plays[index].card === unconfirmed);
       fill(laid, laid.children[0], marks[index]);
     });
     trick.dataset.taker = winner === undefined ? '' : sideOf(match, winner);
@@ -81,29 +91,32 @@ export function createFelt(match, onPick) {
   }
 
   /**
+   * @param {Match} current Gives the names, the ratings and the clock, which never wait for an animation.
    * @param {Scene} scene
-   * @param {{caption?: string, legal?: string[], deadline?: string, marks?: Child[]}} details
+   * @param {Details} details
    */
-  function draw(scene, details) {
-    plates.forEach((plate) => plate.draw(scene, details.deadline));
-    fans.forEach((fan, seat) => fan.draw(scene.cards[seat], seat === near ? details.legal : undefined));
-    drawTrick(scene, details.marks ?? []);
+  function draw(current, scene, details) {
+    const { legal, highlighted, warning } = details;
+    plates.forEach((plate) => plate.draw(current, scene));
+    fans.forEach((fan, seat) => fan.draw(scene.cards[seat], { legal: seat === near ? legal : undefined, highlighted }));
+    drawTrick(scene, details);
     drawLastTrick(scene.lastTrick);
     const { hands } = match.settings;
     fill(progress, scene.hand && [h('small', {}, t.table.hand), h('b', {}, scene.hand, hands && `/${hands}`)]);
-    caption.textContent = details.caption ?? '';
-    caption.classList.toggle('your-turn', Boolean(details.legal));
+    caption.textContent = warning ?? details.caption ?? '';
+    caption.classList.toggle('warning', Boolean(warning));
+    caption.classList.toggle('your-turn', Boolean(legal));
     element.classList.toggle('over', !scene.hand);
   }
 
-  return { element, overlay, nextMatch, draw };
+  return { element, overlay, shortcut, nearFan: fans[near].element, draw };
 }
 
 /** Draws a name plate, with the player's clock, tricks and score. @param {MatchPlayer} player */
 function createPlate(player) {
   const status = h('div', { class: 'plate-status' });
   const tallies = h('dl', { class: 'tallies' });
-  const name = h('a', { href: `/player/${player.id}` }, player.username);
+  const name = link(`/player/${player.id}`, player.username);
   const element = h(
     'div',
     { class: 'plate' },
@@ -116,16 +129,20 @@ function createPlate(player) {
   const tally = (label, value) => h('div', {}, h('dt', {}, label), h('dd', {}, number(value)));
 
   /**
+   * @param {Match} match
    * @param {Scene} scene
-   * @param {string} [deadline]
    */
-  function draw({ hand, turn, dealer, tricksWon, scores }, deadline) {
-    const { seat, bot, guest, rating } = player;
-    element.classList.toggle('on-turn', turn === seat);
-    const timed = turn === seat && deadline;
+  function draw({ players, turn }, { hand, dealer, tricksWon, scores, turn: seatToPlay }) {
+    // `rating` may be a few seconds old, so a match that has changed it shows its own outcome.
+    const { seat, username, bot, guest, rating, rating_after } = players[player.seat];
+    const deadline = turn?.seat === seat && turn.deadline;
+    name.textContent = username;
+    element.classList.toggle('on-turn', (turn?.seat ?? seatToPlay) === seat);
     fill(
       status,
-      timed ? h('span', { role: 'timer' }, countdown(timed)) : !bot && !guest && h('span', {}, rating),
+      deadline
+        ? h('span', { role: 'timer' }, countdown(deadline))
+        : !bot && !guest && h('span', {}, rating_after ?? rating),
       dealer === seat && h('span', {}, t.table.dealer),
     );
     fill(tallies, hand && tally(t.table.tricks, tricksWon[seat]), tally(t.table.score, scores[seat]));

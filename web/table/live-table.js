@@ -4,82 +4,78 @@
  * @import {Dealt, Match, Played} from '../api/types.js'
  * @import {Scene} from './scene.js'
  */
-import { matchesChanged, isMyTurn, myTurns } from '../api/store.js';
-import { playCard, resign, setAutoPlay } from '../api/matches.js';
+import { playCard, sentCardsChanged, unconfirmedCard } from '../api/moves.js';
+import { keepTrying } from '../api/retry.js';
+import { account } from '../api/session.js';
+import { isMyTurn, latestOf, matchChanged, matchesChanged, myTurns } from '../api/store.js';
 import { noteCards } from '../deal/notes.js';
-import { fill, h } from '../lib/dom.js';
-import { refusal, suitName, terms } from '../text/format.js';
-import { t } from '../text/language.js';
-import { button, checkbox } from '../ui/controls.js';
-import { confirmed } from '../ui/dialog.js';
+import { h } from '../lib/dom.js';
+import { link, returningHere } from '../lib/navigation.js';
+import { fillGuarded, guardTaps } from '../lib/taps.js';
+import { suitName } from '../text/format.js';
+import { t } from '../text/table.js';
 import { icon } from '../ui/icon.js';
-import { hint, panel } from '../ui/layout.js';
+import { onDemand } from '../ui/on-demand.js';
+import { refusal } from '../ui/refusal.js';
 import { announce, toast } from '../ui/toasts.js';
 import { describeEvent, describeHand, describeResult, describeTrick, describeTurn } from './commentary.js';
 import { createFelt } from './felt.js';
 import { animateBetween } from './pacing.js';
-import { resultCard } from './result.js';
 import { afterPlay, sceneOf } from './scene.js';
-import { scoreSheet } from './score-sheet.js';
+import { createSidePanel } from './side-panel.js';
 
 /**
  * @param {Match} match
  * @param {AbortSignal} signal
  */
 export function createLiveTable(match, signal) {
-  /** The version on screen. It trails `latest` while the cards in between are animated. */
+  /** The version on screen. It trails the store while the cards in between are animated. */
   let shown = match;
-  let latest = match;
-  let catchingUp = false;
-
-  /** @type {number | undefined} The match's version when the player last sent a card. */
-  let playedAt;
-
-  const isBusy = () => catchingUp || playedAt === shown.version;
+  let isAnimating = false;
 
   const felt = createFelt(match, match.you && pick);
-  const sheet = h('div');
-  const controls = match.you ? playerControls(match) : hint(t.table.watching);
-  const aside = panel(t.table.scores, hint(terms(match.settings)), sheet, controls);
+  const sidePanel = createSidePanel(match, signal);
 
   /** @param {string} card */
   async function pick(card) {
     const { you, hand } = shown;
-    if (!you || isBusy()) return;
-    if (!isMyTurn(shown)) return toast(t.refusals.not_your_turn);
-    if (!you.legal_cards.includes(card)) return toast(t.table.mustFollow(suitName(hand?.led?.[1] ?? '')));
-
-    const from = shown;
-    playedAt = from.version;
-    felt.draw(afterPlay(sceneOf(from), { seat: you.seat, card }), {});
-    const error = await playCard(from, card).catch((reason) => reason);
-    // The request may have failed although the card was played. In that case the stream has brought a newer version.
-    if (from.version < latest.version) return;
-    if (error) toast(refusal(error));
-    playedAt = undefined;
-    drawShown();
+    // Out of turn, the caption says whom the table waits for.
+    if (!you || isAnimating || unconfirmedCard(shown) || !isMyTurn(shown)) return;
+    if (!you.legal_cards.includes(card)) {
+      const warning = t.table.mustFollow(suitName(hand?.led?.[1] ?? ''));
+      say(warning);
+      return drawShown(warning);
+    }
+    guardTaps(felt.nearFan);
+    await playCard(shown, card).catch((error) => toast(refusal(error)));
   }
 
-  /** @param {Match} changed */
-  async function update(changed) {
-    if (changed.version < latest.version) return;
-    latest = changed;
-    if (catchingUp) return;
-
-    const moved = shown.version < latest.version;
-    const hadFocus = felt.element.contains(document.activeElement);
-    catchingUp = true;
-
-    while (shown.version < latest.version && !signal.aborted) {
-      const target = latest;
+  async function catchUp() {
+    if (isAnimating) return;
+    const hasMoved = shown.version < latestOf(match).version;
+    isAnimating = true;
+    while (shown.version < latestOf(match).version && !signal.aborted) {
+      const target = latestOf(match);
       await animateBetween(shown, target, showEvent);
       shown = target;
     }
-    shown = latest;
-    catchingUp = false;
+    shown = latestOf(match);
+    isAnimating = false;
+    if (signal.aborted) return;
+
     drawShown();
-    if (moved) say(describeTurn(shown) ?? describeResult(shown).headline);
-    if (moved && hadFocus) felt.overlay.querySelector('section')?.focus();
+    if (hasMoved) say(describeTurn(shown) ?? describeResult(shown).headline);
+    if (hasMoved && shown.result) keepTrying(showResult, signal);
+  }
+
+  async function showResult() {
+    const { createResult } = await onDemand(import('./result.js'));
+    if (signal.aborted) return;
+    const result = createResult(shown, signal);
+    fillGuarded(felt.overlay, result);
+    // After Resign, which is below the table on a phone, the result would be out of view.
+    scrollTo(0, 0);
+    result.focus({ preventScroll: true });
   }
 
   /**
@@ -89,31 +85,33 @@ export function createLiveTable(match, signal) {
   function showEvent(scene, event) {
     const isPlay = event.type === 'played';
     if (isPlay && !scene.trick.length) {
-      felt.draw(scene, { caption: describeHand(match, event) });
-      return say(describeHand(match, event));
+      felt.draw(latestOf(match), scene, { caption: describeHand(shown, event) });
+      return say(describeHand(shown, event));
     }
-    const taken = isPlay ? describeTrick(match, event) : undefined;
-    felt.draw(scene, { caption: taken });
-    say([describeEvent(match, event), taken].join(' '));
+    const taken = isPlay ? describeTrick(shown, event) : undefined;
+    felt.draw(latestOf(match), scene, { caption: taken });
+    say([describeEvent(shown, event), taken].join(' '));
   }
 
-  function drawShown() {
-    if (isBusy()) return;
+  /** @param {string} [warning] Replaces the usual caption. */
+  function drawShown(warning) {
+    if (isAnimating) return;
     noteCards(shown);
-    const legal = isMyTurn(shown) ? shown.you?.legal_cards : undefined;
-    felt.draw(sceneOf(shown), { caption: describeTurn(shown), legal, deadline: shown.turn?.deadline });
-    fill(sheet, scoreSheet(shown));
-    controls.hidden = Boolean(shown.result);
-    drawWhatNext();
+    const sent = unconfirmedCard(shown);
+    if (sent && shown.you) {
+      const scene = afterPlay(sceneOf(shown), { seat: shown.you.seat, card: sent.card });
+      felt.draw(shown, scene, sent.isLate ? { warning: t.table.notConfirmed, unconfirmed: sent.card } : {});
+      if (sent.isLate) say(t.table.notConfirmed);
+    } else {
+      const legal = isMyTurn(shown) ? shown.you?.legal_cards : undefined;
+      felt.draw(shown, sceneOf(shown), { caption: describeTurn(shown), warning, legal });
+    }
+    sidePanel.draw(shown);
+    drawShortcut();
   }
 
-  function drawWhatNext() {
-    if (isBusy()) return;
-    const next = shown.you && !isMyTurn(shown) && myTurns().find(({ id }) => id !== match.id);
-    const link =
-      next && h('a', { class: 'button gold', id: 'next', href: `/match/${next.id}` }, t.table.next, icon('next'));
-    fill(felt.nextMatch, link);
-    fill(felt.overlay, shown.result && resultCard(shown));
+  function drawShortcut() {
+    if (!isAnimating) fillGuarded(felt.shortcut, shortcutFrom(shown));
   }
 
   /** @param {string} text */
@@ -121,28 +119,31 @@ export function createLiveTable(match, signal) {
     if (!signal.aborted) announce(text);
   }
 
-  matchesChanged.listen(drawWhatNext, signal);
+  matchChanged.listen((change) => change.match.id === match.id && catchUp(), signal);
+  matchesChanged.listen(drawShortcut, signal);
+  sentCardsChanged.listen(() => drawShown(), signal);
   drawShown();
-  const heading = h(
-    'h1',
-    { class: 'visually-hidden' },
-    t.table.versus(match.players[0].username, match.players[1].username),
-  );
-  return { element: h('div', { class: 'room live' }, heading, felt.element, aside), update };
-}
-
-/** @param {Match} match */
-function playerControls(match) {
-  /** @param {{target: HTMLInputElement}} event */
-  const onchange = ({ target }) =>
-    setAutoPlay(match, target.checked).catch((error) => {
-      target.checked = !target.checked;
-      toast(refusal(error));
-    });
+  if (match.result) keepTrying(showResult, signal);
+  const title = t.common.versus(match.players[0].username, match.players[1].username);
   return h(
     'div',
-    { class: 'stack' },
-    checkbox(t.table.autoPlay, { checked: match.you?.auto_play, onchange }, t.table.autoPlayHint),
-    button([icon('flag'), t.table.resign.yes], async () => (await confirmed(t.table.resign)) && resign(match)),
+    { class: 'room live' },
+    h('h1', { class: 'visually-hidden' }, title),
+    felt.element,
+    sidePanel.element,
+  );
+}
+
+/**
+ * Returns the link beside the caption, if there is anywhere that the viewer is likely to want to go.
+ *
+ * @param {Match} match
+ */
+function shortcutFrom(match) {
+  // A player who is signed out sees their own match as a spectator does.
+  if (!account()) return link(returningHere('/sign-in'), t.table.signInToPlay, { class: 'button', id: 'sign-in' });
+  const next = match.you && !isMyTurn(match) && myTurns().find(({ id }) => id !== match.id);
+  return (
+    next && link(`/match/${next.id}`, [t.table.next, icon('next')], { class: 'button gold', id: `next-${next.id}` })
   );
 }

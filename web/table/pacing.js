@@ -16,7 +16,7 @@ const PAUSES = { card: 450, trick: 1100, hand: 1600 };
 /** A table that is more than a hand behind jumps to the present. */
 const MOST_EVENTS = 21;
 
-const EVENTS_TIMEOUT = 5000;
+const EVENTS_TIMEOUT = 2000;
 
 /** With fewer seconds a move than this, the pauses shrink in proportion, so as not to use up the player's time. */
 const UNHURRIED_CLOCK = 20;
@@ -56,7 +56,7 @@ async function eventsBetween(from, to) {
   const { items } = await get(
     `/v1/matches/${to.id}/events`,
     { after: from.version, limit },
-    AbortSignal.timeout(EVENTS_TIMEOUT),
+    { timeout: EVENTS_TIMEOUT },
   ).catch(() => ({ items: [] }));
   return cardEvents(items);
 }

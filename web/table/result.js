@@ -1,36 +1,92 @@
 /** @import {Match} from '../api/types.js' */
-import { isChallengeToMe, openMatches } from '../api/store.js';
-import { joinMatch, offerRematch } from '../api/matches.js';
+import { liveQuery } from '../api/live-query.js';
+import { cancelMatch, joinMatch, offerRematch } from '../api/matches.js';
+import { fetchPlayer, isErased } from '../api/players.js';
+import { isChallengeToMe, markRefusalSeen, matchesChanged, myMatches } from '../api/store.js';
 import { h } from '../lib/dom.js';
-import { goToMatch } from '../lib/navigation.js';
+import { goToMatch, link } from '../lib/navigation.js';
+import { fillGuarded } from '../lib/taps.js';
 import { number, signed } from '../text/format.js';
-import { t } from '../text/language.js';
+import { textFor } from '../text/language.js';
+import { t } from '../text/table.js';
 import { button } from '../ui/controls.js';
 import { actions, hint } from '../ui/layout.js';
 import { describeResult } from './commentary.js';
 import { nearSeat } from './felt.js';
 
-/** @param {Match} match A finished match. */
-export function resultCard(match) {
+/**
+ * Draws the card that lies on the table once a match has finished.
+ *
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+export function createResult(match, signal) {
   const { headline, cause } = describeResult(match);
   const seat = nearSeat(match);
   const { score, rating_before: before, rating_after: after } = match.players[seat];
   const opponent = match.players[1 - seat];
-  const offer = openMatches().find((open) => open.rematch_of === match.id && isChallengeToMe(open));
-  const rematch = async () => goToMatch(await (offer ? joinMatch(offer) : offerRematch(match)));
+  const scores = `${number(score)} : ${number(opponent.score)}`;
 
+  const status = h('p', { role: 'status' });
+  const buttons = actions();
+  /** @type {string | undefined} Says why there can be no rematch. */
+  let obstacle;
+
+  function drawRematch() {
+    const state = obstacle ? { text: obstacle, buttons: [] } : rematchState(match, opponent.username);
+    if (status.textContent !== (state.text ?? '')) status.textContent = state.text ?? '';
+    const review = link(`/match/${match.id}/review`, t.result.review, { class: 'button', id: 'review' });
+    fillGuarded(buttons, match.you && state.buttons, review);
+  }
+
+  /** @param {Awaited<ReturnType<typeof fetchPlayer>>} profile */
+  function onOpponent({ player, isBlocked }) {
+    obstacle = isBlocked ? t.result.blocked : undefined;
+    if (isErased(player)) obstacle = t.result.erased;
+    drawRematch();
+  }
+
+  drawRematch();
+  matchesChanged.listen(drawRematch, signal);
+  // If this fails, Rematch stays until a later poll, and the server's refusal explains itself.
+  if (match.you && !opponent.bot) liveQuery(() => fetchPlayer(opponent.id), onOpponent, { signal }).catch(() => {});
+
+  // After a resignation or a timeout the score decided nothing, so the cause takes its place.
+  const outcome = cause
+    ? [h('p', { class: 'cause' }, cause), match.completed_hands.length > 0 && hint(t.result.scoreThen(scores))]
+    : h('p', { class: 'final-score' }, scores);
   return h(
     'section',
     { class: 'panel stack result', id: 'result', tabindex: -1 },
     h('h2', {}, headline),
-    h('p', { class: 'final-score' }, `${number(score)} : ${number(opponent.score)}`),
-    cause && hint(cause),
+    outcome,
     match.you && before && after && hint(t.result.rating(after, signed(after - before))),
-    offer && h('p', { role: 'status' }, t.result.rematchOffered(opponent.username)),
-    actions(
-      match.you &&
-        button(offer ? t.result.acceptRematch : t.result.rematch, rematch, { class: 'button primary', id: 'rematch' }),
-      h('a', { class: 'button', id: 'review', href: `/match/${match.id}/review` }, t.result.review),
-    ),
+    status,
+    buttons,
   );
+}
+
+/**
+ * @param {Match} match
+ * @param {string} opponent
+ * @returns {{text?: string, buttons: HTMLElement[]}}
+ */
+function rematchState(match, opponent) {
+  const offers = myMatches().filter(({ rematch_of }) => rematch_of === match.id);
+  const offer = offers.find(({ result }) => !result);
+  const primary = { class: 'button primary', id: `rematch-${offer?.id}` };
+
+  if (!offer) {
+    const last = offers.toSorted((a, b) => a.id.localeCompare(b.id)).at(-1);
+    if (last && !document.hidden) markRefusalSeen(last);
+    const text = last?.result && textFor(t.result.rematchEnded, last.result.reason);
+    return { text, buttons: [button(t.result.rematch, async () => goToMatch(await offerRematch(match)), primary)] };
+  }
+  if (offer.status === 'waiting' && isChallengeToMe(offer)) {
+    const accept = button(t.result.acceptRematch, async () => goToMatch(await joinMatch(offer)), primary);
+    const decline = button(t.result.declineRematch, () => cancelMatch(offer), { id: `decline-${offer.id}` });
+    return { text: t.result.rematchOffered(opponent), buttons: [accept, decline] };
+  }
+  const text = offer.status === 'waiting' ? t.common.waitingFor(opponent) : t.result.rematchBegun;
+  return { text, buttons: [link(`/match/${offer.id}`, t.common.toTable, primary)] };
 }

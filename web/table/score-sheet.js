@@ -1,7 +1,7 @@
 /** @import {Match} from '../api/types.js' */
 import { h } from '../lib/dom.js';
 import { number } from '../text/format.js';
-import { t } from '../text/language.js';
+import { t } from '../text/table.js';
 
 /** @param {Match} match */
 export function scoreSheet({ players, you, completed_hands }) {

@@ -8,14 +8,16 @@ import { isChallengeToMe } from '../api/store.js';
 import { cancelMatch, joinMatch } from '../api/matches.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
-import { goToMatch } from '../lib/navigation.js';
+import { goToMatch, link, returningHere } from '../lib/navigation.js';
+import { absoluteUrl } from '../lib/urls.js';
 import { terms } from '../text/format.js';
-import { t, textFor } from '../text/language.js';
+import { textFor } from '../text/language.js';
+import { t } from '../text/waiting.js';
 import { cardBack } from '../ui/card.js';
 import { button } from '../ui/controls.js';
+import { copyBox } from '../ui/copy-box.js';
 import { countdown } from '../ui/countdown.js';
 import { actions, hint } from '../ui/layout.js';
-import { copyBox } from '../ui/transfer.js';
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
@@ -26,11 +28,27 @@ const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 export function waitingRoom(match, join = () => joinMatch(match)) {
   const { title, content } = partsOf(match, join);
   const expiry = match.expires_at && hint(t.waiting.closesIn, ' ', countdown(match.expires_at));
+  return room(title, hint(terms(match.settings)), ...content, expiry);
+}
+
+/** The server tells an outsider no more than that the match no longer waits. */
+export function closedInvite() {
+  const signIn = !account() && hint(t.waiting.yours, ' ', link(returningHere('/sign-in'), t.common.signIn));
+  return room(t.waiting.closed, h('p', {}, t.waiting.askAgain), homeLink(), signIn);
+}
+
+const homeLink = () => link('/', t.common.home, { class: 'button primary' });
+
+/**
+ * @param {string} title
+ * @param {Child[]} content
+ */
+function room(title, ...content) {
   return h(
     'div',
     { class: 'felt waiting-room' },
     h('div', { class: 'deck' }, cardBack(), cardBack(), cardBack()),
-    h('section', { class: 'panel stack' }, h('h1', {}, title), hint(terms(match.settings)), ...content, expiry),
+    h('section', { class: 'panel stack' }, h('h1', {}, title), ...content),
   );
 }
 
@@ -44,12 +62,12 @@ function partsOf(match, join) {
   const invited = match.invited?.username;
   if (match.result) {
     const title = textFor(t.waiting.ended, match.result.reason) ?? t.refusals.match_not_waiting;
-    return { title, content: [h('a', { class: 'button primary', href: '/' }, t.common.home)] };
+    return { title, content: [invited && hint(t.common.versus(creator, invited)), homeLink()] };
   }
   if (match.you) {
     const withdraw = button(t.waiting.withdraw, () => cancelMatch(match));
     return {
-      title: invited ? t.table.waitingFor(invited) : t.waiting.forAnyone,
+      title: invited ? t.common.waitingFor(invited) : t.waiting.forAnyone,
       content: [invitation(match), withdraw],
     };
   }
@@ -60,9 +78,19 @@ function partsOf(match, join) {
     const decline = button(t.waiting.decline, () => cancelMatch(match));
     return { title: t.waiting.challenges(creator), content: [actions(sit(t.waiting.accept), decline)] };
   }
-  if (invited) return { title: t.table.versus(creator, invited), content: [hint(t.table.waitingFor(invited))] };
+  if (invited) return { title: t.common.versus(creator, invited), content: [hint(t.common.waitingFor(invited))] };
 
-  const signIn = h('a', { href: `/sign-in?next=${location.pathname}` }, t.waiting.signInFirst);
+  if (match.settings.rated && account()?.guest !== false) {
+    const register = link(returningHere('/register'), account() ? t.common.keepAccount : t.waiting.register, {
+      class: 'button',
+    });
+    const signIn = link(returningHere('/sign-in'), t.common.signIn, { class: 'button primary' });
+    return {
+      title: t.waiting.invites(creator),
+      content: [h('p', {}, t.waiting.ratedNeedsAccount), actions(signIn, register)],
+    };
+  }
+  const signIn = link(returningHere('/sign-in'), t.waiting.signInFirst);
   const asGuest = !account() && hint(t.waiting.asGuest, ' ', signIn);
   return { title: t.waiting.invites(creator), content: [sit(t.waiting.sit), asGuest] };
 }
@@ -72,12 +100,12 @@ function invitation({ invite_code: code, invite_url }) {
   if (!code || !invite_url) return undefined;
   // Without PREFERENCE_PUBLIC_URL the server's link says `localhost`. This page's own address is then a better guess.
   const isLocal = (/** @type {string} */ address) => LOOPBACK.test(new URL(address).hostname);
-  const url = isLocal(invite_url) ? `${location.origin}/join/${code}` : invite_url;
+  const url = isLocal(invite_url) ? absoluteUrl(`/join/${code}`) : invite_url;
   // `share` rejects when the player closes the share sheet, which is no error.
   const share = () => navigator.share({ url }).catch(() => {});
   return [
     h('p', {}, t.waiting.sendLink),
-    copyBox(t.offers.invite.title, url),
+    copyBox(url),
     isLocal(url) && hint(t.waiting.localOnly),
     'share' in navigator && button(t.waiting.share, share, { class: 'button primary' }),
     hint(t.waiting.orCode, ' ', h('code', {}, code.replace(/.{5}(?=.)/g, '$&-'))),

@@ -1,6 +1,6 @@
 /** @import {Settings} from '../api/types.js' */
-import { Problem } from '../api/http.js';
-import { t, textFor } from './language.js';
+import { t } from './common.js';
+import { textFor } from './language.js';
 
 const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60, second: 1 });
 
@@ -20,6 +20,11 @@ export function signed(value) {
 /** @param {string} time */
 export function date(time) {
   return t.date(new Date(time));
+}
+
+/** @param {string} time */
+export function dateAndTime(time) {
+  return `${date(time)}, ${new Date(time).toLocaleTimeString(t.code)}`;
 }
 
 /** Formats a duration in the largest unit that divides it exactly. @param {number} seconds */
@@ -64,20 +69,4 @@ export function terms(settings) {
   const reserve = bank_seconds && t.terms.reserve(duration(bank_seconds));
   const all = [matchLength(settings), clock(turn_seconds), reserve, rated && t.terms.rated];
   return [...all, settings.private && t.terms.private].filter(Boolean).join(' · ');
-}
-
-/**
- * Explains an error to a player. The server's own `detail` is in English and meant for a programmer.
- *
- * @param {unknown} error
- * @param {Record<string, string>} [particular] The caller's own sentences for some error codes.
- */
-export function refusal(error, particular = {}) {
-  if (!(error instanceof Problem)) {
-    reportError(error);
-    return t.refusals.other;
-  }
-  if (error.code === 'rate_limited') return t.tooFast(timeLeft(error.retryAfter || 1));
-  const sentence = particular[error.code] ?? textFor(t.invalid, error.field) ?? textFor(t.refusals, error.code);
-  return sentence ?? t.refusals.other;
 }

@@ -1,26 +1,47 @@
 /**
- * @typedef {typeof import('./en/play.js').default & typeof import('./en/pages.js').default
- *   & typeof import('./en/refusals.js').default} Texts
+ * The current language. Each area of the table has a file in this folder with its texts in both languages, so a screen
+ * loads only the texts that it imports. `tsc` checks that the languages have the same keys. In the English texts, a
+ * parameter's default value is only there to give it a type.
  */
 import { load, save } from '../lib/storage.js';
+import { Topic } from '../lib/topic.js';
 
-const ENGLISH = { code: 'en', name: 'English' };
-const VIETNAMESE = { code: 'vi', name: 'Tiếng Việt' };
+const NAMES = { en: 'English', vi: 'Tiếng Việt' };
+
+/** @type {Topic<void>} */
+export const languageChanged = new Topic();
 
 const wanted = [load('language'), ...navigator.languages.map((tag) => tag.split('-')[0])];
 
-/** All text, in the current language. Read it while drawing and not when a module loads, since it can change. */
-export let t = await fetchTexts(
-  wanted.find((code) => code === ENGLISH.code || code === VIETNAMESE.code) ?? ENGLISH.code,
-);
+/** @type {keyof typeof NAMES} */
+let language = wanted.find((code) => code in NAMES) ?? 'en';
 
 export function otherLanguage() {
-  return t.code === ENGLISH.code ? VIETNAMESE : ENGLISH;
+  /** @type {typeof language} */
+  const code = language === 'en' ? 'vi' : 'en';
+  return { code, name: NAMES[code] };
 }
 
-export async function switchLanguage() {
-  t = await fetchTexts(otherLanguage().code);
-  save('language', t.code);
+export function switchLanguage() {
+  language = otherLanguage().code;
+  save('language', language);
+  languageChanged.emit();
+}
+
+/**
+ * Returns an object that gives an area's texts in whichever language is current when it is read. So read it while
+ * drawing, and not when a module loads.
+ *
+ * @template {Record<string, unknown>} Texts
+ * @template {Record<string, unknown>} Base
+ * @param {Record<keyof typeof NAMES, Texts>} versions
+ * @param {Base} base The texts of another area, which this one includes.
+ * @returns {Texts & Base}
+ */
+export function translated(versions, base) {
+  return new Proxy(/** @type {Texts & Base} */ ({}), {
+    get: (_, /** @type {string} */ key) => versions[language][key] ?? base[key],
+  });
 }
 
 /**
@@ -33,13 +54,4 @@ export async function switchLanguage() {
  */
 export function textFor(texts, value) {
   return texts[value];
-}
-
-/**
- * @param {string} code
- * @returns {Promise<Texts>}
- */
-async function fetchTexts(code) {
-  const parts = await Promise.all(['play', 'pages', 'refusals'].map((part) => import(`./${code}/${part}.js`)));
-  return Object.assign({}, ...parts.map((part) => part.default));
 }

@@ -1,5 +1,6 @@
 import { h, svg } from '../lib/dom.js';
 import { cardName } from '../text/format.js';
+import { COURTS, RANKS, SUITS, frame, wreath } from './card-art.js';
 
 const LEFT = 35;
 const CENTRE = 50;
@@ -16,14 +17,12 @@ const PIPS = {
   T: [...pairs(28, 56, 84, 112), [CENTRE, 42], [CENTRE, 98]],
 };
 
-/** @type {(id: string, transform?: string) => SVGElement} */
-const drawing = (id, transform) => svg('use', { href: `/web/images/cards.svg#${id}`, transform });
-
 /** @type {(rank: string, transform: string) => SVGElement} */
-const rankMark = (rank, transform) => svg('g', { class: 'index' }, drawing(`rank-${rank}`, transform));
+const rankMark = (rank, transform) => svg('path', { class: 'rank-mark', d: RANKS[rank], transform });
 
 /** @type {(suit: string, x: number, y: number, size: number) => SVGElement} */
-const pip = (suit, x, y, size) => drawing(suit, `translate(${x} ${y}) scale(${size / 20}) rotate(${y > 70 ? 180 : 0})`);
+const pip = (suit, x, y, size) =>
+  svg('path', { d: SUITS[suit], transform: `translate(${x} ${y}) scale(${size / 20}) rotate(${y > 70 ? 180 : 0})` });
 
 /** @type {(draw: () => SVGElement[]) => SVGElement[]} */
 const bothWaysUp = (draw) => [...draw(), svg('g', { transform: 'rotate(180 50 70)' }, draw())];
@@ -72,7 +71,7 @@ export function inHandOrder(cards) {
  * @param {string} suit
  */
 function middle(rank, suit) {
-  if (rank === 'A') return [drawing('wreath'), pip(suit, CENTRE, 70, 38)];
+  if (rank === 'A') return [wreath(), pip(suit, CENTRE, 70, 38)];
   if (rank in PIPS) return PIPS[rank].map(([x, y]) => pip(suit, x, y, 19));
-  return [drawing('frame'), ...bothWaysUp(() => [drawing(`court-${rank}`), pip(suit, 31, 23, 10)])];
+  return [frame(), ...bothWaysUp(() => [COURTS[rank](), pip(suit, 31, 23, 10)])];
 }

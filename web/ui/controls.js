@@ -1,6 +1,6 @@
 /** @import {Attributes, Child} from '../lib/dom.js' */
 import { h } from '../lib/dom.js';
-import { refusal } from '../text/format.js';
+import { refusal } from './refusal.js';
 import { toast } from './toasts.js';
 
 /**
@@ -8,15 +8,14 @@ import { toast } from './toasts.js';
  *
  * @param {HTMLElement} control
  * @param {() => unknown} action
- * @param {(error: unknown) => void} onError
  */
-async function run(control, action, onError) {
+export async function runOnce(control, action) {
   if (control.hasAttribute('aria-busy')) return;
   control.setAttribute('aria-busy', 'true');
   try {
     await action();
   } catch (error) {
-    onError(error);
+    toast(refusal(error));
   } finally {
     control.removeAttribute('aria-busy');
   }
@@ -29,51 +28,8 @@ async function run(control, action, onError) {
  */
 export function button(label, action, attributes) {
   const element = h('button', { type: 'button', class: 'button', ...attributes }, label);
-  element.addEventListener('click', () => run(element, action, (error) => toast(refusal(error))));
+  element.addEventListener('click', () => runOnce(element, action));
   return element;
-}
-
-/**
- * @param {object} options
- * @param {string} options.submit The button's label.
- * @param {(values: Record<string, string>) => unknown} options.action
- * @param {Record<string, string>} [options.refusals] This form's own sentences for some error codes.
- * @param {Child[]} fields
- */
-export function form({ submit, action, refusals }, ...fields) {
-  const alert = h('p', { class: 'refusal', role: 'alert' });
-  const send = h('button', { class: 'button primary' }, submit);
-  // The browser's own validation speaks the browser's language and not the page's, so the server validates instead.
-  const element = h('form', { class: 'form', novalidate: true }, ...fields, alert, send);
-  element.addEventListener('submit', (event) => {
-    event.preventDefault();
-    alert.textContent = '';
-    const values = Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)]));
-    const explain = (/** @type {unknown} */ error) => (alert.textContent = refusal(error, refusals));
-    run(send, () => action(values), explain);
-  });
-  return element;
-}
-
-/**
- * @param {string} label
- * @param {Attributes} attributes
- * @param {string} [hint]
- */
-export function field(label, attributes, hint) {
-  const input = h('input', { autocapitalize: 'none', autocomplete: 'off', spellcheck: 'false', ...attributes });
-  return h('label', { class: 'field' }, h('span', {}, label), input, hint && h('small', {}, hint));
-}
-
-/**
- * @param {string} label
- * @param {string} name
- * @param {[value: string | number, text: string][]} options
- * @param {string | number} [chosen]
- */
-export function select(label, name, options, chosen) {
-  const items = options.map(([value, text]) => h('option', { value, selected: value === chosen }, text));
-  return h('label', { class: 'field' }, h('span', {}, label), h('select', { name }, items));
 }
 
 /**

@@ -1,20 +1,28 @@
 /** @import {Child} from '../lib/dom.js' */
-import { h } from '../lib/dom.js';
+import { account, accountOnScreen, accountSwitched } from '../api/session.js';
+import { byId, h } from '../lib/dom.js';
 import { navigated } from '../lib/navigation.js';
-import { t } from '../text/language.js';
+import { guardTaps } from '../lib/taps.js';
+import { t } from '../text/common.js';
 import { button } from './controls.js';
 import { icon } from './icon.js';
 
 /**
+ * Opens a modal dialog. It closes by itself when the screen or the account that it was about is gone.
+ *
  * @param {string} title
  * @param {Child[]} content
  */
 export function openDialog(title, ...content) {
   const dialog = h('dialog', { 'aria-label': title });
-  dialog.addEventListener('close', () => dialog.remove());
+  dialog.addEventListener('close', () => {
+    dialog.remove();
+    guardTaps(byId('main'));
+  });
   const close = button(icon('close'), () => dialog.close(), { class: 'icon-button', 'aria-label': t.common.close });
   dialog.append(h('div', { class: 'stack' }, h('h2', {}, title), ...content), close);
   document.body.append(dialog);
+  guardTaps(dialog);
   dialog.showModal();
   return dialog;
 }
@@ -23,9 +31,10 @@ export function openDialog(title, ...content) {
  * Asks the player to confirm something that cannot be undone. Cancel has the focus.
  *
  * @param {{title: string, warning: string, yes: string}} text
+ * @param {AbortSignal} [signal] Withdraws the question, which counts as no.
  * @returns {Promise<boolean>}
  */
-export function confirmed({ title, warning, yes }) {
+export function confirmed({ title, warning, yes }, signal) {
   const answers = h(
     'form',
     { class: 'actions', method: 'dialog' },
@@ -33,7 +42,17 @@ export function confirmed({ title, warning, yes }) {
     h('button', { class: 'button danger', value: 'yes' }, yes),
   );
   const dialog = openDialog(title, h('p', {}, warning), answers);
-  return new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes')));
+  signal?.addEventListener('abort', () => dialog.close());
+  const asked = accountOnScreen();
+  // Another tab may switch the account between the tap and this event.
+  const isYes = () => dialog.returnValue === 'yes' && account()?.id === asked;
+  return new Promise((resolve) => dialog.addEventListener('close', () => resolve(isYes())));
 }
 
-navigated.listen(() => document.querySelector('dialog')?.close());
+function closeAll() {
+  document.querySelectorAll('dialog').forEach((dialog) => dialog.close());
+}
+
+navigated.listen(closeAll);
+// A dialog in this tab may itself create a guest, and must then stay open to show a refusal.
+accountSwitched.listen((where) => (where === 'elsewhere' || !account()) && closeAll());

@@ -5,6 +5,7 @@
  * @import {Child} from '../lib/dom.js'
  */
 import { h } from '../lib/dom.js';
+import { link } from '../lib/navigation.js';
 import { icon } from './icon.js';
 
 /** @type {(title: string, ...content: Child[]) => HTMLElement} */
@@ -12,6 +13,17 @@ export const page = (title, ...content) => h('div', { class: 'page' }, h('h1', {
 
 /** @type {(title: string, ...content: Child[]) => HTMLElement} */
 export const panel = (title, ...content) => h('section', { class: 'panel stack' }, h('h2', {}, title), ...content);
+
+/**
+ * Returns a whole screen that is one narrow panel.
+ *
+ * @param {string} title
+ * @param {Child[]} content
+ */
+export function notice(title, ...content) {
+  const card = h('section', { class: 'panel stack' }, h('h1', {}, title), ...content);
+  return { title, content: h('div', { class: 'page narrow' }, card) };
+}
 
 /** @type {(...content: Child[]) => HTMLElement} */
 export const hint = (...content) => h('p', { class: 'hint' }, ...content);
@@ -31,12 +43,12 @@ export function avatar({ id, username, bot, guest }) {
 }
 
 /**
- * Draws one row of a list. With `href`, the whole row is a link.
+ * Draws one row of a list. With `path`, the whole row is a link.
  *
- * @param {{lead?: Child, title: string, detail?: Child, href?: string, end?: Child}} parts
+ * @param {{lead?: Child, title: string, detail?: Child, path?: string, end?: Child}} parts
  */
-export function row({ lead, title, detail, href, end }) {
-  const name = href ? h('a', { href, id: `row${href}` }, title) : h('strong', {}, title);
+export function row({ lead, title, detail, path, end }) {
+  const name = path ? link(path, title, { id: `row${path}` }) : h('strong', {}, title);
   const text = h('div', { class: 'row-text' }, name, detail && h('small', {}, detail));
   return h('li', { class: 'row' }, lead, text, end && h('div', { class: 'row-end' }, end));
 }

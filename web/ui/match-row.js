@@ -3,8 +3,9 @@
  * @import {Child} from '../lib/dom.js'
  */
 import { h } from '../lib/dom.js';
+import { t } from '../text/common.js';
 import { date, number, terms } from '../text/format.js';
-import { t, textFor } from '../text/language.js';
+import { textFor } from '../text/language.js';
 import { icon } from './icon.js';
 import { avatar, row } from './layout.js';
 
@@ -19,13 +20,15 @@ export function matchRow(match, playerId, end) {
   const self = match.players.find((player) => player.id === playerId);
   const seated = match.players.find((player) => player !== self);
   const other = seated ?? match.invited;
-  const score = self && seated && `${number(self.score)} : ${number(seated.score)}`;
+  // The score did not decide a match that ended early, so the row says what did.
+  const earlyEnd = match.result && textFor(t.rows.endings, match.result.reason);
+  const standing = earlyEnd ?? (self && seated && `${number(self.score)} : ${number(seated.score)}`);
 
   return row({
     lead: other ? avatar(other) : h('span', { class: 'avatar' }, icon('link')),
-    title: other?.username ?? t.home.emptySeat,
-    detail: [score && h('b', {}, score, ' · '), about(match)],
-    href: `/match/${match.id}`,
+    title: other?.username ?? t.rows.emptySeat,
+    detail: [standing && h('b', {}, standing, ' · '), about(match)],
+    path: `/match/${match.id}`,
     end: self?.outcome ? h('span', { class: `tag ${self.outcome}` }, textFor(t.outcomes, self.outcome)) : end,
   });
 }
@@ -33,6 +36,6 @@ export function matchRow(match, playerId, end) {
 /** @param {Match} match */
 function about({ hand, result, settings, updated_at }) {
   if (!hand && !result) return terms(settings);
-  const stage = hand ? t.review.hand(hand.number) : date(updated_at);
-  return settings.rated ? `${stage} · ${t.terms.rated}` : stage;
+  const stage = hand ? t.rows.hand(hand.number) : date(updated_at);
+  return [stage, settings.rated && t.terms.rated, settings.private && t.terms.private].filter(Boolean).join(' · ');
 }

@@ -1,12 +1,15 @@
 /** @import {Offer} from '../api/matches.js' */
+import { Problem } from '../api/http.js';
 import { createMatch, quickMatch } from '../api/matches.js';
+import { similarNames } from '../api/players.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { goToMatch } from '../lib/navigation.js';
 import { clock, duration, matchLength } from '../text/format.js';
-import { t } from '../text/language.js';
-import { checkbox, field, form, select } from './controls.js';
+import { t } from '../text/offers.js';
+import { checkbox } from './controls.js';
 import { openDialog } from './dialog.js';
+import { field, form, select } from './form.js';
 import { hint } from './layout.js';
 
 const MINUTE = 60;
@@ -31,6 +34,7 @@ export function openOfferDialog(kind, opponent) {
   /** @param {Record<string, string>} values */
   const action = async (values) => {
     const offer = offerFrom(values);
+    if (offer.rated) requireRatable(offer);
     goToMatch(await (kind === 'quick' ? quickMatch(offer) : createMatch({ private: kind === 'invite', ...offer })));
   };
   const fields = [
@@ -53,13 +57,27 @@ export function openOfferDialog(kind, opponent) {
       select(
         t.offers.reserve,
         'bank',
-        RESERVES.map((seconds) => [seconds, seconds ? duration(seconds) : t.offers.none]),
+        RESERVES.map((seconds) => [seconds, seconds ? duration(seconds) : t.common.none]),
       ),
     ),
     canRate && checkbox(t.offers.rated, { name: 'rated' }, t.offers.ratedHint),
     kind === 'challenge' && checkbox(t.offers.private, { name: 'private' }, t.offers.privateHint),
   ];
-  openDialog(title, hint(about), form({ submit, action, refusals: { own_match: t.invalid.opponent } }, fields));
+  /** @type {(typed: string, problem: Problem) => Promise<string[]> | string[]} */
+  const find = (typed, problem) => (problem.field === 'opponent' ? similarNames(typed) : []);
+  const options = { submit, action, refusals: t.offers.refusals, suggestions: { field: 'opponent', find } };
+  openDialog(title, hint(about), form(options, fields));
+}
+
+/**
+ * The server refuses all of these with the same error, which would not tell the player what to change.
+ *
+ * @param {Offer} offer
+ */
+function requireRatable(offer) {
+  if (!offer.turn_seconds) throw new Problem('rated_without_clock');
+  if (offer.hands === 1) throw new Problem('rated_single_hand');
+  if (offer.private) throw new Problem('rated_private');
 }
 
 /**

@@ -1,47 +1,52 @@
 /**
  * @import {Query} from '../api/client.js'
+ * @import {LiveOptions} from '../api/live-query.js'
  * @import {Page} from '../api/types.js'
+ * @import {Leaf} from '../lib/dom.js'
  */
 import { get } from '../api/client.js';
-import { fill, h } from '../lib/dom.js';
-import { t } from '../text/language.js';
+import { t } from '../text/common.js';
 import { button } from './controls.js';
 import { hint, rowList } from './layout.js';
+import { liveView } from './live-view.js';
 
 /**
- * Draws a list from the API, with a button that adds its next page.
+ * Draws a list from the API, with a button that adds its next page. Every page that is shown stays current.
  *
  * @template T
- * @param {string} path
- * @param {Query} query
- * @param {(item: T) => HTMLElement} toRow
- * @param {string} whenEmpty
+ * @param {{path: string, query?: Query, whenEmpty: string} & LiveOptions} options
+ * @param {(item: T, index: number, all: T[]) => Leaf | Leaf[]} toRow
  */
-export async function pagedList(path, query, toRow, whenEmpty) {
-  const element = h('div', { class: 'stack' });
-  let isExtended = false;
+export async function pagedList({ path, query, whenEmpty, ...live }, toRow) {
+  let pagesShown = 1;
 
-  /** @type {(cursor?: string) => Promise<Page<T>>} */
-  const fetchPage = (cursor) => get(path, { ...query, cursor });
+  /** @returns {Promise<{items: T[], hasMore: boolean}>} */
+  async function load() {
+    const items = [];
+    let cursor;
+    for (let count = 0; count < pagesShown; count++) {
+      /** @type {Page<T>} */
+      const page = await get(path, { ...query, cursor });
+      items.push(...page.items);
+      cursor = page.next_cursor;
+      if (!cursor) break;
+    }
+    return { items, hasMore: Boolean(cursor) };
+  }
 
-  /** @type {(earlier: HTMLElement[], added: Page<T>) => void} */
-  const draw = (earlier, { items, next_cursor }) => {
-    const rows = [...earlier, ...items.map(toRow)];
-    const more = next_cursor && button(t.common.more, async () => draw(rows, await fetchPage(next_cursor)));
-    fill(element, rows.length ? rowList(rows) : hint(whenEmpty), more);
-    isExtended = earlier.length > 0;
-    if (isExtended) rows[earlier.length]?.querySelector('a')?.focus();
-  };
+  async function showMore() {
+    const rows = () => list.element.querySelectorAll('.row');
+    const firstNew = rows().length;
+    pagesShown++;
+    await list.refresh();
+    rows()[firstNew]?.querySelector('a')?.focus();
+  }
 
-  let firstPage = '';
-  /** Fetches the first page again. An unchanged list is not redrawn, so the reader keeps their place. */
-  const reload = async () => {
-    const fresh = await fetchPage();
-    if (JSON.stringify(fresh) !== firstPage) draw([], fresh);
-    firstPage = JSON.stringify(fresh);
-  };
-  await reload();
-  /** Like `reload`, but does nothing once the reader has asked for more pages, which a reload would drop. */
-  const refresh = async () => isExtended || reload();
-  return { element, reload, refresh };
+  /** @param {{items: T[], hasMore: boolean}} shown */
+  const draw = ({ items, hasMore }) => [
+    items.length ? rowList(items.flatMap(toRow)) : hint(whenEmpty),
+    hasMore && button(t.common.more, showMore, { id: `more${path}` }),
+  ];
+  const list = await liveView(load, draw, live);
+  return list;
 }

@@ -1,7 +1,7 @@
 /** @import {RatingChange} from '../api/types.js' */
 import { h, svg } from '../lib/dom.js';
 import { date } from '../text/format.js';
-import { t } from '../text/language.js';
+import { t } from '../text/players.js';
 
 /** The axis starts and ends at multiples of this. */
 const STEP = 50;

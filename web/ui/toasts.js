@@ -1,10 +1,13 @@
+/** @import {Child} from '../lib/dom.js' */
+import { guardTaps } from '../lib/taps.js';
 import { fill, h, byId } from '../lib/dom.js';
 
 const TOAST_TIME = 6000;
 
-/** @param {string} text */
-export function toast(text) {
-  const note = h('p', { class: 'toast' }, text);
+/** @param {Child} content */
+export function toast(content) {
+  const note = h('p', { class: 'toast' }, content);
+  guardTaps(note);
   fill(byId('toasts'), note);
   setTimeout(() => note.remove(), TOAST_TIME);
 }

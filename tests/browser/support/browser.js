@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { after, afterEach, before } from 'node:test';
 
-import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
+import { Proxy } from './proxy.js';
 import { Server } from './server.js';
 
 /** This name maps to loopback but is no secure context, so pages lack the same APIs as on a home network. */
@@ -17,6 +17,9 @@ const TIMEOUT = 60_000;
 const TIMER_SPEED = 4;
 
 export const PHONE = { width: 360, height: 740 };
+export const NARROW = { width: 320, height: 480 };
+export const SHORT = { width: 375, height: 553 };
+export const LANDSCAPE = { width: 844, height: 340 };
 export const DESKTOP = { width: 1280, height: 800 };
 
 export function launchChromium() {
@@ -29,11 +32,12 @@ export function launchChromium() {
 }
 
 /** Starts a server and a browser for one suite. A test fails if any page logs an error that it did not `allow`. */
-export function useTable() {
-  const server = new Server();
+export function useTable(serverFlags) {
+  const server = new Server(serverFlags);
   let browser;
   let errors = [];
   let allowed = [];
+  const proxies = [];
 
   before(async () => {
     await server.start();
@@ -46,6 +50,7 @@ export function useTable() {
   afterEach(async () => {
     const unexpected = errors.filter((error) => !allowed.some((pattern) => pattern.test(error)));
     await Promise.all(browser.contexts().map((context) => context.close()));
+    proxies.splice(0).forEach((proxy) => proxy.stop());
     errors = [];
     allowed = [];
     assert.deepEqual(unexpected, []);
@@ -57,14 +62,22 @@ export function useTable() {
     /** Lets matching errors pass in this test. Chromium logs one for every request that is refused or fails. */
     allow: (pattern) => allowed.push(pattern),
 
-    /** Opens a page in a browser profile of its own, signed in if `as` is given. */
-    async visit(path, { as, ...options } = {}) {
-      const baseURL = `http://${HOST}:${server.port}`;
+    /** Starts a proxy in front of the server, for the rest of this test. */
+    async startProxy(prefix) {
+      const proxy = new Proxy(server, prefix);
+      proxies.push(proxy);
+      await proxy.start();
+      return proxy;
+    },
+
+    /** Opens a page in a browser profile of its own. `as` signs it in, and `via` puts it behind a proxy. */
+    async visit(path, { as, via = server, ...options } = {}) {
+      const baseURL = `http://${HOST}:${via.port}`;
       const localStorage = as ? [{ name: 'session', value: JSON.stringify(as) }] : [];
       const storageState = { cookies: [], origins: [{ origin: baseURL, localStorage }] };
       const usual = { viewport: PHONE, locale: 'en-GB', reducedMotion: 'reduce' };
       const context = await browser.newContext({ baseURL, storageState, ...usual, ...options });
-      await context.addInitScript(speedUpTimers, TIMER_SPEED);
+      await context.addInitScript(controlTimers, TIMER_SPEED);
       await context.addInitScript(recordToasts);
       context.setDefaultTimeout(TIMEOUT);
       context.on('weberror', (error) => errors.push(error.error().stack));
@@ -80,9 +93,20 @@ export function useTable() {
   };
 }
 
-function speedUpTimers(speed) {
-  const { setTimeout } = window;
-  window.setTimeout = (work, delay) => setTimeout(work, delay / speed);
+/** Runs in the page. While `window.heldTimers` is set, it collects new timers of 300 milliseconds or more. */
+function controlTimers(speed) {
+  const { setTimeout, clearTimeout } = window;
+  const cancelled = new Set();
+  window.clearTimeout = (id) => {
+    cancelled.add(id);
+    clearTimeout(id);
+  };
+  window.setTimeout = (work, delay) => {
+    if (!window.heldTimers || delay < 300) return setTimeout(work, delay / speed);
+    const id = setTimeout(() => {});
+    window.heldTimers.push(() => setTimeout(() => cancelled.has(id) || work(), delay / speed));
+    return id;
+  };
 }
 
 /** Keeps the text of every toast in `window.toastsShown`, so that no test races a toast's disappearance. */
@@ -92,56 +116,4 @@ function recordToasts() {
     const added = changes.filter(({ target }) => target.id === 'toasts').flatMap(({ addedNodes }) => [...addedNodes]);
     window.toastsShown.push(...added.map((toast) => toast.textContent));
   }).observe(document, { childList: true, subtree: true });
-}
-
-export const toastsShown = (page) => page.evaluate(() => window.toastsShown);
-export const showsToast = (page, text) =>
-  page.waitForFunction((wanted) => window.toastsShown.some((toast) => toast.includes(wanted)), text, { polling: 50 });
-
-/** Returns a list that grows by the method and path of each request of the page that is not a `GET`. */
-export function recordWrites(page) {
-  const writes = [];
-  page.on('request', (request) => {
-    if (request.method() !== 'GET') writes.push(`${request.method()} ${new URL(request.url()).pathname}`);
-  });
-  return writes;
-}
-
-export async function openTab(page, path) {
-  const tab = await page.context().newPage();
-  await tab.goto(path);
-  return tab;
-}
-
-export const press = (scope, name) => scope.getByRole('button', { name }).click();
-export const follow = (scope, name) => scope.getByRole('link', { name }).click();
-export const sees = (scope, text) =>
-  scope.getByText(text).and(scope.locator(':not(#announcements *)')).filter({ visible: true }).first().waitFor();
-export const hasTitle = (page, pattern) =>
-  page.waitForFunction((wanted) => wanted.test(document.title), pattern, { polling: 50 });
-
-export const matchId = (page) => new URL(page.url()).pathname.split('/')[2];
-export const legalCards = (page) => page.locator('.fan button[aria-disabled=false]');
-
-/** Plays the first legal card whenever there is one, `most` times or until the match is over. */
-export async function play(page, most = Infinity) {
-  const result = page.locator('.result');
-  for (let played = 0; played < most; played++) {
-    await legalCards(page).or(result).first().waitFor();
-    if (await result.count()) return;
-    await legalCards(page).first().click();
-  }
-}
-
-/** Asserts that axe-core finds nothing serious, and that the page does not scroll sideways. */
-export async function assertAccessible(page) {
-  await page.locator('main:not([aria-busy]) h1').waitFor();
-  await page.evaluate(`window.axe || (() => { ${axe.source} })()`);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  assert.deepEqual(
-    serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id} at ${page.url()}: ${html}`)),
-    [],
-  );
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${page.url()} overflows`);
 }

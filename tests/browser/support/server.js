@@ -12,6 +12,12 @@ export class Server {
   port = 0;
   #folder;
   #process;
+  #flags;
+
+  /** `flags` are added to the server's command line. */
+  constructor(flags = []) {
+    this.#flags = flags;
+  }
 
   get url() {
     return `http://127.0.0.1:${this.port}`;
@@ -29,7 +35,7 @@ export class Server {
       ([name]) => !/^(DATABASE_URL|PREFERENCE_(?!POSTGRES))/.test(name),
     );
     const env = { ...Object.fromEntries(inherited), PREFERENCE_WEBHOOK_ALLOW: '127.0.0.1/32' };
-    const child = spawn(process.env.PREFERENCE_BIN, [...settings, '--rate-limits', 'off'], { env });
+    const child = spawn(process.env.PREFERENCE_BIN, [...settings, '--rate-limits', 'off', ...this.#flags], { env });
     this.#process = child;
 
     let output = '';
@@ -64,6 +70,15 @@ export class Server {
 
   register(username) {
     return this.call(undefined, 'POST', '/v1/auth/register', { username, password: PASSWORD });
+  }
+
+  /** Registers `name-0` and `name-1`. */
+  registerPair(name) {
+    return Promise.all([this.register(`${name}-0`), this.register(`${name}-1`)]);
+  }
+
+  resign(who, { id }) {
+    return this.call(who, 'POST', `/v1/matches/${id}/resign`);
   }
 
   /** Creates a match and joins it. By default the joiner leads. */

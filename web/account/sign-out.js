@@ -1,0 +1,45 @@
+/** @import {Tokens} from '../api/types.js' */
+import { isOutage, send } from '../api/http.js';
+import { keepTrying } from '../api/retry.js';
+import { account, authenticate, forgetSession } from '../api/session.js';
+import { go } from '../lib/navigation.js';
+import { t } from '../text/sign-in.js';
+import { confirmed } from '../ui/dialog.js';
+import { toast } from '../ui/toasts.js';
+
+/**
+ * A guest has no password and so no way back, and is asked first.
+ *
+ * @param {Parameters<typeof confirmed>[0]} question
+ */
+export async function mayLeaveGuest(question) {
+  return !account()?.guest || confirmed(question);
+}
+
+/** Signs this browser out at once, also offline. The server is told as soon as it can be, while the tab stays open. */
+export async function signOut() {
+  if (!(await mayLeaveGuest(t.signIn.signOutGuest))) return;
+  const tokens = forgetSession();
+  go('/');
+  if (!tokens) return;
+
+  let hasWarned = false;
+  const tellServer = () =>
+    endLogin(tokens).catch((error) => {
+      // Any other refusal means that the login is of no use already.
+      if (!isOutage(error)) return;
+      if (!hasWarned) toast(t.signIn.signedOutHere);
+      hasWarned = true;
+      throw error;
+    });
+  keepTrying(tellServer, new AbortController().signal);
+}
+
+/** @param {Tokens} tokens */
+async function endLogin({ access_token, refresh_token }) {
+  const logOut = (/** @type {string} */ token) => send('POST', '/v1/auth/logout', { token });
+  await logOut(access_token).catch(async (error) => {
+    if (error.code !== 'token_expired') throw error;
+    await logOut((await authenticate('refresh', { refresh_token })).access_token);
+  });
+}

@@ -1,0 +1,30 @@
+/**
+ * Converts between the table's own paths, such as `/lobby` or `/v1/me`, and the browser's URLs. They differ when the
+ * server is published under a path prefix. ESLint keeps other modules from using a path as a URL.
+ */
+
+/** The prefix has no trailing slash, and is empty for a server at the root of its host. */
+export const PREFIX = new URL(document.baseURI).pathname.slice(0, -1);
+
+/** @param {string} path */
+export function url(path) {
+  return PREFIX + path;
+}
+
+/** @param {string} path */
+export function absoluteUrl(path) {
+  return location.origin + url(path);
+}
+
+/**
+ * Returns the path and query that a URL has within the table, or `undefined` if it leads elsewhere.
+ *
+ * @param {string} absolute
+ */
+export function pathOf(absolute) {
+  return absolute.startsWith(absoluteUrl('/')) ? absolute.slice(absoluteUrl('').length) : undefined;
+}
+
+export function currentPath() {
+  return location.pathname.slice(PREFIX.length) || '/';
+}

@@ -1,0 +1,39 @@
+/**
+ * @import {Match} from '../api/types.js'
+ * @import {Visit} from './types.js'
+ */
+import { get } from '../api/client.js';
+import { Problem } from '../api/http.js';
+import { joinByInvite } from '../api/matches.js';
+import { h } from '../lib/dom.js';
+import { go } from '../lib/navigation.js';
+import { closedInvite, waitingRoom } from '../table/waiting-room.js';
+import { t } from '../text/waiting.js';
+import { liveView } from '../ui/live-view.js';
+
+/** The visitor is no player yet, so no stream tells them that the seat is gone. */
+const REFRESH_EVERY = 4000;
+
+/**
+ * Shows an invite. Joining needs a tap, so that a chat app's link preview cannot start the match and its clock.
+ *
+ * @param {Visit} visit
+ */
+export async function inviteScreen({ id: code, signal }) {
+  /** @returns {Promise<Match | undefined>} */
+  const fetchInvite = () =>
+    get(`/v1/invites/${code}`).catch((error) => {
+      if (error.code === 'match_not_waiting') return undefined;
+      throw error.code === 'not_found' ? new Problem('unknown_invite') : error;
+    });
+
+  /** @param {Match | undefined} match */
+  function draw(match) {
+    if (!match) return closedInvite();
+    if (match.you) go(`/match/${match.id}`, { replace: true });
+    return waitingRoom(match, () => joinByInvite(code, match));
+  }
+
+  const { element } = await liveView(fetchInvite, draw, { signal, interval: REFRESH_EVERY });
+  return { title: t.waiting.invite, content: h('div', { class: 'page' }, element) };
+}

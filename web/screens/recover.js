@@ -1,0 +1,51 @@
+/** @import {Visit} from './types.js' */
+import { newPasswordField, usernameField } from '../account/fields.js';
+import { showNewRecoveryCode } from '../account/secret.js';
+import { mayLeaveGuest } from '../account/sign-out.js';
+import { unlessDone } from '../api/retry.js';
+import { signIn } from '../api/session.js';
+import { fill, h } from '../lib/dom.js';
+import { link, returnPath } from '../lib/navigation.js';
+import { guardTaps } from '../lib/taps.js';
+import { t } from '../text/sign-in.js';
+import { button } from '../ui/controls.js';
+import { field, form } from '../ui/form.js';
+import { hint, notice } from '../ui/layout.js';
+
+/** @param {Visit} visit */
+export function recoverScreen({ memory }) {
+  if (memory.password) return recovered(memory.password);
+
+  /** @param {Record<string, string>} values */
+  const action = async (values) => {
+    if (!(await mayLeaveGuest(t.signIn.leaveGuest))) return;
+    const { username, password } = values;
+    await unlessDone(signIn('recover', values), 'invalid_credentials', () => signIn('login', { username, password }));
+    memory.password = password;
+    fill(view.content, [...recovered(password).content.children]);
+    guardTaps(view.content);
+  };
+  const view = notice(
+    t.recovery.recover,
+    hint(t.recovery.hint),
+    form(
+      { submit: t.recovery.recover, action, refusals: { ...t.signIn.refusals, invalid_credentials: t.recovery.wrong } },
+      usernameField(),
+      field(t.recovery.code, { name: 'recovery_code' }),
+      newPasswordField(t.signIn.newPassword),
+      hint(t.recovery.ends),
+    ),
+  );
+  return view;
+}
+
+/** @param {string} password The new one, which making a recovery code needs. */
+function recovered(password) {
+  return notice(
+    t.recovery.done,
+    h('p', { role: 'status' }, t.recovery.spent),
+    button(t.recovery.makeCode, () => showNewRecoveryCode(password), { class: 'button primary' }),
+    hint(t.recovery.ends),
+    link(returnPath(), t.recovery.goOn, { class: 'button' }),
+  );
+}

@@ -1,0 +1,67 @@
+/** @import {Match} from '../api/types.js' */
+import { resign, setAutoPlay } from '../api/matches.js';
+import { latestOf, matchChanged } from '../api/store.js';
+import { h } from '../lib/dom.js';
+import { fillGuarded } from '../lib/taps.js';
+import { terms } from '../text/format.js';
+import { t } from '../text/table.js';
+import { button, checkbox } from '../ui/controls.js';
+import { icon } from '../ui/icon.js';
+import { hint, panel } from '../ui/layout.js';
+import { onDemand } from '../ui/on-demand.js';
+import { refusal } from '../ui/refusal.js';
+import { toast } from '../ui/toasts.js';
+import { scoreSheet } from './score-sheet.js';
+
+/**
+ * Draws the panel beside or below the table: the scores, and the player's controls.
+ *
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+export function createSidePanel(match, signal) {
+  const sheet = h('div');
+  const controls = match.you ? playerControls(match, signal) : hint(t.table.watching);
+
+  /** @param {Match} shown */
+  function draw(shown) {
+    fillGuarded(sheet, scoreSheet(shown));
+    controls.hidden = Boolean(shown.result);
+  }
+
+  return { element: panel(t.table.scores, hint(terms(match.settings)), sheet, controls), draw };
+}
+
+/**
+ * @param {Match} match
+ * @param {AbortSignal} signal
+ */
+function playerControls(match, signal) {
+  const autoPlay = checkbox(t.table.autoPlay, { onchange: sendAutoPlay }, t.table.autoPlayHint);
+  const box = /** @type {HTMLInputElement} */ (autoPlay.control);
+  const ended = new AbortController();
+  let changesUnderWay = 0;
+
+  async function sendAutoPlay() {
+    changesUnderWay++;
+    await setAutoPlay(match, box.checked).catch((error) => toast(refusal(error)));
+    changesUnderWay--;
+    update();
+  }
+
+  function update() {
+    const { you, result } = latestOf(match);
+    if (!changesUnderWay) box.checked = Boolean(you?.auto_play);
+    if (result) ended.abort();
+  }
+
+  async function askToResign() {
+    const { confirmed } = await onDemand(import('../ui/dialog.js'));
+    if (ended.signal.aborted || signal.aborted) return;
+    if (await confirmed(t.table.resign, ended.signal)) await resign(match);
+  }
+
+  update();
+  matchChanged.listen(update, signal);
+  return h('div', { class: 'stack' }, autoPlay, button([icon('flag'), t.table.resign.yes], askToResign));
+}

@@ -1,0 +1,182 @@
+import { t as base } from './sign-in.js';
+import { translated } from './language.js';
+
+const en = {
+  account: {
+    myPage: 'My stats',
+    none: 'None yet.',
+    guest: {
+      title: 'You are a guest',
+      about:
+        'This account lives in this browser alone. Choose a name and a password to keep it, and to play rated matches.',
+    },
+    name: {
+      title: 'Name',
+      about: 'Your old name becomes free for others.',
+      submit: 'Change name',
+      done: 'Your name is changed.',
+    },
+    password: {
+      title: 'Password',
+      about: 'Changing it signs out your other devices.',
+      current: 'Current password',
+      submit: 'Change password',
+      done: 'Your password is changed.',
+    },
+    logins: {
+      title: 'Devices',
+      about: 'Where you are signed in.',
+      current: 'This one',
+      unknown: 'Unknown device',
+      lastUsed: (date = '') => `Last used ${date}`,
+      signedIn: (date = '') => `Signed in ${date}`,
+    },
+    blocks: {
+      title: 'Blocked players',
+      about: 'You cannot challenge or meet each other.',
+      submit: 'Block',
+      remove: 'Unblock',
+      refusals: { not_found: 'No player has that name.', invalid_field: 'You cannot block yourself or a bot.' },
+    },
+    tokens: {
+      title: 'Personal tokens',
+      about: 'A token lets a program of yours play as you, through the API.',
+      name: 'What it is for',
+      submit: 'Make a token',
+      remove: 'Revoke',
+      refusals: {
+        name: 'Give the token a short name.',
+        limit_reached: 'You have as many tokens as you may. Revoke one first.',
+      },
+    },
+    webhooks: {
+      title: 'Webhooks',
+      about: 'Hear that it is your turn in Discord, in Slack or at an address of your own.',
+      url: 'Address',
+      format: 'Format',
+      secret: 'Signing secret',
+      submit: 'Add the webhook',
+      remove: 'Remove',
+      test: 'Test',
+      testSent: 'A test is on its way.',
+      unused: 'Nothing sent yet',
+      disabled: 'Switched off after failures. A test that arrives restores it.',
+      delivered: (date = '') => `Last delivered ${date}`,
+      failing: (cause = '') => `The last delivery failed: ${cause}.`,
+      answered: (status = '') => `the receiver answered with status ${status}`,
+      failures: {
+        certificate: 'the receiver’s TLS certificate is not valid',
+        address: 'the address is not a public one',
+        connection: 'the connection could not be made or broke off',
+        silence: 'no answer came in time',
+        other: 'remove the webhook and add it again',
+      },
+      refusals: {
+        url: 'Give a public address that starts with https:// or http://.',
+        limit_reached: 'You have as many webhooks as you may. Remove one first.',
+      },
+    },
+    recovery: 'It gets you back in, once, if you forget your password. A new code replaces the last.',
+    data: {
+      title: 'Your data',
+      about:
+        'The export has your account, devices, tokens, webhooks, blocks and matches. It has no password, no secret and no card that is hidden from you.',
+      export: 'Export',
+      erase: (name = '') => ({
+        title: `Erase ${name}?`,
+        warning: 'Your open matches are resigned, and your name is taken off the finished ones. This cannot be undone.',
+        yes: 'Erase the account',
+      }),
+    },
+  },
+};
+
+/** @type {typeof en} */
+const vi = {
+  account: {
+    myPage: 'Thống kê của tôi',
+    none: 'Chưa có.',
+    guest: {
+      title: 'Bạn đang là khách',
+      about: 'Tài khoản này chỉ có trên trình duyệt này. Hãy chọn tên và mật khẩu để giữ nó và chơi các trận xếp hạng.',
+    },
+    name: { title: 'Tên', about: 'Người khác sẽ có thể dùng tên cũ của bạn.', submit: 'Đổi tên', done: 'Đã đổi tên.' },
+    password: {
+      title: 'Mật khẩu',
+      about: 'Đổi mật khẩu sẽ đăng xuất các thiết bị khác.',
+      current: 'Mật khẩu hiện tại',
+      submit: 'Đổi mật khẩu',
+      done: 'Đã đổi mật khẩu.',
+    },
+    logins: {
+      title: 'Thiết bị',
+      about: 'Những nơi bạn đang đăng nhập.',
+      current: 'Máy này',
+      unknown: 'Thiết bị không rõ',
+      lastUsed: (date) => `Dùng lần cuối ${date}`,
+      signedIn: (date) => `Đăng nhập ${date}`,
+    },
+    blocks: {
+      title: 'Người bị chặn',
+      about: 'Hai bên không thể thách đấu hay gặp nhau.',
+      submit: 'Chặn',
+      remove: 'Bỏ chặn',
+      refusals: {
+        not_found: 'Không có người chơi nào mang tên đó.',
+        invalid_field: 'Bạn không thể chặn chính mình hay máy.',
+      },
+    },
+    tokens: {
+      title: 'Mã truy cập cá nhân',
+      about: 'Cho phép chương trình của bạn chơi thay bạn qua API.',
+      name: 'Dùng để làm gì',
+      submit: 'Tạo mã truy cập',
+      remove: 'Thu hồi',
+      refusals: {
+        name: 'Hãy đặt cho mã một cái tên ngắn.',
+        limit_reached: 'Bạn đã có đủ số mã tối đa. Hãy thu hồi bớt một mã.',
+      },
+    },
+    webhooks: {
+      title: 'Webhook',
+      about: 'Nhận tin báo đến lượt qua Discord, Slack hoặc địa chỉ của riêng bạn.',
+      url: 'Địa chỉ',
+      format: 'Định dạng',
+      secret: 'Khóa ký',
+      submit: 'Thêm webhook',
+      remove: 'Xóa',
+      test: 'Gửi thử',
+      testSent: 'Đang gửi tin thử.',
+      unused: 'Chưa gửi gì',
+      disabled: 'Đã tắt vì gửi lỗi. Gửi thử thành công sẽ bật lại.',
+      delivered: (date) => `Gửi lần cuối ${date}`,
+      failing: (cause) => `Lần gửi gần nhất bị lỗi: ${cause}.`,
+      answered: (status) => `bên nhận trả về mã ${status}`,
+      failures: {
+        certificate: 'chứng chỉ TLS của bên nhận không hợp lệ',
+        address: 'địa chỉ này không phải địa chỉ công khai',
+        connection: 'không kết nối được hoặc kết nối bị ngắt',
+        silence: 'không có phản hồi kịp thời',
+        other: 'hãy xóa webhook rồi thêm lại',
+      },
+      refusals: {
+        url: 'Hãy nhập một địa chỉ công khai bắt đầu bằng https:// hoặc http://.',
+        limit_reached: 'Bạn đã có đủ số webhook tối đa. Hãy xóa bớt một cái.',
+      },
+    },
+    recovery: 'Giúp bạn vào lại một lần khi quên mật khẩu. Mã mới sẽ thay mã cũ.',
+    data: {
+      title: 'Dữ liệu của bạn',
+      about:
+        'Bản xuất gồm tài khoản, thiết bị, mã truy cập, webhook, danh sách chặn và các trận của bạn. Nó không chứa mật khẩu, khóa bí mật hay lá bài nào bạn chưa được thấy.',
+      export: 'Xuất dữ liệu',
+      erase: (name) => ({
+        title: `Xóa tài khoản ${name}?`,
+        warning: 'Các trận đang chơi bị xử thua và tên bạn được gỡ khỏi các trận đã xong. Không thể hoàn tác.',
+        yes: 'Xóa tài khoản',
+      }),
+    },
+  },
+};
+
+export const t = translated({ en, vi }, base);
