@@ -1,18 +1,20 @@
-//! The data folder: where it is, what is in it, and its locks.
+//! The data folder: its default location, its files and its locks.
 
-use std::fmt;
-use std::fs::{self, File, Permissions, TryLockError};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::{
+    fmt,
+    fs::{self, File, Permissions, TryLockError},
+    os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt},
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
-use nix::fcntl::OFlag;
-use nix::unistd::geteuid;
+use nix::{fcntl::OFlag, unistd::geteuid};
 
 pub const CLUSTER: &str = "postgres";
 
-/// The platform's data folder. Root's is outside its home, which Postgres's user could not enter.
+/// Returns the platform's data folder. For root it is outside the home folder, which the user that
+/// Postgres runs as could not enter.
 pub fn default_data_dir() -> Result<PathBuf> {
     if geteuid().is_root() {
         return Ok("/var/lib/preference".into());
@@ -27,7 +29,7 @@ pub fn default_data_dir() -> Result<PathBuf> {
 pub enum Lock {
     /// Held by the one process that may start and stop Postgres.
     Owner,
-    /// Held by that process too if it is a server, once Postgres is up.
+    /// Also held by the owner if it is a server, from the moment that Postgres is up.
     Server,
     /// Inherited by every process of Postgres, so it is free exactly when all of them have ended.
     Postgres,
@@ -39,15 +41,16 @@ pub struct Folder(PathBuf);
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         let folder = prepare(path).map(Self).with_context(|| unusable(path))?;
-        // Postgres writes the path into a file that it reads by line number.
+        // Postgres writes this path into its pid file, which it reads by line number.
         ensure!(
             !folder.0.to_string_lossy().contains(['\n', '\r']),
-            "Postgres cannot use a path with a line break: choose another folder with PREFERENCE_DATA_DIR"
+            "Postgres cannot use a path with a line break: choose another folder with \
+             PREFERENCE_DATA_DIR"
         );
         ensure!(
             fs::metadata(&folder.0)?.mode() & 0o002 == 0,
-            "every user may write to {folder}: run `chmod o-w` on it, or choose another folder with \
-             PREFERENCE_DATA_DIR"
+            "every user may write to {folder}: run `chmod o-w` on it, or choose another folder \
+             with PREFERENCE_DATA_DIR"
         );
         Ok(folder)
     }
@@ -56,14 +59,15 @@ impl Folder {
         &self.0
     }
 
-    /// Postgres's own data directory. It appears whole or not at all.
+    /// The path of Postgres's own data directory, which is created atomically.
     pub fn cluster(&self) -> PathBuf {
         self.0.join(CLUSTER)
     }
 
-    /// Opens one of our own files, for appending.
-    pub fn file(&self, name: &str) -> Result<File> {
-        // Root may be working in another user's folder, where a link could point anywhere.
+    /// Opens or creates a file in the folder, for reading and appending.
+    pub fn open_file(&self, name: &str) -> Result<File> {
+        // Symbolic links are not followed. Root may be working in another user's folder, where a
+        // link could point to any file.
         let mut options = File::options();
         options
             .read(true)
@@ -84,23 +88,24 @@ impl Folder {
 
     pub fn try_lock(&self, lock: Lock) -> Result<Option<File>> {
         let file = self.lock_file(lock)?;
-        Ok(self.taken(file.try_lock())?.then_some(file))
+        Ok(self.was_acquired(file.try_lock())?.then_some(file))
     }
 
     pub fn is_locked(&self, lock: Lock) -> Result<bool> {
-        // Shared, so that two who only ask do not take each other for the holder.
-        Ok(!self.taken(self.lock_file(lock)?.try_lock_shared())?)
+        // The probe takes a shared lock, so that two probes do not mistake each other for the
+        // holder.
+        Ok(!self.was_acquired(self.lock_file(lock)?.try_lock_shared())?)
     }
 
     fn lock_file(&self, lock: Lock) -> Result<File> {
-        self.file(match lock {
+        self.open_file(match lock {
             Lock::Owner => "owner.lock",
             Lock::Server => "server.lock",
             Lock::Postgres => "postgres.lock",
         })
     }
 
-    fn taken(&self, attempt: Result<(), TryLockError>) -> Result<bool> {
+    fn was_acquired(&self, attempt: Result<(), TryLockError>) -> Result<bool> {
         match attempt {
             Ok(()) => Ok(true),
             Err(TryLockError::WouldBlock) => Ok(false),
@@ -115,10 +120,11 @@ impl fmt::Display for Folder {
     }
 }
 
+/// Creates the folder if necessary, makes a new one private, and returns its canonical path.
 fn prepare(path: &Path) -> std::io::Result<PathBuf> {
     fs::create_dir_all(path)?;
     let path = path.canonicalize()?;
-    // A folder that holds anything, or is sticky like /tmp, may have other uses, so its mode is left alone.
+    // A folder that is not empty, or is sticky like /tmp, may have other uses, so its mode is kept.
     let metadata = fs::metadata(&path)?;
     let sticky = metadata.mode() & 0o1000 != 0;
     if metadata.uid() == geteuid().as_raw() && !sticky && path.read_dir()?.next().is_none() {
@@ -130,7 +136,8 @@ fn prepare(path: &Path) -> std::io::Result<PathBuf> {
 
 fn unusable(path: &Path) -> String {
     format!(
-        "cannot keep data in {}: run as the user who owns it, or choose another folder with PREFERENCE_DATA_DIR",
+        "cannot keep data in {}: run as the user who owns it, or choose another folder with \
+         PREFERENCE_DATA_DIR",
         path.display()
     )
 }

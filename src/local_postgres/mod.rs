@@ -1,11 +1,12 @@
-//! A private Postgres in the data folder, run from the installed programs, for when no database is
-//! given.
+//! Runs a private Postgres in the data folder, from the installed programs. It is used when no
+//! database is configured.
 //!
-//! Who runs what is settled by file locks, never by process ids: the kernel frees a lock however
-//! its holder ends.
+//! Processes coordinate through file locks and never through process ids, because the kernel
+//! releases a lock however its holder ends.
 
 mod cluster;
 mod folder;
+mod log_file;
 mod pid_file;
 mod postmaster;
 mod programs;
@@ -15,34 +16,37 @@ mod supervisor;
 #[cfg(test)]
 mod tests;
 
-use std::fs::File;
-use std::path::Path;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::{
+    fs::File,
+    path::Path,
+    thread,
+    time::{Duration, Instant},
+};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use cluster::Cluster;
 use folder::{Folder, Lock};
-use pid_file::{PATIENCE, POLL};
+use pid_file::{BUSY_TIMEOUT, POLL_INTERVAL};
 use socket::Socket;
 use supervisor::Supervisor;
 
 pub use folder::default_data_dir;
 pub use programs::{program, program_for};
 
-/// A server that was killed a moment ago holds its locks until the kernel has finished with it.
-const GRACE: Duration = Duration::from_secs(1);
+/// How long a server waits for another server's locks. One that was killed a moment ago holds them
+/// until the kernel has cleaned up after it.
+const LOCK_GRACE: Duration = Duration::from_secs(1);
 
-/// The private Postgres, ready for connections. Dropping the value that started it stops it, and
-/// waits for that.
+/// A handle on the private Postgres, which is ready for connections. Dropping the handle that
+/// started Postgres stops it, and waits until it has stopped.
 #[derive(Debug)]
 pub struct LocalPostgres {
-    // Dropped in this order: borrowers are turned away, Postgres stops, and only then is the folder
-    // free.
-    _serving: Option<File>,
+    // Fields are dropped in this order: subcommands can no longer borrow Postgres, Postgres stops,
+    // and only then is the folder free for another owner.
+    _server_lock: Option<File>,
     _supervisor: Option<Supervisor>,
-    _owning: Option<File>,
+    _owner_lock: Option<File>,
     socket: Socket,
 }
 
@@ -53,18 +57,20 @@ enum Purpose {
 }
 
 impl LocalPostgres {
-    /// Starts Postgres for a server, making the database on first use. A second server on the
-    /// folder is refused.
+    /// Starts Postgres for a server, and creates the database on first use. Fails if another server
+    /// is running on the folder.
     pub fn serve(data_dir: &Path) -> Result<Self> {
-        Self::open(data_dir, Purpose::Serve)
+        Self::open(data_dir, Purpose::Serve, BUSY_TIMEOUT)
     }
 
-    /// Uses the Postgres of the server that runs on the folder, or else starts one for the while.
+    /// Gives a subcommand the Postgres of the server that is running on the folder. If there is no
+    /// server, starts Postgres until the handle is dropped.
     pub fn borrow(data_dir: &Path) -> Result<Self> {
-        Self::open(data_dir, Purpose::Borrow)
+        Self::open(data_dir, Purpose::Borrow, BUSY_TIMEOUT)
     }
 
-    /// The same, but makes no database, so that a mistyped folder shows.
+    /// Like [`Self::borrow`], but fails if there is no database yet, so that a mistyped folder is
+    /// noticed.
     pub fn borrow_existing(data_dir: &Path) -> Result<Self> {
         ensure!(
             !matches!(data_dir.join(folder::CLUSTER).try_exists(), Ok(false)),
@@ -74,59 +80,73 @@ impl LocalPostgres {
         Self::borrow(data_dir)
     }
 
-    /// A libpq URL for the database, as its superuser. It is good for as long as this value lives.
+    /// A libpq URL for the database, as its superuser. It is valid for as long as this handle
+    /// lives.
     pub fn url(&self) -> &str {
         self.socket.url()
     }
 
-    fn open(data_dir: &Path, purpose: Purpose) -> Result<Self> {
+    /// Starts or borrows Postgres, and waits up to `timeout` while the folder is busy.
+    fn open(data_dir: &Path, purpose: Purpose, timeout: Duration) -> Result<Self> {
         let folder = Folder::open(data_dir)?;
         let socket = Socket::to(&folder.cluster())?;
         let began = Instant::now();
         let mut announced = false;
         loop {
-            if let Some(owning) = folder.try_lock(Lock::Owner)? {
-                return Self::start(&folder, socket, owning, purpose);
+            if let Some(owner_lock) = folder.try_lock(Lock::Owner)? {
+                return Self::start(&folder, socket, owner_lock, purpose);
             }
-            // Only a server's Postgres is shared. A subcommand's could stop at any moment, so we
-            // wait for our turn.
-            if folder.is_locked(Lock::Server)? {
-                if purpose == Purpose::Borrow && pid_file::is_ready(&folder) && socket.answers() {
-                    return Ok(Self {
-                        _serving: None,
-                        _supervisor: None,
-                        _owning: None,
-                        socket,
-                    });
-                }
+            // Only a server's Postgres is shared. One that a subcommand started could stop at any
+            // moment, so this process waits for it to finish.
+            let has_server = folder.is_locked(Lock::Server)?;
+            if has_server && purpose == Purpose::Serve {
                 ensure!(
-                    purpose == Purpose::Borrow || began.elapsed() < GRACE,
-                    "another server is already running on {folder}: stop it, or give this one a folder of its own \
-                     with PREFERENCE_DATA_DIR"
+                    began.elapsed() < LOCK_GRACE,
+                    "another server is already running on {folder}: stop it, or give this one a \
+                     folder of its own with PREFERENCE_DATA_DIR"
                 );
+            } else if has_server && pid_file::is_ready(&folder) && socket.accepts_connections() {
+                return Ok(Self {
+                    _server_lock: None,
+                    _supervisor: None,
+                    _owner_lock: None,
+                    socket,
+                });
             }
-            ensure!(
-                began.elapsed() < PATIENCE,
-                "another preference command is using {folder}: try again when it has finished"
-            );
-            if !announced && began.elapsed() > 2 * GRACE {
-                tracing::info!("waiting for another preference command to finish with {folder}");
+
+            let obstacle = if has_server {
+                "the server's Postgres is not accepting connections in"
+            } else {
+                "another preference command is using"
+            };
+            if began.elapsed() >= timeout {
+                if has_server {
+                    bail!(
+                        "{obstacle} {folder}: see {} there, and try again",
+                        log_file::NAME
+                    );
+                }
+                bail!("{obstacle} {folder}: try again when it has finished");
+            }
+            if !announced && began.elapsed() > 2 * LOCK_GRACE {
+                tracing::info!("waiting, because {obstacle} {folder}");
                 announced = true;
             }
-            thread::sleep(POLL);
+            thread::sleep(POLL_INTERVAL);
         }
     }
 
-    fn start(folder: &Folder, socket: Socket, owning: File, purpose: Purpose) -> Result<Self> {
+    fn start(folder: &Folder, socket: Socket, owner_lock: File, purpose: Purpose) -> Result<Self> {
         let cluster = Cluster::open(folder.clone(), socket.clone(), &programs::folders())?;
         let supervisor = Supervisor::start(cluster)?;
-        let serving = (purpose == Purpose::Serve)
-            .then(|| folder.lock(Lock::Server))
-            .transpose()?;
+        let server_lock = match purpose {
+            Purpose::Serve => Some(folder.lock(Lock::Server)?),
+            Purpose::Borrow => None,
+        };
         Ok(Self {
-            _serving: serving,
+            _server_lock: server_lock,
             _supervisor: Some(supervisor),
-            _owning: Some(owning),
+            _owner_lock: Some(owner_lock),
             socket,
         })
     }

@@ -1,37 +1,45 @@
-//! One run of Postgres's main process, and clearing up after the run before it.
+//! Starts and stops the postmaster, which is Postgres's main process.
 
-use std::io::{self, Seek, SeekFrom, Write};
-use std::process::{Child, Stdio};
-use std::thread;
+use std::{
+    io::Write,
+    process::{Child, Stdio},
+    thread,
+};
 
 use anyhow::{Context, Result, bail};
-use nix::sys::signal::kill;
-use nix::unistd::Pid;
+use nix::{sys::signal::kill, unistd::Pid};
 
-use super::cluster::Cluster;
-use super::pid_file::{FAST_SHUTDOWN, POLL, is_ready, recorded_pid, vacate};
-use super::socket;
+use super::{
+    cluster::Cluster,
+    log_file::LogFile,
+    pid_file::{FAST_SHUTDOWN, POLL_INTERVAL, clear_previous_run, is_ready, recorded_pid},
+    socket,
+};
 
-/// Given on the command line, where no configuration file overrides them.
-const SETTINGS: [&str; 9] = [
+/// These settings go on the command line, where no configuration file can override them.
+const SETTINGS: &[&str] = &[
     "listen_addresses=",
-    // Relative to the data directory, so that the length of its path does not matter.
+    // This is relative to the data directory, so that a long path cannot exceed a socket's limit.
     "unix_socket_directories=.",
     "unix_socket_permissions=0700",
     "fsync=on",
     "synchronous_commit=on",
+    // On macOS, a plain `fsync` leaves data in the drive's cache, where a power cut loses it.
+    #[cfg(target_os = "macos")]
+    "wal_sync_method=fsync_writethrough",
     "max_connections=300",
     "logging_collector=off",
     // systemd deletes a user's other kinds of shared memory when that user logs out.
     "dynamic_shared_memory_type=mmap",
-    // These would be most of its log, which nothing rotates.
+    // Routine checkpoints would make up most of the log.
     "log_checkpoints=off",
 ];
-/// Nothing is ever written to the watchdog, so `read` returns when our process ends, however it
-/// ends.
+
+/// A script that stops Postgres when this process ends, even by SIGKILL. Nothing is ever written to
+/// its standard input, so `read` returns only when the kernel closes that pipe.
 const WATCHDOG: &str = r#"read -r _; kill -INT "$1""#;
 
-/// Dropping it stops Postgres, and waits for that.
+/// A running postmaster. Dropping this value stops Postgres, and waits until it has stopped.
 #[derive(Debug)]
 pub struct Postmaster {
     process: Child,
@@ -39,18 +47,18 @@ pub struct Postmaster {
 }
 
 impl Postmaster {
-    /// Returns once Postgres takes connections. That has no deadline, since recovery takes as long
-    /// as it must.
-    pub fn start(cluster: &Cluster) -> Result<Self> {
+    /// Starts Postgres, and returns once it accepts connections. There is no timeout, since crash
+    /// recovery can take any length of time.
+    pub fn start(cluster: &Cluster, log: &mut LogFile) -> Result<Self> {
         let Cluster {
             folder,
             run_as,
             bin,
             ..
         } = cluster;
-        let mut lock = vacate(&cluster.folder, &cluster.socket)?;
-        let mut log = folder.file("postgres.log")?;
-        let log_start = log.seek(SeekFrom::End(0))?;
+        let mut lock = clear_previous_run(&cluster.folder, &cluster.socket)?;
+        log.rotate_if_full();
+        let log_start = log.size()?;
 
         let mut command = run_as.command(bin.join("postgres"));
         command
@@ -60,8 +68,8 @@ impl Postmaster {
         command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         command
             .stdin(lock.try_clone()?)
-            .stdout(log.try_clone()?)
-            .stderr(log.try_clone()?);
+            .stdout(log.writer()?)
+            .stderr(log.writer()?);
         let mut postmaster = Self {
             process: command.spawn().context("cannot run Postgres")?,
             watchdog: None,
@@ -75,22 +83,20 @@ impl Postmaster {
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         postmaster.watchdog = Some(watchdog.spawn().context("cannot run Postgres's watchdog")?);
-        // Tells the next start that a pid file with this number is ours, even after a power cut.
+        // This tells the next start that a pid file with this pid is stale, even after a power cut.
         lock.set_len(0)?;
         write!(lock, "{pid}")?;
         lock.sync_all()?;
 
         while !(recorded_pid(folder) == Some(pid) && is_ready(folder)) {
             if postmaster.has_ended() {
-                log.seek(SeekFrom::Start(log_start))?;
-                let mut said = Vec::new();
-                io::copy(&mut log, &mut said)?;
+                let output = log.read_from(log_start)?;
                 bail!(
                     "Postgres did not start in {folder}. It said:\n{}",
-                    String::from_utf8_lossy(&said).trim()
+                    output.trim()
                 );
             }
-            thread::sleep(POLL);
+            thread::sleep(POLL_INTERVAL);
         }
         Ok(postmaster)
     }
@@ -106,7 +112,7 @@ impl Postmaster {
 
 impl Drop for Postmaster {
     fn drop(&mut self) {
-        // Once a process is reaped, its id may be another's.
+        // A process that has been reaped must not be signalled, since its pid may have been reused.
         if !self.has_ended() {
             let _ = kill(self.pid(), FAST_SHUTDOWN);
             let _ = self.process.wait();

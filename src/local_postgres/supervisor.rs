@@ -1,18 +1,31 @@
-//! Keeps Postgres running: a thread starts it again whenever it dies.
+//! Keeps Postgres running. A thread restarts it whenever it stops, and rotates its log.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::{
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 
-use super::cluster::Cluster;
-use super::postmaster::Postmaster;
+use super::{
+    cluster::Cluster,
+    log_file::{self, LogFile},
+    pid_file,
+    postmaster::Postmaster,
+};
 
-const CHECK: Duration = Duration::from_millis(200);
-const RETRY: Duration = Duration::from_secs(2);
+const CHECK_INTERVAL: Duration = Duration::from_millis(200);
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
-/// Dropping it stops Postgres, and waits for that.
+/// How long Postgres may take over a shutdown that somebody else asked for.
+///
+/// SIGTERM starts a "smart" shutdown, which refuses new connections and waits for the open ones to
+/// end. The server's pool never ends them, so the shutdown must be forced. The delay lets the
+/// server finish its requests if it got the same signal, as it does from a service manager.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
+
+/// The supervising thread. Dropping this value stops Postgres, and waits until it has stopped.
 #[derive(Debug)]
 pub struct Supervisor {
     stop: Sender<()>,
@@ -20,12 +33,14 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
+    /// Starts Postgres, and returns once it accepts connections.
     pub fn start(cluster: Cluster) -> Result<Self> {
-        let postmaster = Postmaster::start(&cluster)?;
+        let mut log = LogFile::open(&cluster.folder)?;
+        let postmaster = Postmaster::start(&cluster, &mut log)?;
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new()
             .name("postgres".into())
-            .spawn(move || watch(&cluster, postmaster, &stopped))?;
+            .spawn(move || supervise(&cluster, log, postmaster, &stopped))?;
         Ok(Self {
             stop,
             thread: Some(thread),
@@ -42,24 +57,39 @@ impl Drop for Supervisor {
     }
 }
 
-fn watch(cluster: &Cluster, postmaster: Postmaster, stopped: &Receiver<()>) {
-    let mut running = Some(postmaster);
-    while stopped.recv_timeout(if running.is_some() { CHECK } else { RETRY })
-        == Err(RecvTimeoutError::Timeout)
-    {
-        if running
-            .take_if(|postmaster| postmaster.has_ended())
-            .is_some()
-        {
-            tracing::warn!(
-                "Postgres has stopped, so it is started again; see {}/postgres.log",
-                cluster.folder
-            );
+fn supervise(cluster: &Cluster, mut log: LogFile, mut postmaster: Postmaster, stop: &Receiver<()>) {
+    let mut stopping_since = None;
+    while pause(stop, CHECK_INTERVAL) {
+        log.rotate_if_full();
+        if stopping_since.is_none() && pid_file::is_stopping(&cluster.folder) {
+            stopping_since = Some(Instant::now());
         }
-        if running.is_none() {
-            running = Postmaster::start(cluster)
-                .inspect_err(|error| tracing::error!("{error:#}"))
-                .ok();
+        let is_stuck = stopping_since.is_some_and(|since| since.elapsed() > SHUTDOWN_GRACE);
+        if !is_stuck && !postmaster.has_ended() {
+            continue;
         }
+
+        tracing::warn!(
+            "Postgres has stopped, so it is started again; see {}/{}",
+            cluster.folder,
+            log_file::NAME
+        );
+        // Dropping a postmaster that still runs forces its shutdown.
+        drop(postmaster);
+        stopping_since = None;
+        postmaster = loop {
+            match Postmaster::start(cluster, &mut log) {
+                Ok(postmaster) => break postmaster,
+                Err(error) => tracing::error!("{error:#}"),
+            }
+            if !pause(stop, RETRY_INTERVAL) {
+                return;
+            }
+        };
     }
+}
+
+/// Sleeps, unless the supervisor is told to stop. Returns whether it should go on.
+fn pause(stop: &Receiver<()>, duration: Duration) -> bool {
+    stop.recv_timeout(duration) == Err(RecvTimeoutError::Timeout)
 }

@@ -1,4 +1,4 @@
-//! These run the installed Postgres, as root or as an ordinary user.
+//! These tests run the installed Postgres, as root or as an ordinary user.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -11,7 +11,8 @@ use tempfile::TempDir;
 use super::run_as::RunAs;
 use super::*;
 
-/// Always in /tmp, which Postgres's user can enter when the tests run as root.
+/// Makes a data folder. It is always in /tmp, which Postgres's user can enter when the tests run as
+/// root.
 fn data_dir() -> TempDir {
     tempfile::tempdir_in("/tmp").unwrap()
 }
@@ -65,7 +66,7 @@ fn eventually(mut condition: impl FnMut() -> bool) {
             began.elapsed() < Duration::from_secs(120),
             "it never happened"
         );
-        thread::sleep(5 * POLL);
+        thread::sleep(5 * POLL_INTERVAL);
     }
 }
 
@@ -80,6 +81,8 @@ fn it_is_durable_private_and_out_of_reach_of_ctrl_c() {
         ("listen_addresses", ""),
         ("max_connections", "300"),
         ("is_superuser", "on"),
+        #[cfg(target_os = "macos")]
+        ("wal_sync_method", "fsync_writethrough"),
     ] {
         assert_eq!(
             sql(&postgres, &format!("SHOW {setting}")),
@@ -178,7 +181,75 @@ fn a_postmaster_that_dies_is_started_again() {
     assert_data_is_kept(&postgres);
 }
 
-/// A postmaster with no watchdog, which nobody reaps until the test does.
+#[test]
+fn a_postmaster_that_gets_sigterm_while_a_client_stays_connected_is_started_again() {
+    let dir = data_dir();
+    let postgres = serve_with_data(dir.path());
+    let first = pid(dir.path()).unwrap();
+    // Like a server's pool, this client never disconnects of its own accord.
+    let mut client = Command::new(program("psql").unwrap())
+        .args(["-Xq", "-d", postgres.url()])
+        .stdin(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let idle = "SELECT count(*) FROM pg_stat_activity WHERE state = 'idle'";
+    eventually(|| sql(&postgres, idle) == "1");
+
+    kill(first, Signal::SIGTERM).unwrap();
+    let folder = Folder::open(dir.path()).unwrap();
+    eventually(|| pid_file::is_stopping(&folder) || pid(dir.path()) != Some(first));
+    assert_data_is_kept(&LocalPostgres::borrow(dir.path()).unwrap());
+    assert_ne!(pid(dir.path()), Some(first));
+    assert_data_is_kept(&postgres);
+    client.wait().unwrap();
+}
+
+#[test]
+fn a_subcommand_that_gives_up_names_what_it_waited_for() {
+    let dir = data_dir();
+    let folder = Folder::open(dir.path()).unwrap();
+    let refusal = || {
+        let opened = LocalPostgres::open(dir.path(), Purpose::Borrow, Duration::ZERO);
+        opened.unwrap_err().to_string()
+    };
+    let _owner = folder.lock(Lock::Owner).unwrap();
+    assert!(refusal().starts_with("another preference command is using"));
+    let _server = folder.lock(Lock::Server).unwrap();
+    assert!(refusal().starts_with("the server's Postgres is not accepting connections"));
+}
+
+#[test]
+fn the_log_is_rotated_at_the_start_and_while_postgres_runs_and_keeps_its_latest_lines() {
+    let dir = data_dir();
+    let folder = Folder::open(dir.path()).unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    let max_bytes = log_file::MAX_BYTES as usize;
+    let oversized = "\n".repeat(3 * max_bytes) + "from an earlier run\n";
+    fs::write(folder.path().join(log_file::NAME), oversized).unwrap();
+
+    let postgres = LocalPostgres::serve(dir.path()).unwrap();
+    let previous = read(log_file::PREVIOUS_NAME);
+    assert!(previous.len() == max_bytes && previous.ends_with("from an earlier run\n"));
+    assert!(!read(log_file::NAME).contains("from an earlier run"));
+
+    let log = |message: &str| {
+        sql(
+            &postgres,
+            &format!("DO $$ BEGIN RAISE LOG '%', {message}; END $$"),
+        )
+    };
+    log(&format!("repeat('x', {max_bytes})"));
+    eventually(|| read(log_file::NAME).len() < max_bytes);
+    let previous = read(log_file::PREVIOUS_NAME);
+    assert!(previous.len() == max_bytes && previous.contains("xxx"));
+    assert!(!previous.contains("from an earlier run"));
+
+    log("'after the rotation'");
+    let current = read(log_file::NAME);
+    assert!(current.len() < max_bytes && current.contains("after the rotation"));
+}
+
+/// Starts a postmaster with no watchdog. Nothing reaps it until the test does.
 fn start_unwatched(dir: &Path, holds_lock: bool) -> Child {
     let cluster = open_cluster(dir, &programs::folders()).unwrap();
     let mut command = cluster.run_as.command(cluster.bin.join("postgres"));
@@ -277,14 +348,15 @@ fn data_of_another_version_or_of_none_is_refused_and_kept() {
 
 #[test]
 fn data_keeps_its_version_when_a_newer_one_is_installed() {
-    let (dir, newer) = (data_dir(), data_dir());
+    let dir = data_dir();
+    let newer = data_dir();
     let bin = open_cluster(dir.path(), &programs::folders()).unwrap().bin;
-    // Written by a shell: a file that this process has had open could still be busy in another
-    // test's fork.
-    let fake = r#"cd "$1" && printf '#!/bin/sh\necho "postgres (PostgreSQL) 99beta1"\n' >postgres && : >initdb &&
-                  chmod 755 . postgres"#;
+    // A shell writes the fake program. If this process did, another test's fork could inherit the
+    // open file, and running it would fail with "text file busy".
+    let fake = r#"cd "$1" && printf '#!/bin/sh\necho "postgres (PostgreSQL) 99beta1"\n' >postgres &&
+                  : >initdb && chmod 755 . postgres"#;
     assert!(
-        RunAs::Ours
+        RunAs::CurrentUser
             .shell(fake)
             .arg(newer.path())
             .status()
@@ -293,7 +365,10 @@ fn data_keeps_its_version_when_a_newer_one_is_installed() {
     );
 
     let both = [bin.clone(), newer.path().to_owned()];
-    assert_eq!(programs::installations(&both, RunAs::Ours)[0].major, 99);
+    assert_eq!(
+        programs::installations(&both, RunAs::CurrentUser)[0].major,
+        99
+    );
     assert_eq!(open_cluster(dir.path(), &both).unwrap().bin, bin);
 }
 
