@@ -49,7 +49,7 @@ pub mod unstable {
         pub use crate::{
             delivery::*,
             model::{
-                AccountId, Destination, Language, MatchDetails, MatchId, Notice, NoticeKind,
+                About, AccountId, Destination, Language, MatchDetails, MatchId, Notice, NoticeKind,
                 Provider, WebhookFormat, webhook_secret,
             },
         };

@@ -18,11 +18,11 @@ use crate::{
     background::Background,
     config::Config,
     database::Database,
-    delivery::Courier,
+    delivery::{Courier, Vapid},
     http::{self, Document},
-    model::Signer,
+    model::{Signer, random_secret},
     service::matches::WRITERS,
-    store::{self, Target},
+    store::{Target, secrets},
 };
 
 /// A node that is serving. Dropping it ends streams and waits, finishes the requests in flight, and
@@ -85,12 +85,17 @@ pub fn build_app(config: Config, database: &Database, clock: Clock) -> Result<Ar
     let courier = Courier::new(&config.delivery)?;
     database.migrate()?;
     database.check_target()?;
+    let conn = &mut database.connect()?;
+    let mut shared_key = |name, candidate: &[u8]| {
+        secrets::get_or_insert(conn, name, candidate).map_err(|error| anyhow!(error.cause()))
+    };
     let key = match given_key {
         Some(key) => key,
-        None => store::accounts::signing_key(&mut database.connect()?)
-            .map_err(|error| anyhow!(error.cause()))?,
+        None => shared_key("jwt", &random_secret())?,
     };
     let signer = Signer::new(&key)?;
+    let vapid = Vapid::new(&shared_key("vapid", &Vapid::generate_key())?, &config)?;
+    let courier = courier.with_vapid(vapid);
     Ok(Arc::new(App::new(
         config,
         &database.target,

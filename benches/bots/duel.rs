@@ -1,8 +1,8 @@
 //! Matches between two players, and the margin between them on duplicate deals.
 
 use preference::unstable::rules::{
-    BySeat, Command, Entropy, Event, FirstDealer, Length, Secret, Settings, Setup, State, Time,
-    decide,
+    BySeat, Command, Entropy, Event, FirstDealer, Length, Pauses, Secret, Settings, Setup, State,
+    Time, decide,
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
@@ -23,6 +23,7 @@ impl Game {
             turn_seconds: 0,
             bank_seconds: 0,
             first_dealer: FirstDealer::Opponent,
+            allow_vacation: true,
             rated: false,
             private: false,
         };
@@ -44,7 +45,7 @@ impl Game {
     }
 
     pub fn run(&mut self, command: Command) {
-        for event in decide(&self.state, command, Time::UNIX_EPOCH, &[]).unwrap() {
+        for event in decide(&self.state, command, Time::UNIX_EPOCH, Pauses::default()).unwrap() {
             self.state.evolve(&event, Time::UNIX_EPOCH).unwrap();
             self.log.push(event);
         }

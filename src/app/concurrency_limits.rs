@@ -73,7 +73,7 @@ impl ConcurrencyLimit {
         let mut counts = self.counts.lock();
         let count = counts.entry(holder).or_default();
         if *count >= cap.max {
-            return Err(Error::LimitReached(self.limit, cap.advice));
+            return Err(Error::LimitReached(self.limit, cap.advice.into()));
         }
         *count += 1;
         Ok(Permit {

@@ -31,6 +31,7 @@ pub struct ClockReading {
 struct LastBeat {
     at: Time,
     outages: Arc<[Outage]>,
+    format: i32,
     other_nodes: bool,
     failure: Option<Error>,
     attempts: u64,
@@ -126,11 +127,17 @@ impl Heartbeat {
                 Ok(LastBeat {
                     at: beat.at,
                     outages,
+                    format: beat.format,
                     other_nodes: beat.other_nodes,
                     ..LastBeat::default()
                 })
             })
             .await
+    }
+
+    /// The format of the database at the last beat.
+    pub fn format(&self) -> i32 {
+        self.last.read().format
     }
 
     pub fn has_other_nodes(&self) -> bool {

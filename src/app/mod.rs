@@ -166,7 +166,7 @@ impl App {
                 conn.transaction(|tx| (writers.endings)(tx, changes))
             }),
             logs: LogCache::start(&pool, max_wait),
-            players: PlayerCache::start(&pool, max_wait),
+            players: PlayerCache::start(&pool, max_wait, clock.clone()),
             revocations: Revocations::default(),
             personal_tokens: Cache::new(10_000),
             server_stats: Mutex::default(),

@@ -9,7 +9,7 @@ use std::{
 use futures_util::future::try_join_all;
 use quick_cache::sync::Cache;
 
-use super::{batcher::Batcher, db_executor::batched_statement};
+use super::{Clock, batcher::Batcher, db_executor::batched_statement};
 use crate::{
     model::{AccountId, Error, Player, Result},
     store::{Pool, accounts::players},
@@ -31,9 +31,9 @@ pub struct PlayerCache {
 }
 
 impl PlayerCache {
-    pub fn start(pool: &Pool, max_wait: Duration) -> Self {
-        let loads = batched_statement("players", pool, max_wait, |conn, ids: &[AccountId]| {
-            let found: HashMap<_, _> = players::load(conn, ids)?
+    pub fn start(pool: &Pool, max_wait: Duration, clock: Clock) -> Self {
+        let loads = batched_statement("players", pool, max_wait, move |conn, ids: &[AccountId]| {
+            let found: HashMap<_, _> = players::load(conn, ids, clock.now())?
                 .into_iter()
                 .map(|player| (player.id, Arc::new(player)))
                 .collect();

@@ -15,8 +15,6 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use crate::model::Log;
-
 /// The most topics that are kept for other nodes while they cannot be sent. Those nodes' fallback
 /// poll finds any that are dropped.
 const MAX_UNSENT: usize = 10_000;
@@ -58,10 +56,11 @@ impl PubSub {
         }
     }
 
-    /// Wakes this node's subscribers to a match that has changed, and queues its topics for the
+    /// Wakes this node's subscribers to topics that have changed, and queues the topics for the
     /// other nodes.
-    pub fn publish(&self, log: &Log) {
-        let topics = || log.accounts().map(|account| account.0).chain([log.id.0]);
+    pub fn publish(&self, topics: impl IntoIterator<Item = Uuid>) {
+        let topics: Vec<_> = topics.into_iter().collect();
+        let topics = || topics.iter().copied();
         self.wake(topics());
         let mut unsent = self.0.unsent.lock();
         if unsent.len() < MAX_UNSENT {

@@ -5,11 +5,8 @@ use chrono::TimeDelta;
 use crate::{
     app::App,
     model::{ACCESS_SECONDS, Result},
-    service::accounts::logins::LAPSES_AFTER,
-    store::{
-        accounts::{logins, revocations},
-        matches::request_keys,
-    },
+    service::accounts::logins,
+    store::{accounts::revocations, matches::request_keys},
 };
 
 /// The API promises to honour an idempotency key for a day.
@@ -18,12 +15,11 @@ const KEY_RETENTION: TimeDelta = TimeDelta::days(2);
 /// Returns whether there may be more to delete.
 pub async fn step(app: &App) -> Result<bool> {
     let now = app.clock.now();
-    app.db
-        .run(move |conn| {
-            revocations::delete_before(conn, now - TimeDelta::seconds(2 * ACCESS_SECONDS))?;
-            let keys = request_keys::delete_lapsed(conn, now - KEY_RETENTION)?;
-            let logins = logins::delete_lapsed(conn, now - LAPSES_AFTER)?;
-            Ok(keys + logins > 0)
-        })
-        .await
+    let keys = app.db.run(move |conn| {
+        revocations::delete_before(conn, now - TimeDelta::seconds(2 * ACCESS_SECONDS))?;
+        request_keys::delete_lapsed(conn, now - KEY_RETENTION)
+    });
+    let had_keys = keys.await? > 0;
+    let had_logins = logins::delete_lapsed(app).await?;
+    Ok(had_keys || had_logins)
 }

@@ -10,9 +10,10 @@ use std::{net::SocketAddr, path::PathBuf};
 use clap::{Args, ValueEnum};
 pub use delivery::Delivery;
 use ipnet::IpNet;
+use strum::IntoStaticStr;
 pub use timeouts::Timeouts;
 
-use self::parsers::{address, base_url, origin, range};
+use self::parsers::{address, base_url, contact, origin, range};
 
 /// The settings that subcommands share with the server.
 #[derive(Args, Clone)]
@@ -82,6 +83,10 @@ pub struct Config {
         ignore_case = true
     )]
     pub registration: Registration,
+
+    /// How to reach the operator: an email address or an https URL. Push services are given it
+    #[arg(long, env = "PREFERENCE_CONTACT", value_name = "CONTACT", value_parser = contact)]
+    pub contact: Option<String>,
 
     /// The web origins that may call the API, separated by commas [default: any, since no cookie is
     /// used]
@@ -185,7 +190,8 @@ pub enum Switch {
     Off,
 }
 
-#[derive(ValueEnum, Clone, Copy)]
+#[derive(ValueEnum, IntoStaticStr, Clone, Copy)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Registration {
     Open,
     NoGuests,

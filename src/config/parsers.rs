@@ -51,3 +51,20 @@ pub fn range(text: &str) -> Result<IpNet, &'static str> {
     text.parse()
         .map_err(|_| "give an address or a CIDR range, such as 10.0.0.0/8")
 }
+
+/// Reads an email address, with or without `mailto:`, or the URL of a web page.
+pub fn contact(text: &str) -> Result<String, &'static str> {
+    let text = text.trim();
+    if web_url(text).is_ok() {
+        return Ok(text.to_owned());
+    }
+    let address = text.strip_prefix("mailto:").unwrap_or(text);
+    match address.split_once('@') {
+        Some((name, host))
+            if !name.is_empty() && host.contains('.') && !address.contains([' ', '<', '>']) =>
+        {
+            Ok(text.to_owned())
+        }
+        _ => Err("give an email address, or a URL that starts with https://"),
+    }
+}

@@ -46,13 +46,33 @@ const SPECIAL_V6: [Ipv6Net; 4] = [
     v6(0x3fff, 0, 20),     // Documentation
 ];
 
-/// The addresses that a webhook may reach: all public ones, and the ranges that the operator added.
+/// The addresses that a URL from a player may reach.
 #[derive(Clone)]
-pub struct AllowedAddresses(Arc<[IpNet]>);
+pub struct AllowedAddresses {
+    public: bool,
+    /// The ranges that the operator added.
+    ranges: Arc<[IpNet]>,
+}
 
 impl AllowedAddresses {
-    pub fn new(allowed: &[IpNet]) -> Self {
-        Self(allowed.into())
+    /// All public addresses, and these ranges.
+    pub fn new(ranges: &[IpNet]) -> Self {
+        Self {
+            public: true,
+            ranges: ranges.into(),
+        }
+    }
+
+    /// These ranges alone.
+    pub fn only(ranges: &[IpNet]) -> Self {
+        Self {
+            public: false,
+            ranges: ranges.into(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.public && self.ranges.is_empty()
     }
 
     pub fn includes(&self, address: IpAddr) -> bool {
@@ -61,7 +81,7 @@ impl AllowedAddresses {
             IpAddr::V4(address) => is_public_v4(address),
             IpAddr::V6(address) => is_public_v6(address),
         };
-        is_public || self.0.iter().any(|range| range.contains(&address))
+        self.public && is_public || self.ranges.iter().any(|range| range.contains(&address))
     }
 
     /// Parses a webhook's URL, and checks its host if that is an IP address. The parser normalises

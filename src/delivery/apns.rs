@@ -14,7 +14,7 @@ use super::{
     transport::{Reply, Transport, with_json},
 };
 use crate::{
-    model::{Language, Notice, NoticeKind, Provider},
+    model::{About, Language, Notice, NoticeKind, Provider},
     rules::Time,
 };
 
@@ -118,7 +118,7 @@ impl Apns {
             id: uuid::Uuid::new_v4(),
             kind: NoticeKind::Ping,
             timestamp: now,
-            about: None,
+            about: About::Nothing,
             badge: 0,
         };
         let push = Push::new(&ping, Language::English, now);

@@ -49,11 +49,11 @@ pub fn headers() -> HeaderMap {
 pub fn body(notice: &Notice, now: Time) -> String {
     let Message { title, line } = Message::new(notice, Language::English, now, escape);
     let mut content = format!("**{title}**\n{line}");
-    if let Some(about) = &notice.about {
-        if let Some(deadline) = about.deadline {
+    if let Some(url) = notice.about.url() {
+        if let Some(deadline) = notice.about.deadline() {
             content += &format!(" Deadline: <t:{}:f>.", deadline.timestamp());
         }
-        content += &format!("\n<{}>", about.url);
+        content += &format!("\n<{url}>");
     }
     json!({"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS})
         .to_string()

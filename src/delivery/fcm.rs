@@ -119,19 +119,22 @@ impl Fcm {
 /// Builds one message for all platforms, since an FCM token may belong to Android, iOS or a
 /// browser. Each has its own field for replacing an earlier notification. Android's is `tag`,
 /// because FCM ignores the `collapse_key` of a notification.
+///
+/// Android gets no `notification_count`, because it adds up the counts of all the notifications
+/// that it shows.
 fn message(token: &str, is_fid: bool, push: &Push, now: Time) -> Value {
     let target = if is_fid { "fid" } else { "token" };
     let key = &push.collapse_key;
     let seconds = push.seconds_to_live;
     let expiration = now.timestamp() + seconds;
-    json!({
+    let mut message = json!({
         target: token,
         "notification": {"title": push.message.title, "body": push.message.line},
         "data": push.data,
         "android": {
             "priority": "HIGH",
             "ttl": format!("{seconds}s"),
-            "notification": {"tag": key, "notification_count": push.badge},
+            "notification": {"tag": key},
         },
         "apns": {
             "headers": {"apns-collapse-id": key, "apns-expiration": expiration.to_string()},
@@ -141,7 +144,12 @@ fn message(token: &str, is_fid: bool, push: &Push, now: Time) -> Value {
             "headers": {"TTL": seconds.to_string()},
             "notification": {"tag": key, "renotify": true},
         },
-    })
+    });
+    // A tap in a browser opens this link. FCM refuses the whole message if it is not HTTPS.
+    if let Some(url) = push.url.as_ref().filter(|url| url.starts_with("https://")) {
+        message["webpush"]["fcm_options"] = json!({"link": url});
+    }
+    message
 }
 
 /// Returns FCM's own error code if there is one, and otherwise Google's generic status.

@@ -12,6 +12,8 @@ mod resolver;
 mod slack;
 mod standard;
 mod transport;
+mod vapid;
+mod web_push;
 mod webhook;
 mod wording;
 
@@ -19,8 +21,10 @@ use std::{io, net::IpAddr, sync::Arc, time::Duration};
 
 use tokio::time::timeout;
 
-pub use self::attempt::Attempt;
-use self::{apns::Apns, fcm::Fcm, push::Push, webhook::Webhooks};
+use self::{
+    apns::Apns, fcm::Fcm, push::Push, resolver::Lookup, web_push::WebPush, webhook::Webhooks,
+};
+pub use self::{attempt::Attempt, vapid::Vapid, web_push::push_keys};
 pub use crate::config::Delivery as Settings;
 use crate::{
     model::{Destination, Notice, Provider},
@@ -31,6 +35,7 @@ use crate::{
 /// courier on one runtime only.
 pub struct Courier {
     webhooks: Webhooks,
+    web_push: WebPush,
     fcm: Option<Fcm>,
     apns: Option<Apns>,
     timeout: Duration,
@@ -46,12 +51,25 @@ impl Courier {
         settings: &Settings,
         lookup: impl Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync + 'static,
     ) -> anyhow::Result<Self> {
+        let lookup: Arc<Lookup> = Arc::new(lookup);
         Ok(Self {
-            webhooks: Webhooks::new(&settings.webhook_allow, Arc::new(lookup)),
+            webhooks: Webhooks::new(&settings.webhook_allow, lookup.clone()),
+            web_push: WebPush::new(&settings.webhook_allow, lookup),
             fcm: Fcm::new(settings)?,
             apns: Apns::new(settings)?,
             timeout: Duration::from_secs(15),
         })
+    }
+
+    /// Turns on Web Push.
+    pub fn with_vapid(mut self, vapid: Vapid) -> Self {
+        self.web_push.vapid = Some(vapid);
+        self
+    }
+
+    /// The public key that browsers subscribe with.
+    pub fn web_push_key(&self) -> Option<&str> {
+        Some(&self.web_push.vapid.as_ref()?.public_key)
     }
 
     /// Replaces the 15-second limit on an attempt.
@@ -82,6 +100,7 @@ impl Courier {
         match provider {
             Provider::Fcm => self.fcm.is_some(),
             Provider::Apns | Provider::ApnsSandbox => self.apns.is_some(),
+            Provider::WebPush => self.web_push.vapid.is_some(),
         }
     }
 
@@ -91,12 +110,18 @@ impl Courier {
         self.webhooks.check_url(url).map(String::from)
     }
 
+    /// Checks the endpoint of a Web Push subscription, and returns the form to store.
+    pub async fn check_push_url(&self, url: &str) -> Result<String, &'static str> {
+        self.web_push.check_new_url(url).await.map(String::from)
+    }
+
     /// Checks a device token's format, and returns the form to store. Only its provider knows
     /// whether the device exists.
     pub fn check_token(provider: Provider, token: &str) -> Result<String, &'static str> {
         match provider {
             Provider::Fcm => fcm::check_token(token),
             Provider::Apns | Provider::ApnsSandbox => apns::check_token(token),
+            Provider::WebPush => Err("a browser has a URL and no token"),
         }
     }
 
@@ -117,6 +142,14 @@ impl Courier {
                 format,
                 secret,
             } => self.webhooks.send(url, *format, secret, notice, now).await,
+            Destination::Browser {
+                url,
+                keys,
+                language,
+            } => {
+                let push = Push::new(notice, *language, now);
+                self.web_push.send(url, keys, &push, now).await
+            }
             Destination::Device {
                 provider,
                 token,

@@ -1,4 +1,4 @@
-//! What FCM and APNs have in common.
+//! What the push providers have in common.
 
 use std::time::Duration;
 
@@ -23,6 +23,8 @@ pub struct Push {
     pub id: Uuid,
     pub message: Message,
     pub badge: u32,
+    /// The page of the web table that a tap should open.
+    pub url: Option<String>,
     /// A push replaces the last one with the same key.
     pub collapse_key: String,
     /// How long the provider keeps the push for a device that is offline.
@@ -33,7 +35,7 @@ pub struct Push {
 
 impl Push {
     pub fn new(notice: &Notice, language: Language, now: Time) -> Self {
-        let about = notice.about.as_ref();
+        let about = notice.about.as_match();
         let kind = notice.kind.into_str();
         let until_deadline = about
             .and_then(|about| about.deadline)
@@ -42,6 +44,7 @@ impl Push {
             id: notice.id,
             message: Message::new(notice, language, now, str::to_owned),
             badge: notice.badge,
+            url: notice.about.url().map(str::to_owned),
             collapse_key: about.map_or_else(|| kind.to_owned(), |about| about.match_id.to_string()),
             // FCM accepts at most four weeks.
             seconds_to_live: until_deadline

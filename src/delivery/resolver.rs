@@ -48,7 +48,7 @@ impl Resolver {
         }
     }
 
-    async fn addresses(&self, host: &str) -> Result<Vec<IpAddr>, NoAddress> {
+    pub async fn addresses(&self, host: &str) -> Result<Vec<IpAddr>, NoAddress> {
         let mut pending = self.look_up(host).map_err(|_| NoAddress)?;
         pending.changed().await.map_err(|_| NoAddress)?;
         let mut addresses = pending.borrow().clone();

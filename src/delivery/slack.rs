@@ -42,10 +42,15 @@ pub fn body(notice: &Notice, now: Time) -> String {
     let mut blocks = vec![
         json!({"type": "section", "text": {"type": "plain_text", "text": text, "emoji": false}}),
     ];
-    if let Some(about) = &notice.about {
-        let url = escape(&about.url);
-        let mut footer = format!("<{url}|Open the match>");
-        if let Some(deadline) = about.deadline {
+    if let Some(url) = notice.about.url() {
+        let url = escape(url);
+        let label = if notice.about.as_match().is_some() {
+            "Open the match"
+        } else {
+            "Open"
+        };
+        let mut footer = format!("<{url}|{label}>");
+        if let Some(deadline) = notice.about.deadline() {
             let unix = deadline.timestamp();
             let utc = deadline.format("%Y-%m-%d %H:%M UTC");
             footer += &format!(" · Deadline: <!date^{unix}^{{date_short_pretty}} {{time}}|{utc}>");

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use super::{Attempt, transport::Reply};
 use crate::{
-    model::{MatchDetails, Notice},
+    model::{About, MatchDetails, Notice},
     rules::Time,
 };
 
@@ -21,12 +21,16 @@ use crate::{
 const PAUSE_AFTER_OVERLOAD: Duration = Duration::from_secs(4);
 
 pub fn body(notice: &Notice) -> String {
-    let data = notice.about.as_ref().map_or_else(|| json!({}), data);
+    let data = match &notice.about {
+        About::Nothing => json!({}),
+        About::Match(details) => match_data(details),
+        About::Vacation { until, url } => json!({"until": timestamp(*until), "url": url}),
+    };
     json!({"type": notice.kind.into_str(), "timestamp": timestamp(notice.timestamp), "data": data})
         .to_string()
 }
 
-fn data(about: &MatchDetails) -> Value {
+fn match_data(about: &MatchDetails) -> Value {
     let result = about.result.map(|ending| {
         without_nulls(json!({
             "reason": ending.reason.into_str(),

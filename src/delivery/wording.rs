@@ -1,7 +1,7 @@
 //! The text of a notice, in each language, for a push notification or a chat message.
 
 use crate::{
-    model::{Language, MatchDetails, Notice, NoticeKind},
+    model::{About, Language, MatchDetails, Notice, NoticeKind},
     rules::{Ending, Reason, Seat, Time},
 };
 
@@ -14,9 +14,15 @@ impl Message {
     /// Words a notice. `escape` is applied to the opponent's name, so that the receiver does not
     /// read it as markup.
     pub fn new(notice: &Notice, language: Language, now: Time, escape: fn(&str) -> String) -> Self {
-        let about = notice.about.as_ref();
-        let subject = about.map_or(Subject::Ping, |about| Subject::new(notice.kind, about, now));
-        let name = about.and_then(|about| about.opponent.as_ref());
+        let subject = match &notice.about {
+            About::Nothing => Subject::Ping,
+            About::Match(details) => Subject::of_match(notice.kind, details, now),
+            About::Vacation { .. } => Subject::VacationEnding,
+        };
+        let name = notice
+            .about
+            .as_match()
+            .and_then(|about| about.opponent.as_ref());
         let name = name.map(|(_, name)| escape(&name.replace(char::is_control, " ")));
         let (title, line) = match language {
             Language::English => english(subject, name.as_deref().unwrap_or("your opponent")),
@@ -48,6 +54,7 @@ enum Subject {
     NobodyJoined,
     Expired,
     Over,
+    VacationEnding,
 }
 
 #[derive(Clone, Copy)]
@@ -64,9 +71,9 @@ enum Unit {
 }
 
 impl Subject {
-    fn new(kind: NoticeKind, about: &MatchDetails, now: Time) -> Self {
+    fn of_match(kind: NoticeKind, about: &MatchDetails, now: Time) -> Self {
         match kind {
-            NoticeKind::Ping => Self::Ping,
+            NoticeKind::Ping | NoticeKind::VacationEnding => Self::Ping,
             NoticeKind::Challenged => Self::Challenged,
             NoticeKind::Started => Self::Started,
             NoticeKind::YourTurn => Self::YourTurn,
@@ -120,6 +127,10 @@ fn english(subject: Subject, name: &str) -> (&'static str, String) {
         Subject::Started => (
             "Match started",
             format!("Your match against {name} has started."),
+        ),
+        Subject::VacationEnding => (
+            "Your vacation is ending",
+            "Your clocks start again within a day.".to_owned(),
         ),
         Subject::YourTurn => ("Your turn", format!("Play a card against {name}.")),
         Subject::Reminder(None) => (
@@ -178,6 +189,10 @@ fn vietnamese(subject: Subject, name: &str) -> (&'static str, String) {
         Subject::Started => (
             "Trận đấu bắt đầu",
             format!("Trận của bạn với {name} đã bắt đầu."),
+        ),
+        Subject::VacationEnding => (
+            "Kỳ nghỉ sắp kết thúc",
+            "Đồng hồ của bạn sẽ chạy lại trong vòng một ngày.".to_owned(),
         ),
         Subject::YourTurn => ("Đến lượt bạn", format!("Hãy ra bài trong trận với {name}.")),
         Subject::Reminder(None) => (
@@ -255,7 +270,7 @@ mod tests {
             id: Uuid::nil(),
             kind,
             timestamp: Time::UNIX_EPOCH,
-            about: Some(about),
+            about: About::Match(about),
             badge: 0,
         };
         let Message { title, line } =

@@ -14,8 +14,8 @@ use utoipa::{
 
 use crate::{
     model::{
-        Error, Language, Order, Outcome, Paging, Password, PlayerRef, Provider, Username,
-        WebhookFormat,
+        Discard, Error, Follow, Language, Order, Outcome, Paging, Password, PlayerRef, Provider,
+        Username, WebhookFormat,
     },
     rules::{Card, Entropy, FirstDealer, Status, Time},
 };
@@ -88,6 +88,8 @@ text_field!(Label(String), {"minLength": 1, "maxLength": 100}, label);
 text_field!(DateOrTime(Time), {}, date_or_time);
 
 choice_field!(Dealer(FirstDealer));
+choice_field!(FollowRule(Follow));
+choice_field!(DiscardRule(Discard));
 choice_field!(MatchStatus(Status));
 choice_field!(PlayerOutcome(Outcome));
 choice_field!(Direction(Order));

@@ -20,6 +20,7 @@ mod pages;
 mod problem;
 mod responses;
 mod routes;
+mod server_info;
 pub mod wire;
 
 use actix_web::{

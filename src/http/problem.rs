@@ -106,18 +106,19 @@ pub struct Problem {
     /// `personal_token` or `origin`.
     ///
     /// With `limit_reached`: `active_matches`, `opponent_busy`, `waiting_matches`, `challenges`,
-    /// `rated_pair`, `streams`, `exports`, `tokens` or `webhooks`.
+    /// `rated_pair`, `streams`, `exports`, `tokens`, `webhooks` or `vacation`.
     ///
     /// With `invalid_field` for a name: `too_short`, `too_long`, `space`, `character`,
     /// `mixed_scripts` or `reserved`.
     reason: Option<&'static str>,
     /// With `invalid_field` for a name: a similar name that is valid, though it may be taken.
     suggestion: Option<String>,
-    /// With `invalid_field`: the field, parameter or header.
+    /// With `invalid_field`: the field, parameter or header. With `card_not_held`: the field of a
+    /// plan.
     field: Option<String>,
     /// With `stale_version`: the match's version.
     version: Option<u32>,
-    /// With `card_not_held` and `must_follow_suit`.
+    /// With `card_not_held` and `must_follow_suit`. For a plan, it is every card that is held.
     legal_cards: Option<Vec<&'static str>>,
 }
 
@@ -145,11 +146,16 @@ impl From<&Error> for Code {
             Error::Refused(Refusal::NotWaiting) => Self::MatchNotWaiting,
             Error::Refused(Refusal::NotActive) => Self::MatchNotActive,
             Error::Refused(Refusal::NotYourTurn) => Self::NotYourTurn,
-            Error::Refused(Refusal::CardNotHeld { .. }) => Self::CardNotHeld,
+            Error::Refused(Refusal::CardNotHeld { .. }) | Error::PlannedCardNotHeld { .. } => {
+                Self::CardNotHeld
+            }
             Error::Refused(Refusal::MustFollowSuit { .. }) => Self::MustFollowSuit,
             Error::KeyReused => Self::IdempotencyKeyReused,
             Error::LimitReached(..) => Self::LimitReached,
-            Error::Raced | Error::Unavailable { .. } | Error::DiskFull => Self::Unavailable,
+            Error::Raced
+            | Error::Unavailable { .. }
+            | Error::DiskFull
+            | Error::OlderNodeServing => Self::Unavailable,
             Error::Internal { .. } => Self::InternalError,
         }
     }
@@ -182,6 +188,10 @@ impl From<&Error> for Problem {
             }
             Error::Forbidden(denial, _) => problem.reason = Some(denial.into_str()),
             Error::LimitReached(limit, _) => problem.reason = Some(limit.into_str()),
+            Error::PlannedCardNotHeld { field, held, .. } => {
+                problem.field = Some((*field).to_owned());
+                problem.legal_cards = Some(names(*held));
+            }
             Error::StaleVersion { version } => problem.version = Some(*version),
             Error::Refused(Refusal::CardNotHeld { legal } | Refusal::MustFollowSuit { legal }) => {
                 problem.legal_cards = Some(names(*legal));

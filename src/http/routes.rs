@@ -5,7 +5,7 @@
 
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{accounts, health, live, matches, notifications, records};
+use super::{accounts, health, live, matches, notifications, records, server_info};
 
 /// Actix tries routes in order, so the busiest come first.
 pub fn api(routes: &mut ServiceConfig) {
@@ -15,11 +15,14 @@ pub fn api(routes: &mut ServiceConfig) {
     live::streams::add(routes);
     accounts::sign_in::add(routes);
     accounts::profile::add(routes);
+    accounts::settings::add(routes);
+    accounts::vacation::add(routes);
     accounts::export::add(routes);
     accounts::access::add(routes);
     notifications::endpoints::add(routes);
     records::read::add(routes);
     records::stats::add(routes);
     records::analysis::add(routes);
+    server_info::add(routes);
     health::add(routes);
 }

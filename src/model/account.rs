@@ -43,6 +43,17 @@ pub struct Account {
     pub status: AccountStatus,
     pub created_at: Time,
     pub next_commitment: Commitment,
+    /// The end of the latest vacation, which may be in the past.
+    pub away_until: Option<Time>,
+    /// Whether this is a guest with no login and no personal token left.
+    pub abandoned: bool,
+}
+
+impl Account {
+    /// Whether nobody can play as this account, because it is banned, erased or abandoned.
+    pub fn has_left(&self) -> bool {
+        self.status != AccountStatus::Active || self.abandoned
+    }
 }
 
 /// An account as everyone sees it.
@@ -53,6 +64,8 @@ pub struct Player {
     pub kind: AccountKind,
     pub created_at: Time,
     pub rating: Rating,
+    /// The end of the vacation that the player was on when this was loaded.
+    pub away_until: Option<Time>,
 }
 
 /// One signed-in device or browser of an account.

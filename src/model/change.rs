@@ -22,6 +22,11 @@ pub struct Change {
     pub key: Option<RequestKey>,
     /// When the match's clock should next be checked.
     pub check_at: Option<Time>,
+    /// Whether the metadata differs from the stored one.
+    pub edits_metadata: bool,
+    /// The only account that may learn of the change, if it edits nothing but that player's plan or
+    /// `auto_play`.
+    pub private_to: Option<AccountId>,
 }
 
 /// What a change does to the status of its match.
@@ -56,19 +61,29 @@ impl Transition {
 pub struct NewNotice {
     pub recipient: AccountId,
     pub kind: NoticeKind,
-    pub match_id: MatchId,
-    /// The version of the match that the notice describes.
+    pub match_id: Option<MatchId>,
+    /// The version of the match that the notice describes, or 0.
     pub version: u32,
     pub at: Time,
 }
 
 impl NewNotice {
-    pub fn new(recipient: AccountId, kind: NoticeKind, log: &Log, at: Time) -> Self {
+    pub fn of_match(recipient: AccountId, kind: NoticeKind, log: &Log, at: Time) -> Self {
         Self {
             recipient,
             kind,
-            match_id: log.id,
+            match_id: Some(log.id),
             version: log.version(),
+            at,
+        }
+    }
+
+    pub fn of_account(recipient: AccountId, kind: NoticeKind, at: Time) -> Self {
+        Self {
+            recipient,
+            kind,
+            match_id: None,
+            version: 0,
             at,
         }
     }

@@ -11,6 +11,8 @@ pub struct Endpoint {
     pub id: Uuid,
     pub account: AccountId,
     pub destination: Destination,
+    /// Whether it also gets the types of notice that need an opt-in.
+    pub all_notices: bool,
     pub created_at: Time,
     pub health: Health,
 }
@@ -25,7 +27,7 @@ pub struct Health {
 }
 
 impl Endpoint {
-    pub fn new(account: AccountId, destination: Destination, now: Time) -> Self {
+    pub fn new(account: AccountId, destination: Destination, all_notices: bool, now: Time) -> Self {
         let health = Health {
             enabled: true,
             last_attempt_at: None,
@@ -36,13 +38,14 @@ impl Endpoint {
             id: Uuid::now_v7(),
             account,
             destination,
+            all_notices,
             created_at: now,
             health,
         }
     }
 
     pub fn is_device(&self) -> bool {
-        matches!(self.destination, Destination::Device { .. })
+        self.destination.push().is_some()
     }
 
     pub fn succeeded(&mut self, now: Time) {

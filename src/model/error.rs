@@ -3,7 +3,7 @@
 use std::{borrow::Cow, fmt::Display};
 
 use super::{BadName, Denial, Limit};
-use crate::rules::Refusal;
+use crate::rules::{Card, Cards, Refusal};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -62,12 +62,18 @@ pub enum Error {
     StaleVersion { version: u32 },
     #[error("{}", advice(*.0))]
     Refused(#[from] Refusal),
+    #[error("{field}: you do not hold {card}. Plan only with the cards in legal_cards.")]
+    PlannedCardNotHeld {
+        field: &'static str,
+        card: Card,
+        held: Cards,
+    },
     #[error(
         "This Idempotency-Key was used for a different request. Use a new key for each new request."
     )]
     KeyReused,
     #[error("{1}")]
-    LimitReached(Limit, &'static str),
+    LimitReached(Limit, Cow<'static, str>),
 
     #[error("Too many requests of this kind. Try again in {seconds} s.")]
     RateLimited { seconds: u64 },
@@ -80,6 +86,10 @@ pub enum Error {
     Unavailable { cause: String },
     #[error("{TRY_AGAIN}")]
     DiskFull,
+    #[error(
+        "The server is being upgraded, and cannot do this until that is complete. Try again shortly."
+    )]
+    OlderNodeServing,
     #[error(
         "Something went wrong on the server. Give its operator the X-Request-Id of this answer."
     )]
@@ -115,7 +125,7 @@ impl Error {
     pub fn is_temporary(&self) -> bool {
         matches!(
             self,
-            Self::Unavailable { .. } | Self::DiskFull | Self::Raced
+            Self::Unavailable { .. } | Self::DiskFull | Self::OlderNodeServing | Self::Raced
         )
     }
 
@@ -124,6 +134,7 @@ impl Error {
         match self {
             Self::Unavailable { cause } | Self::Internal { cause } => cause.clone(),
             Self::DiskFull => "the database's disk is full".to_owned(),
+            Self::OlderNodeServing => "a node of an older release is still serving".to_owned(),
             refusal => refusal.to_string(),
         }
     }

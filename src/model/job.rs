@@ -7,8 +7,10 @@ use uuid::Uuid;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case", const_into_str)]
 pub enum JobKind {
-    /// Resigns and cancels the open matches of a banned or erased account.
+    /// Resigns and cancels the open matches of an account that is banned, erased or abandoned.
     LeaveMatches,
+    /// Tells a player that their vacation ends in a day.
+    VacationEnding,
 }
 
 /// A job in the queue. The queue holds at most one for each kind and subject.

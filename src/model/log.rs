@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{AccountId, Error, Fingerprint, InviteCode, MatchId, RatingStep, Result};
-use crate::rules::{BadEvent, BySeat, Event, PublicState, Seat, Setup, State, Time};
+use super::{AccountId, Error, Fingerprint, InviteCode, MatchId, Plan, RatingStep, Result};
+use crate::rules::{
+    BadEvent, BySeat, Event, Outage, Pauses, PublicState, Seat, Setup, State, Time, Vacation,
+};
 
 /// The compare-and-swap token of a match's row. Every write draws a new one at random, because a
 /// counter could repeat after a failover or a restore.
@@ -23,6 +25,19 @@ pub struct Entry {
     pub event: Event,
     /// The idempotency key of the request that played this card.
     pub request: Option<Fingerprint>,
+    /// Whether a plan or `auto_play` played this card. It is hidden until the match has finished.
+    pub automatic: bool,
+}
+
+impl Entry {
+    pub fn new(at: Time, event: Event) -> Self {
+        Self {
+            at,
+            event,
+            request: None,
+            automatic: false,
+        }
+    }
 }
 
 /// Who created a match, and for whom. The first event stores this beside the rules' [`Setup`].
@@ -38,6 +53,7 @@ pub struct Origin {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Metadata {
     pub auto_play: BySeat<bool>,
+    pub plans: BySeat<Plan>,
     pub invite_code: Option<InviteCode>,
     pub rematch_id: Option<MatchId>,
 }
@@ -55,6 +71,9 @@ pub struct Log {
     pub metadata: Metadata,
     /// The players' changes of rating, once a rated match has finished.
     pub ratings: Option<BySeat<RatingStep>>,
+    /// The players' vacations since the match was created, while it is active and between people. A
+    /// change to them draws a new revision.
+    pub vacations: BySeat<Vec<Vacation>>,
     /// The older entries, in immutable chunks. Every move clones its log, and clones share these.
     sealed: Vec<Arc<[Entry]>>,
     recent: Vec<Entry>,
@@ -73,13 +92,10 @@ impl Log {
             joiner: None,
             metadata: Metadata::default(),
             ratings: None,
+            vacations: BySeat::default(),
             state: State::new(&setup, at),
             sealed: Vec::new(),
-            recent: vec![Entry {
-                at,
-                event: Event::Created(Box::new(setup)),
-                request: None,
-            }],
+            recent: vec![Entry::new(at, Event::Created(Box::new(setup)))],
         }
     }
 
@@ -116,6 +132,38 @@ impl Log {
 
     pub fn version(&self) -> u32 {
         self.public().version
+    }
+
+    pub fn pauses<'a>(&'a self, outages: &'a [Outage]) -> Pauses<'a> {
+        Pauses {
+            outages,
+            vacations: BySeat::from_fn(|seat| &self.vacations[seat][..]),
+        }
+    }
+
+    pub fn deadline(&self, outages: &[Outage]) -> Option<Time> {
+        self.public().deadline(self.pauses(outages))
+    }
+
+    pub fn is_overdue(&self, now: Time, outages: &[Outage]) -> bool {
+        self.public().is_overdue(now, self.pauses(outages))
+    }
+
+    pub fn reminder_time(&self, outages: &[Outage]) -> Option<Time> {
+        self.public().reminder_time(self.pauses(outages))
+    }
+
+    /// When the vacation ends that the player in `seat` is on, if any.
+    pub fn away_until(&self, seat: Seat, now: Time) -> Option<Time> {
+        self.vacations[seat]
+            .last()
+            .map(|last| last.end)
+            .filter(|&end| now < end)
+    }
+
+    /// Whether a vacation is stopping the clock of the player in `seat`.
+    pub fn is_paused_for(&self, seat: Seat, now: Time) -> bool {
+        self.public().settings.pauses_for_vacation() && self.away_until(seat, now).is_some()
     }
 
     /// Calls `visit` with each entry up to `version` and the state after it. Returns the last

@@ -14,11 +14,14 @@ mod names;
 mod notice;
 mod offer;
 mod page;
+mod plan;
 mod rating;
 mod reasons;
 mod record;
+mod settings;
 mod standing;
 mod tokens;
+mod vacation;
 mod view;
 
 pub use account::{Account, AccountKind, AccountStatus, LoginInfo, Player, TokenInfo};
@@ -33,16 +36,19 @@ pub use job::{Job, JobKind};
 pub use log::{Entry, Log, Metadata, Origin, Revision};
 pub use names::{Password, PlayerRef, Username, name_key, search_key};
 pub use notice::{
-    Destination, Language, MatchDetails, Notice, NoticeKind, Provider, WebhookFormat,
-    webhook_secret,
+    About, Destination, Language, MatchDetails, Notice, NoticeKind, Provider, PushKeys,
+    WebhookFormat, webhook_secret,
 };
-pub use offer::{Offer, Preferences};
+pub use offer::{Offer, Preferences, SeatChoices};
 pub use page::{CursorTime, Page, Paging};
+pub use plan::{Discard, Follow, HandPlan, Plan, Reply};
 pub use rating::{Outcome, Rating, RatingStep};
 pub use reasons::{BadName, Denial, Limit, NameFault};
 pub use record::{Filter, HeadToHead, Order, Ranked, RatingChange, Record, ServerStats};
+pub use settings::{AccountSettings, QuietHours, SettingsChange};
 pub use standing::{Scope, Standing, Totals, settle};
 pub use tokens::{
     ACCESS_SECONDS, Hash, PersonalToken, RecoveryCode, RefreshToken, Signer, Tokens, random_secret,
 };
+pub use vacation::{VacationHistory, VacationStatus};
 pub use view::{EventKind, EventView, MatchView};

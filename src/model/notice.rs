@@ -8,7 +8,7 @@ use super::{AccountId, MatchId, random_secret};
 use crate::rules::{Ending, Seat, Time};
 
 /// The `type` of a notice. The names are sent and stored, so they never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(const_into_str)]
 pub enum NoticeKind {
     #[strum(serialize = "match.challenged")]
@@ -21,8 +21,26 @@ pub enum NoticeKind {
     Reminder,
     #[strum(serialize = "match.ended")]
     Ended,
+    #[strum(serialize = "vacation.ending")]
+    VacationEnding,
     #[strum(serialize = "ping")]
     Ping,
+}
+
+impl NoticeKind {
+    /// Whether only endpoints with `all_notices` get this type. Receivers that were written for the
+    /// first release may not expect it.
+    pub fn needs_opt_in(self) -> bool {
+        !matches!(
+            self,
+            Self::Challenged
+                | Self::Started
+                | Self::YourTurn
+                | Self::Reminder
+                | Self::Ended
+                | Self::Ping
+        )
+    }
 }
 
 /// A notice that is ready to be delivered.
@@ -32,10 +50,38 @@ pub struct Notice {
     pub id: Uuid,
     pub kind: NoticeKind,
     pub timestamp: Time,
-    /// The match that the notice is about. A ping has none.
-    pub about: Option<MatchDetails>,
+    pub about: About,
     /// The number of matches that wait for the recipient.
     pub badge: u32,
+}
+
+/// What a notice is about.
+#[derive(Clone, Debug)]
+pub enum About {
+    Nothing,
+    Match(MatchDetails),
+    Vacation { until: Time, url: String },
+}
+
+impl About {
+    /// The page of the web table that shows it.
+    pub fn url(&self) -> Option<&str> {
+        match self {
+            Self::Nothing => None,
+            Self::Match(MatchDetails { url, .. }) | Self::Vacation { url, .. } => Some(url),
+        }
+    }
+
+    pub fn as_match(&self) -> Option<&MatchDetails> {
+        match self {
+            Self::Match(details) => Some(details),
+            _ => None,
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Time> {
+        self.as_match()?.deadline
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +111,8 @@ pub enum Provider {
     Fcm,
     Apns,
     ApnsSandbox,
+    #[strum(serialize = "webpush")]
+    WebPush,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
@@ -91,6 +139,41 @@ pub enum Destination {
         is_fid: bool,
         language: Language,
     },
+    /// A browser's subscription to Web Push.
+    Browser {
+        url: String,
+        keys: PushKeys,
+        language: Language,
+    },
+}
+
+impl Destination {
+    /// The push service and the language, unless this is a webhook.
+    pub fn push(&self) -> Option<(Provider, Language)> {
+        match *self {
+            Self::Webhook { .. } => None,
+            Self::Device {
+                provider, language, ..
+            } => Some((provider, language)),
+            Self::Browser { language, .. } => Some((Provider::WebPush, language)),
+        }
+    }
+
+    /// The URL or the token that notices are sent to.
+    pub fn address(&self) -> &str {
+        match self {
+            Self::Webhook { url, .. } | Self::Browser { url, .. } => url,
+            Self::Device { token, .. } => token,
+        }
+    }
+}
+
+/// The keys that a browser's pushes are encrypted for.
+#[derive(Clone)]
+pub struct PushKeys {
+    /// A point on the curve P-256, in the form of SEC 1.
+    pub public_key: Vec<u8>,
+    pub auth: [u8; 16],
 }
 
 /// A new signing secret, in the form that the Standard Webhooks libraries read.

@@ -1,21 +1,56 @@
 //! A request for a new match, and the settings that follow from it.
 
-use super::{Error, PlayerRef, Result};
+use super::{AccountSettings, Discard, Error, Follow, Plan, PlayerRef, Result};
 use crate::rules::{Entropy, FirstDealer, Length, Settings};
 
 const DAY: u32 = 24 * 60 * 60;
 
-/// The choices that each player makes for their own seat.
+/// What a request asks for the caller's own seat. What it leaves out comes from the account's
+/// settings.
 #[derive(Clone, Debug, Default)]
 pub struct Preferences {
     pub entropy: Entropy,
+    pub auto_play: Option<bool>,
+    pub follow: Option<Follow>,
+    pub discard: Option<Discard>,
+}
+
+/// What a seat starts with.
+#[derive(Clone, Default)]
+pub struct SeatChoices {
+    pub entropy: Entropy,
     pub auto_play: bool,
+    pub plan: Plan,
 }
 
 impl Preferences {
-    /// The text that stands for this value in an idempotency key's hash. It must never change.
+    pub fn or(&self, settings: &AccountSettings) -> SeatChoices {
+        SeatChoices {
+            entropy: self.entropy.clone(),
+            auto_play: self.auto_play.unwrap_or(settings.auto_play),
+            plan: Plan {
+                follow: self.follow.unwrap_or(settings.follow),
+                discard: self.discard.unwrap_or(settings.discard),
+                hand: None,
+            },
+        }
+    }
+
+    /// The text that stands for this value in an idempotency key's hash. It must never change, so a
+    /// later field is added only where it is given.
     pub fn canonical(&self) -> String {
-        format!("{} {}", self.entropy.as_str(), self.auto_play)
+        let mut text = format!(
+            "{} {}",
+            self.entropy.as_str(),
+            self.auto_play.unwrap_or(false)
+        );
+        if let Some(follow) = self.follow {
+            text += &format!(" follow={}", follow.into_str());
+        }
+        if let Some(discard) = self.discard {
+            text += &format!(" discard={}", discard.into_str());
+        }
+        text
     }
 }
 
@@ -86,9 +121,15 @@ impl Offer {
             turn_seconds,
             bank_seconds,
             first_dealer,
+            allow_vacation,
             rated,
             private,
         } = settings;
+        let vacation = if allow_vacation {
+            ""
+        } else {
+            " vacation=false"
+        };
         let length = match length {
             Length::Hands(hands) => format!("hands={hands}"),
             Length::TargetScore(target) => format!("target={target}"),
@@ -98,7 +139,8 @@ impl Offer {
             Some(seat) => seat.number().to_string(),
         };
         format!(
-            "{length} turn={turn_seconds} bank={bank_seconds} dealer={dealer} rated={rated} private={private}"
+            "{length} turn={turn_seconds} bank={bank_seconds} dealer={dealer} rated={rated} \
+             private={private}{vacation}"
         )
     }
 

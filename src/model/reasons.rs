@@ -30,6 +30,7 @@ pub enum Limit {
     RatedPair,
     Streams,
     Tokens,
+    Vacation,
     WaitingMatches,
     Webhooks,
 }

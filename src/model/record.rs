@@ -20,7 +20,7 @@ impl Record {
         let events = EventView::list(&log, None, 0, log.version());
         Self {
             sequence,
-            view: MatchView::new(log, None, players, Arc::default()),
+            view: MatchView::new(log, None, players, Time::MAX_UTC, Arc::default()),
             events,
         }
     }

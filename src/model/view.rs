@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{AccountId, InviteCode, Log, MatchId, Player, RatingStep};
+use super::{AccountId, InviteCode, Log, MatchId, Plan, Player, RatingStep};
 use crate::rules::{
     BySeat, Card, Cards, Ending, Event, Outage, PublicState, Seat, SeatView, Secret, State, Status,
     Time, Trick,
@@ -17,7 +17,16 @@ pub struct MatchView {
     viewer: Option<AccountId>,
     /// The creator and the opponent, in the order of [`Log::accounts`].
     accounts: Vec<Arc<Player>>,
+    now: Time,
     outages: Arc<[Outage]>,
+}
+
+/// What only the player in a seat may see of it.
+pub struct OwnSeat<'a> {
+    pub view: SeatView<'a>,
+    pub auto_play: bool,
+    /// What is left of the player's plan.
+    pub plan: Plan,
 }
 
 impl MatchView {
@@ -25,6 +34,7 @@ impl MatchView {
         log: Arc<Log>,
         viewer: Option<AccountId>,
         accounts: Vec<Arc<Player>>,
+        now: Time,
         outages: Arc<[Outage]>,
     ) -> Self {
         Self {
@@ -32,6 +42,7 @@ impl MatchView {
             past: None,
             viewer,
             accounts,
+            now,
             outages,
         }
     }
@@ -72,12 +83,36 @@ impl MatchView {
         self.accounts.get(1).map(Arc::as_ref)
     }
 
-    /// The viewer's own cards and `auto_play`, if the viewer is seated.
-    pub fn you(&self) -> Option<(SeatView<'_>, bool)> {
+    /// The viewer's own seat, if they have one.
+    pub fn you(&self) -> Option<OwnSeat<'_>> {
         let (seat, _) = self
             .players()
             .find(|(_, player)| Some(player.id) == self.viewer)?;
-        Some((self.state().view(seat), self.log.metadata.auto_play[seat]))
+        let view = self.state().view(seat);
+        let plan = &self.log.metadata.plans[seat];
+        Some(OwnSeat {
+            view,
+            auto_play: self.log.metadata.auto_play[seat],
+            plan: if self.past.is_some() {
+                plan.standing_rules()
+            } else {
+                plan.remaining(view)
+            },
+        })
+    }
+
+    /// When the player in `seat` is back from vacation, while the match is open.
+    pub fn away_until(&self, seat: Seat) -> Option<Time> {
+        if self.past.is_some() || self.public().ending.is_some() {
+            return None;
+        }
+        if self.is_waiting() || self.log.has_bot() {
+            let player = self.accounts.get(usize::from(seat.number()))?;
+            return player.away_until.filter(|&until| self.now < until);
+        }
+        // The log is never staler than the deadline that is shown beside this, while a cached
+        // player can be.
+        self.log.away_until(seat, self.now)
     }
 
     pub fn secret(&self) -> Option<Secret> {
@@ -93,14 +128,14 @@ impl MatchView {
         if self.past.is_some() {
             return None;
         }
-        self.public().deadline(&self.outages)
+        self.log.deadline(&self.outages)
     }
 
     pub fn expires_at(&self) -> Option<Time> {
         if !self.is_waiting() {
             return None;
         }
-        self.public().deadline(&self.outages)
+        self.public().deadline(self.log.pauses(&self.outages))
     }
 
     pub fn invite_code(&self) -> Option<&InviteCode> {
@@ -136,6 +171,8 @@ pub struct EventView {
     pub version: u32,
     pub at: Time,
     pub kind: EventKind,
+    /// Whether a plan or `auto_play` played the card. It is false until the match has finished.
+    pub automatic: bool,
     /// Only the event that ends the match has a result.
     pub result: Option<Ending>,
 }
@@ -176,6 +213,7 @@ impl EventView {
                     version: public.version,
                     at: entry.at,
                     kind,
+                    automatic: finished && entry.automatic,
                     result: public.ending,
                 });
             }

@@ -1,39 +1,49 @@
-//! Deadlines and reminders, and how outages extend them.
+//! Deadlines and reminders, and how outages and vacations extend them.
 
 use chrono::{SubsecRound, TimeDelta};
 
-use super::{Outage, PublicState, Seat, Status, Time};
+use super::{Pauses, PublicState, Seat, Status, Time, Vacation};
 
 /// After an outage a player has at least this long, or a whole turn if that is shorter.
 const GRACE: TimeDelta = TimeDelta::seconds(30);
 
-/// Shorter turns get no reminder.
-const SHORTEST_REMINDED_TURN: TimeDelta = TimeDelta::hours(1);
+/// A period in which a clock stands still.
+struct Stop {
+    start: Time,
+    end: Time,
+    /// The least time that the clock has left afterwards.
+    grace: Option<TimeDelta>,
+}
 
 impl PublicState {
-    /// When a waiting match expires, or the player on turn loses, rounded up to a whole second.
-    /// It is `None` if the match has no clock or is over.
-    pub fn deadline(&self, outages: &[Outage]) -> Option<Time> {
-        self.exact_deadline(outages).map(round_up)
+    /// When a waiting match expires, or the player on turn loses, rounded up to a whole second. It
+    /// is `None` if the match has no clock or is over.
+    pub fn deadline(&self, pauses: Pauses) -> Option<Time> {
+        self.exact_deadline(pauses).map(round_up)
     }
 
-    pub fn is_overdue(&self, now: Time, outages: &[Outage]) -> bool {
-        self.deadline(outages)
-            .is_some_and(|deadline| now > deadline)
+    pub fn is_overdue(&self, now: Time, pauses: Pauses) -> bool {
+        self.deadline(pauses).is_some_and(|deadline| now > deadline)
     }
 
-    /// When to remind the player on turn: after four fifths of the turn, not counting the bank.
-    pub fn reminder_time(&self, outages: &[Outage]) -> Option<Time> {
+    /// When to remind the player on turn in a slow match: after four fifths of the turn, not
+    /// counting the bank, and never during their vacation.
+    pub fn reminder_time(&self, pauses: Pauses) -> Option<Time> {
         let seat = self.turn()?;
-        if self.turn_length() < SHORTEST_REMINDED_TURN {
+        if !self.settings.is_slow() {
             return None;
         }
-        Some(self.exact_deadline(outages)? - self.bank_left(seat) - self.turn_length() / 5)
+        let time = self.exact_deadline(pauses)? - self.bank_left(seat) - self.turn_length() / 5;
+        let away = self
+            .vacations(seat, pauses)
+            .iter()
+            .find(|vacation| (vacation.start..vacation.end).contains(&time));
+        Some(away.map_or(time, |vacation| vacation.end))
     }
 
     /// How many milliseconds a move made at `now` takes from the bank of `seat`, who is on turn.
-    pub(super) fn bank_spent_ms(&self, seat: Seat, now: Time, outages: &[Outage]) -> u32 {
-        let Some(deadline) = self.exact_deadline(outages) else {
+    pub(super) fn bank_spent_ms(&self, seat: Seat, now: Time, pauses: Pauses) -> u32 {
+        let Some(deadline) = self.exact_deadline(pauses) else {
             return 0;
         };
         let bank = i64::from(self.bank_left_ms[seat]);
@@ -49,32 +59,73 @@ impl PublicState {
         TimeDelta::milliseconds(self.bank_left_ms[seat].into())
     }
 
-    fn exact_deadline(&self, outages: &[Outage]) -> Option<Time> {
+    /// The vacations that stop this seat's clock.
+    fn vacations<'a>(&self, seat: Seat, pauses: Pauses<'a>) -> &'a [Vacation] {
+        if self.settings.pauses_for_vacation() {
+            pauses.vacations[seat]
+        } else {
+            &[]
+        }
+    }
+
+    fn exact_deadline(&self, pauses: Pauses) -> Option<Time> {
         if self.status() == Status::Waiting {
             let wait = TimeDelta::seconds(self.expires_in.into());
-            return Some(extended(self.created_at, wait, wait.min(GRACE), outages));
+            let stops = outages_since(self.created_at, wait, pauses);
+            return Some(extended(self.created_at, wait, stops));
         }
         let seat = self.turn()?;
         if self.settings.turn_seconds == 0 {
             return None;
         }
-        let allowed = self.turn_length() + self.bank_left(seat);
-        let grace = self.turn_length().min(GRACE);
-        Some(extended(self.turn_started_at, allowed, grace, outages))
+        let start = self.turn_started_at;
+        let mut stops = outages_since(start, self.turn_length(), pauses);
+        for vacation in self.vacations(seat, pauses) {
+            stops.push(Stop {
+                start: vacation.start,
+                end: vacation.end,
+                grace: None,
+            });
+        }
+        Some(extended(
+            start,
+            self.turn_length() + self.bank_left(seat),
+            stops,
+        ))
     }
 }
 
-/// When a clock that starts at `start` has run for `allowed`, if it stands still during outages and
-/// has at least `grace` left after each.
-fn extended(start: Time, allowed: TimeDelta, grace: TimeDelta, outages: &[Outage]) -> Time {
+/// The outages that ended after `start`, for a clock that allows `turn` for each move.
+fn outages_since(start: Time, turn: TimeDelta, pauses: Pauses) -> Vec<Stop> {
+    let first = pauses.outages.partition_point(|outage| outage.end <= start);
+    let grace = Some(turn.min(GRACE));
+    pauses.outages[first..]
+        .iter()
+        .map(|outage| Stop {
+            start: outage.start,
+            end: outage.end,
+            grace,
+        })
+        .collect()
+}
+
+/// When a clock that starts at `start` has run for `allowed`. Time in which stops overlap counts
+/// once, and a stop that begins after the deadline cannot move it.
+fn extended(start: Time, allowed: TimeDelta, mut stops: Vec<Stop>) -> Time {
+    stops.sort_by_key(|stop| stop.start);
     let mut deadline = start + allowed;
-    let first_relevant = outages.partition_point(|outage| outage.end <= start);
-    for outage in &outages[first_relevant..] {
-        if outage.start > round_up(deadline) {
+    let mut counted_until = start;
+    for stop in stops {
+        if stop.start > round_up(deadline) {
             break;
         }
-        let overlap = outage.end - outage.start.max(start);
-        deadline = (deadline + overlap).max(outage.end + grace);
+        if stop.end > counted_until {
+            deadline += stop.end - stop.start.max(counted_until);
+            counted_until = stop.end;
+        }
+        if let Some(grace) = stop.grace {
+            deadline = deadline.max(stop.end + grace);
+        }
     }
     deadline
 }

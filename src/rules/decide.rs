@@ -1,6 +1,6 @@
 //! Turns a command into the events that it causes.
 
-use super::{Card, Entropy, Event, Outage, Reason, Refusal, Seat, State, Status, Time};
+use super::{Card, Entropy, Event, Pauses, Reason, Refusal, Seat, State, Status, Time};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -29,10 +29,10 @@ pub fn decide(
     state: &State,
     command: Command,
     now: Time,
-    outages: &[Outage],
+    pauses: Pauses,
 ) -> Result<Vec<Event>, Refusal> {
     let public = state.public();
-    let overdue = public.is_overdue(now, outages);
+    let overdue = public.is_overdue(now, pauses);
     let require = |status, refusal| {
         if public.status() == status && !overdue {
             Ok(())
@@ -62,7 +62,7 @@ pub fn decide(
             Event::Played {
                 seat,
                 card,
-                bank_spent_ms: public.bank_spent_ms(seat, now, outages),
+                bank_spent_ms: public.bank_spent_ms(seat, now, pauses),
             }
         }
         Command::Resign { seat } => {

@@ -12,6 +12,7 @@
 //!     turn_seconds: 60,
 //!     bank_seconds: 0,
 //!     first_dealer: FirstDealer::Opponent,
+//!     allow_vacation: true,
 //!     rated: false,
 //!     private: false,
 //! };
@@ -22,20 +23,21 @@
 //!     entropy: Entropy::default(),
 //! };
 //! let now = Time::UNIX_EPOCH;
+//! let pauses = Pauses::default();
 //! let mut state = State::new(&setup, now);
 //!
 //! // Joining yields two events: `Joined`, and the first `Dealt`.
 //! let join = Command::Join { entropy: Entropy::default() };
-//! for event in decide(&state, join, now, &[])? {
+//! for event in decide(&state, join, now, pauses)? {
 //!     state.evolve(&event, now)?;
 //! }
 //!
 //! // The player who did not deal leads, so the dealer is refused.
 //! let card = state.view(Seat::Creator).legal_cards().iter().next().unwrap();
 //! let out_of_turn = Command::Play { seat: Seat::Joiner, card };
-//! assert_eq!(decide(&state, out_of_turn, now, &[]), Err(Refusal::NotYourTurn));
+//! assert_eq!(decide(&state, out_of_turn, now, pauses), Err(Refusal::NotYourTurn));
 //!
-//! for event in decide(&state, Command::Play { seat: Seat::Creator, card }, now, &[])? {
+//! for event in decide(&state, Command::Play { seat: Seat::Creator, card }, now, pauses)? {
 //!     state.evolve(&event, now)?;
 //! }
 //! assert_eq!(state.public().turn(), Some(Seat::Joiner));
@@ -67,4 +69,4 @@ pub use refusal::{BadEvent, Refusal};
 pub use seat::{BySeat, Seat};
 pub use settings::{FirstDealer, Length, Settings};
 pub use state::State;
-pub use time::{Outage, Time};
+pub use time::{Outage, Pauses, Time, Vacation};

@@ -12,8 +12,22 @@ pub struct Settings {
     /// Each player's reserve for the whole match, which is spent when a move takes longer.
     pub bank_seconds: u32,
     pub first_dealer: FirstDealer,
+    pub allow_vacation: bool,
     pub rated: bool,
     pub private: bool,
+}
+
+impl Settings {
+    /// Whether turns are long enough, at an hour or more, that players are expected to be away
+    /// between them.
+    pub fn is_slow(&self) -> bool {
+        self.turn_seconds >= 60 * 60
+    }
+
+    /// Whether a player's vacation stops their clock.
+    pub fn pauses_for_vacation(&self) -> bool {
+        self.allow_vacation && self.is_slow()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@
 
 use futures_util::future::join_all;
 
-use super::matches::leave;
+use super::{accounts::vacation, matches::leave};
 use crate::{
     app::App,
     model::{AccountId, Job, JobKind, Result},
@@ -21,6 +21,7 @@ const MAX_CONCURRENT: usize = 8;
 async fn step(app: &App, job: Job) -> Result<Option<Time>> {
     match job.kind {
         JobKind::LeaveMatches => leave::leave_some(app, AccountId(job.subject)).await,
+        JobKind::VacationEnding => vacation::announce_end(app, job).await.map(|()| None),
     }
 }
 
@@ -58,7 +59,7 @@ async fn record(app: &App, job: Job, next: Option<Time>) -> Result<()> {
     app.db
         .run(move |conn| match next {
             Some(due_at) => store::jobs::reschedule(conn, job, due_at),
-            None => store::jobs::finish(conn, job),
+            None => store::jobs::finish(conn, job).map(drop),
         })
         .await
 }

@@ -6,5 +6,6 @@ pub mod matches;
 pub mod notifications;
 pub mod records;
 
+mod format;
 pub mod health;
 pub mod jobs;

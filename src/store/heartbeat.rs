@@ -3,7 +3,7 @@
 use diesel::{connection::SimpleConnection, prelude::*};
 use uuid::Uuid;
 
-use super::{Conn, schema::outages, sql::sql, types::row};
+use super::{Conn, format::FORMAT, schema::outages, sql::sql, types::row};
 use crate::{
     model::{Error, Result},
     rules::{Outage, Time},
@@ -18,6 +18,8 @@ row! {
         pub at: Time,
         /// When the last outage ended.
         pub resumed_at: Option<Time>,
+        /// The format that the database has been raised to.
+        pub format: i32,
         /// Whether any other node has beaten in the last 5 seconds.
         pub other_nodes: bool,
     }
@@ -34,7 +36,7 @@ const BEAT: &str = "
                               ELSE resumed_at END
         FROM (SELECT coalesce($2, statement_timestamp()) AS now) AS clock
         WHERE NOT disk_full
-        RETURNING at, previous_at, resumed_at
+        RETURNING at, previous_at, resumed_at, format
     ), gap AS (
         INSERT INTO outages
         SELECT previous_at, at FROM beat WHERE at - previous_at > interval '2 seconds'
@@ -45,10 +47,10 @@ const BEAT: &str = "
     ), lock_outbox AS (
         INSERT INTO outbox SELECT * FROM outbox WHERE false
     ), seen AS (
-        INSERT INTO nodes SELECT $1, statement_timestamp() FROM beat
+        INSERT INTO nodes (id, seen_at, format) SELECT $1, statement_timestamp(), $3 FROM beat
         ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at
     )
-    SELECT statement_timestamp(), at, resumed_at, EXISTS (
+    SELECT statement_timestamp(), at, resumed_at, format, EXISTS (
         SELECT FROM nodes WHERE id <> $1 AND seen_at > statement_timestamp() - interval '5 seconds'
     )
     FROM beat";
@@ -56,7 +58,7 @@ const BEAT: &str = "
 /// Records a beat at the time `at`, or else by the database's clock. If no node has beaten for over
 /// 2 seconds, the same statement stores that gap as an outage.
 pub fn beat(conn: &mut Conn, node: Uuid, at: Option<Time>) -> Result<Beat> {
-    let statement = || sql(BEAT).bind(node).bind(at);
+    let statement = || sql(BEAT).bind(node).bind(at).bind(FORMAT);
     if let Some(beat) = statement().optional(conn)? {
         return Ok(beat);
     }

@@ -9,26 +9,49 @@ use crate::{
     rules::Time,
 };
 
-/// Queues a job, or queues it anew if it is there already. Call this in the transaction that makes
-/// the job necessary.
-///
-/// The job starts out leased for a few seconds, in which the caller can run it without another node
-/// doing the same.
-pub fn enqueue(tx: &mut Conn, kind: JobKind, subject: Uuid, due_at: Time) -> Result<Job> {
+/// Queues a job that the caller is about to run, in the transaction that makes it necessary. It
+/// starts out leased for a few seconds, so that no other node runs it too.
+pub fn enqueue(tx: &mut Conn, kind: JobKind, subject: Uuid, now: Time) -> Result<Job> {
+    insert(tx, kind, subject, now, true)
+}
+
+/// Queues a job for any node to run from `due_at` on.
+pub fn schedule(tx: &mut Conn, kind: JobKind, subject: Uuid, due_at: Time) -> Result<()> {
+    insert(tx, kind, subject, due_at, false)?;
+    Ok(())
+}
+
+/// Inserts a job, which replaces any with the same kind and subject.
+fn insert(
+    tx: &mut Conn,
+    kind: JobKind,
+    subject: Uuid,
+    due_at: Time,
+    is_leased: bool,
+) -> Result<Job> {
     let generation = sql("INSERT INTO jobs (kind, subject, due_at, leased_until)
-         VALUES ($1, $2, $3, clock_timestamp() + interval '5 seconds')
+         VALUES ($1, $2, $3, CASE WHEN $4 THEN clock_timestamp() + interval '5 seconds' END)
          ON CONFLICT (kind, subject) DO UPDATE
          SET generation = DEFAULT, due_at = excluded.due_at, leased_until = excluded.leased_until
          RETURNING generation")
     .bind(kind.into_str())
     .bind(subject)
     .bind(due_at)
+    .bind(is_leased)
     .row(tx)?;
     Ok(Job {
         kind,
         subject,
         generation,
     })
+}
+
+pub fn cancel(tx: &mut Conn, kind: JobKind, subject: Uuid) -> Result<()> {
+    sql("DELETE FROM jobs WHERE kind = $1 AND subject = $2")
+        .bind(kind.into_str())
+        .bind(subject)
+        .run(tx)?;
+    Ok(())
 }
 
 row! {
@@ -73,12 +96,12 @@ pub fn reschedule(conn: &mut Conn, job: Job, due_at: Time) -> Result<()> {
     Ok(())
 }
 
-/// Deletes a job that is done, unless it has been queued again since.
-pub fn finish(conn: &mut Conn, job: Job) -> Result<()> {
-    sql("DELETE FROM jobs WHERE kind = $1 AND subject = $2 AND generation = $3")
+/// Deletes a job that is done, unless it has been queued again since. Returns whether it did.
+pub fn finish(conn: &mut Conn, job: Job) -> Result<bool> {
+    let deleted = sql("DELETE FROM jobs WHERE kind = $1 AND subject = $2 AND generation = $3")
         .bind(job.kind.into_str())
         .bind(job.subject)
         .bind(job.generation)
         .run(conn)?;
-    Ok(())
+    Ok(deleted == 1)
 }

@@ -12,6 +12,8 @@ diesel::table! {
         password_hash -> Nullable<Text>,
         recovery_hash -> Nullable<Bytea>,
         next_secret -> Bytea,
+        away_until -> Nullable<Timestamptz>,
+        abandoned -> Bool,
         created_at -> Timestamptz,
     }
 }
@@ -53,6 +55,8 @@ diesel::table! {
         revision -> BigInt,
         check_at -> Nullable<Timestamptz>,
         auto_play -> Array<Bool>,
+        creator_plan -> Nullable<Jsonb>,
+        joiner_plan -> Nullable<Jsonb>,
         invite_code -> Nullable<Text>,
         rematch_id -> Nullable<Uuid>,
         reminded -> Integer,
@@ -122,6 +126,8 @@ diesel::table! {
         secret -> Nullable<Text>,
         login_id -> Nullable<Uuid>,
         is_fid -> Bool,
+        all_notices -> Bool,
+        push_keys -> Nullable<Bytea>,
         language -> Nullable<Text>,
         created_at -> Timestamptz,
         enabled -> Bool,

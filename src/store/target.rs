@@ -20,7 +20,8 @@ const URL_DEFAULTS: [&str; 6] = [
     "keepalives_idle=2",
     "keepalives_interval=1",
     "keepalives_count=3",
-    "application_name=preference",
+    // A trigger takes the plain name `preference` for a node of the first release.
+    "application_name=preference-2",
 ];
 
 /// A prepared statement keeps its plan while its tables grow, so sequential scans are off: a plan

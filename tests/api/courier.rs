@@ -86,7 +86,7 @@ fn your_turn(opponent: &str) -> Notice {
         id: Uuid::new_v4(),
         kind: NoticeKind::YourTurn,
         timestamp,
-        about: Some(about),
+        about: About::Match(about),
         badge: 3,
     }
 }
@@ -94,7 +94,7 @@ fn your_turn(opponent: &str) -> Notice {
 fn ping() -> Notice {
     Notice {
         kind: NoticeKind::Ping,
-        about: None,
+        about: About::Nothing,
         ..your_turn("")
     }
 }

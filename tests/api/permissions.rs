@@ -10,8 +10,8 @@ const NO_TOKEN: &str = "unauthenticated";
 const FORBIDDEN: &str = "forbidden";
 const NOT_FOUND: &str = "not_found";
 
-/// What nobody, a registered stranger, a guest and a stranger's personal token get. A banned account gets
-/// `account_banned` from everything under `/v1`.
+/// What nobody, a registered stranger, a guest and a stranger's personal token get. A banned
+/// account gets `account_banned` from everything under `/v1`.
 type Row = [&'static str; 4];
 
 const ANYBODY: Row = [OK; 4];
@@ -29,6 +29,11 @@ fn row(operation: &str) -> Row {
         "logout" | "update_account" | "export_account" | "erase_account" | "list_logins"
         | "create_token" | "list_tokens" | "list_blocks" | "block_player" | "unblock_player"
         | "put_device" | "delete_device" => OWNER,
+        "get_device" => [NO_TOKEN, NOT_FOUND, NOT_FOUND, FORBIDDEN],
+        "get_vacation" | "put_vacation" | "end_vacation" => [NO_TOKEN, OK, FORBIDDEN, FORBIDDEN],
+        "get_settings" | "change_settings" => SIGNED_IN,
+        "put_plan" | "delete_plan" => PLAYERS,
+        "get_server" => ANYBODY,
         "change_password" | "create_recovery_code" => OWNER_WITH_PASSWORD,
         "upgrade_account" => [NO_TOKEN, FORBIDDEN, OK, FORBIDDEN],
         "end_login" | "delete_token" => [NO_TOKEN, NOT_FOUND, NOT_FOUND, FORBIDDEN],
@@ -71,6 +76,11 @@ fn request(
                 .is(201)["recovery_code"]
                 .take();
             body["username"] = fresh_name;
+        }
+        "put_vacation" => {
+            body["until"] = (chrono::Utc::now() + chrono::TimeDelta::days(2))
+                .to_rfc3339()
+                .into()
         }
         "create_webhook" => body["url"] = receiver.url().into(),
         _ => {}

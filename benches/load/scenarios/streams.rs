@@ -82,7 +82,7 @@ async fn hold(database: &Database, games: &[Game], name: &str, path: fn(&Game) -
     let (mut conn, mut busy) = (database.connect(), Vec::new());
     for _ in 0..60 {
         sleep(Duration::from_millis(100)).await;
-        let query = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'preference' AND state <> 'idle'";
+        let query = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'preference-2' AND state <> 'idle'";
         busy.push(number(&mut conn, query) as f64);
     }
     let each_kib = (node.resident_mib() - before_mib) * 1024.0 / streams.len() as f64;

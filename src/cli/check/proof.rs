@@ -148,6 +148,7 @@ fn start(Inputs { settings, fairness }: &Inputs) -> Result<(Log, Entropy)> {
             .with_context(|| format!("its first_dealer is {:?}", settings.first_dealer))?,
         turn_seconds: settings.turn_seconds,
         bank_seconds: 0,
+        allow_vacation: true,
         rated: false,
         private: false,
     };
@@ -205,15 +206,11 @@ fn replay_event(log: &mut Log, claimed: &Value, entropy: &Entropy) -> Result<()>
         }
         (None, other) => bail!("an event of type {other:?} cannot happen here"),
     };
-    log.push(Entry {
-        at: Time::default(),
-        event,
-        request: None,
-    })
-    .map_err(|why| match claimed["card"].as_str() {
-        Some(card) => anyhow!("{} cannot be played: {why}", card.escape_debug()),
-        None => why.into(),
-    })
+    log.push(Entry::new(Time::default(), event))
+        .map_err(|why| match claimed["card"].as_str() {
+            Some(card) => anyhow!("{} cannot be played: {why}", card.escape_debug()),
+            None => why.into(),
+        })
 }
 
 /// Renders each event's `deals` with both hands. [`render_record`] shows both only if the log is
@@ -242,6 +239,7 @@ fn render_record(log: Log) -> Value {
             id: account(seat),
             username: String::new(),
             kind: AccountKind::Registered,
+            away_until: None,
             created_at: Time::default(),
             rating,
         })

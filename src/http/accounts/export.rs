@@ -8,15 +8,19 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::wire::{Account, Login, PersonalToken, Player};
+use super::{
+    settings::AccountSettings,
+    wire::{Account, Login, PersonalToken, Player},
+};
 use crate::{
     app::App,
     http::{
         extract::Owner,
         matches::wire::state::Match,
-        notifications::wire::Webhook,
+        notifications::wire::{RegisteredDevice, Webhook},
         records::{formats, wire::Record},
         responses::download,
+        wire::Timestamp,
     },
     model::{Error, Filter, PlayerRef, Result, Visitor},
     service::{accounts::export, records::exports},
@@ -33,11 +37,21 @@ struct AccountExport {
     tokens: Vec<PersonalToken>,
     /// Each with only the host of its URL, since the rest may be a credential.
     webhooks: Vec<Webhook>,
+    devices: Vec<RegisteredDevice>,
     blocks: Vec<Player>,
+    settings: AccountSettings,
+    vacations: Vec<PastVacation>,
     /// The waiting and active matches, as the account sees them.
     matches: Vec<Match>,
     /// The finished matches, private ones included.
     records: Vec<Record>,
+}
+
+/// A vacation that the account has taken, or is on.
+#[derive(Serialize, ToSchema)]
+struct PastVacation {
+    started_at: Timestamp,
+    until: Timestamp,
 }
 
 /// Export the account
@@ -61,6 +75,20 @@ async fn export_account(app: Data<App>, Owner(caller): Owner) -> Result<HttpResp
         tokens: data.tokens.into_iter().map(PersonalToken::from).collect(),
         webhooks: data.webhooks.into_iter().map(Webhook::exported).collect(),
         blocks: data.blocks.into_iter().map(Player::from).collect(),
+        devices: data
+            .devices
+            .iter()
+            .filter_map(RegisteredDevice::of)
+            .collect(),
+        settings: data.settings.into(),
+        vacations: data
+            .vacations
+            .iter()
+            .map(|vacation| PastVacation {
+                started_at: Timestamp(vacation.start),
+                until: Timestamp(vacation.end),
+            })
+            .collect(),
         matches: data.open_matches.iter().map(Match::from).collect(),
         records: Vec::new(),
     };

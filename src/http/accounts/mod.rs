@@ -3,5 +3,7 @@
 pub mod access;
 pub mod export;
 pub mod profile;
+pub mod settings;
 pub mod sign_in;
+pub mod vacation;
 pub mod wire;

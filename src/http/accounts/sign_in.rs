@@ -130,7 +130,8 @@ async fn refresh_tokens(
 
 /// Sign out
 ///
-/// Ends this login, with its tokens and streams. A guest loses the account.
+/// Ends this login, with its tokens and streams. A guest with no other login or personal token
+/// loses the account, and its open matches are resigned and cancelled.
 #[utoipa::path(
     tag = "Signing in",
     responses((status = 204, description = "The login has ended")),

@@ -75,6 +75,7 @@ impl From<&model::Player> for NamedPlayer {
     }
 }
 
+#[skip_serializing_none]
 #[derive(Serialize, ToSchema)]
 pub struct Player {
     id: Uuid,
@@ -88,6 +89,8 @@ pub struct Player {
     /// Below 10 rated matches.
     provisional: bool,
     rated_matches: u32,
+    /// While the player is on vacation: when that ends.
+    away_until: Option<Timestamp>,
 }
 
 list!(PlayerList of Player);
@@ -104,6 +107,7 @@ impl From<Arc<model::Player>> for Player {
             rating_deviation: player.rating.deviation.round() as i32,
             provisional: player.rating.is_provisional(),
             rated_matches: player.rating.matches,
+            away_until: player.away_until.map(Timestamp),
         }
     }
 }

@@ -1,29 +1,34 @@
 //! Playing a match.
 
 use actix_web::{
-    patch, post,
+    delete, patch, post, put,
     web::{Data, Json},
 };
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::wire::state::{Match, answer};
+use super::wire::{
+    plans::NewPlan,
+    state::{Match, answer},
+};
 use crate::{
     app::App,
     http::{
         extract::{Body, KeyHeader, NoBody},
         input::{CardName, Version},
     },
-    model::{Caller, KeyedCaller, MatchId, Result},
-    service::matches::play,
+    model::{Caller, KeyedCaller, MatchId, Plan, Result},
+    service::matches::{plans, play},
 };
 
 pub fn add(routes: &mut ServiceConfig) {
     routes
         .service(play_card)
         .service(resign)
-        .service(change_preferences);
+        .service(change_preferences)
+        .service(put_plan)
+        .service(delete_plan);
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -37,10 +42,10 @@ struct Move {
 
 /// Play a card
 ///
-/// The answer comes after the move is committed, and includes any reply by a bot or by `auto_play`.
-/// A move that got a 503 or no answer may have been played. Always send `expected_version` or an
-/// `Idempotency-Key`, which make it safe to repeat: after a hand's last card, the same card may be
-/// legal again.
+/// The answer comes after the move is committed, and includes any reply by a bot, a plan or
+/// `auto_play`. A move that got a 503 or no answer may have been played. Always send
+/// `expected_version` or an `Idempotency-Key`, which make it safe to repeat: after a hand's last
+/// card, the same card may be legal again.
 #[utoipa::path(
     tag = "Play", params(KeyHeader), request_body = Move,
     responses((status = 200, body = Match, description = "The match after the move")),
@@ -110,6 +115,50 @@ async fn change_preferences(
 ) -> Result<Json<Match>> {
     answer(
         &app,
-        play::set_auto_play(&app, caller.account, id, body.auto_play).await?,
+        plans::set_auto_play(&app, caller.account, id, body.auto_play).await?,
+    )
+}
+
+/// Set the caller's plan
+///
+/// A plan plays the caller's cards while they are away. This replaces the last one, and holds from
+/// the caller's next turn on, so it never plays a card and is safe to repeat. Nobody else can see a
+/// plan, though the speed of its reply tells that there is one.
+#[utoipa::path(
+    tag = "Play", request_body = NewPlan,
+    responses((status = 200, body = Match, description = "The match, at the same version")),
+    extensions(("x-errors" = json!([
+        "not_a_player", "stale_version", "match_not_active", "card_not_held"
+    ]))),
+)]
+#[put("/v1/matches/{id}/plan")]
+async fn put_plan(
+    app: Data<App>,
+    caller: Caller,
+    id: MatchId,
+    Body(body): Body<NewPlan>,
+) -> Result<Json<Match>> {
+    answer(
+        &app,
+        plans::set_plan(&app, caller.account, id, body.into_plan()?).await?,
+    )
+}
+
+/// Clear the caller's plan
+#[utoipa::path(
+    tag = "Play",
+    responses((status = 200, body = Match, description = "The match, at the same version")),
+    extensions(("x-errors" = json!(["not_a_player"]))),
+)]
+#[delete("/v1/matches/{id}/plan")]
+async fn delete_plan(
+    app: Data<App>,
+    caller: Caller,
+    id: MatchId,
+    _: NoBody,
+) -> Result<Json<Match>> {
+    answer(
+        &app,
+        plans::set_plan(&app, caller.account, id, Plan::default()).await?,
     )
 }

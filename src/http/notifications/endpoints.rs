@@ -8,7 +8,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::wire::{Webhook, WebhookList};
+use super::wire::{RegisteredDevice, Webhook, WebhookList};
 use crate::{
     app::App,
     http::{
@@ -26,7 +26,10 @@ pub fn add(routes: &mut ServiceConfig) {
         .service(list_webhooks)
         .service(delete_webhook)
         .service(test_webhook);
-    routes.service(put_device).service(delete_device);
+    routes
+        .service(put_device)
+        .service(get_device)
+        .service(delete_device);
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -36,6 +39,9 @@ struct NewWebhook {
     url: String,
     /// By default `standard`, which is signed as Standard Webhooks.
     format: Option<NoticeFormat>,
+    /// Also send every other type of notice, such as `vacation.ending`, including types that later
+    /// releases add.
+    all_notices: Option<bool>,
 }
 
 /// Add a webhook
@@ -57,7 +63,14 @@ async fn create_webhook(
         .format
         .map_or(WebhookFormat::Standard, |format| format.0);
     Ok(HttpResponse::Created().json(Webhook::with_secret(
-        endpoints::add_webhook(&app, caller, &body.url, format).await?,
+        endpoints::add_webhook(
+            &app,
+            caller,
+            &body.url,
+            format,
+            body.all_notices.unwrap_or(false),
+        )
+        .await?,
     )))
 }
 
@@ -111,9 +124,16 @@ async fn test_webhook(
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct Device {
-    /// Refused unless the operator has set it up.
+    /// One of the `push_providers` in `GET /v1/server`. `webpush` needs no set-up.
     provider: PushProvider,
+    /// For `webpush`, the subscription's `endpoint`.
     token: Option<String>,
+    /// For `webpush`, the subscription's `keys.p256dh`.
+    p256dh: Option<String>,
+    /// For `webpush`, the subscription's `keys.auth`.
+    auth: Option<String>,
+    /// As for a webhook. It is implied for `webpush`.
+    all_notices: Option<bool>,
     /// For `fcm`, the newer installation id, in place of `token`.
     fid: Option<String>,
     /// By default `en`.
@@ -137,13 +157,28 @@ async fn put_device(
     let language = body
         .language
         .map_or(Language::English, |language| language.0);
-    let device = endpoints::Device {
+    let device = endpoints::NewDevice {
+        p256dh: body.p256dh,
+        auth: body.auth,
+        all_notices: body.all_notices.unwrap_or(false),
         provider: body.provider.0,
         token: body.token,
         fid: body.fid,
         language,
     };
     no_content(endpoints::put_device(&app, caller, device).await)
+}
+
+/// Get this login's device
+#[utoipa::path(
+    tag = "Notifications",
+    responses((status = 200, body = RegisteredDevice, description = "The device")),
+    extensions(("x-errors" = json!(["forbidden", "not_found"]))),
+)]
+#[get("/v1/me/device")]
+async fn get_device(app: Data<App>, Owner(caller): Owner) -> Result<HttpResponse> {
+    let device = endpoints::device(&app, caller).await?;
+    Ok(HttpResponse::Ok().json(RegisteredDevice::of(&device)))
 }
 
 /// Stop push to this login's device

@@ -17,6 +17,7 @@ pub struct Webhook {
     url: String,
     /// `standard`, `discord` or `slack`.
     format: &'static str,
+    all_notices: bool,
     /// Lost when the receiver says that it is gone, or after three days of nothing but failures. A
     /// test that succeeds restores it.
     enabled: bool,
@@ -35,6 +36,7 @@ impl Webhook {
         Endpoint {
             id,
             destination,
+            all_notices,
             created_at,
             health,
             ..
@@ -46,12 +48,13 @@ impl Webhook {
             secret,
         } = destination
         else {
-            unreachable!("no route shows a device")
+            unreachable!("the caller passes only webhooks")
         };
         Self {
             id,
             url,
             format: format.into_str(),
+            all_notices,
             enabled: health.enabled,
             created_at: Timestamp(created_at),
             last_attempt_at: health.last_attempt_at.map(Timestamp),
@@ -78,5 +81,25 @@ impl Webhook {
             url: origin + "/…",
             ..webhook
         }
+    }
+}
+
+/// A login's device, without its token.
+#[derive(Serialize, ToSchema)]
+pub struct RegisteredDevice {
+    /// `fcm`, `apns`, `apns_sandbox` or `webpush`.
+    provider: &'static str,
+    /// `en` or `vi`.
+    language: &'static str,
+}
+
+impl RegisteredDevice {
+    /// Returns `None` for a webhook.
+    pub fn of(endpoint: &Endpoint) -> Option<Self> {
+        let (provider, language) = endpoint.destination.push()?;
+        Some(Self {
+            provider: provider.into_str(),
+            language: language.into_str(),
+        })
     }
 }

@@ -21,7 +21,7 @@ use crate::model::{Error, Result};
     components(schemas(Problem)),
     tags(
         (name = "Signing in"), (name = "Opponents"), (name = "Play"), (name = "Account"),
-        (name = "Notifications"), (name = "Records"), (name = "Stats"), (name = "Health"),
+        (name = "Settings"), (name = "Notifications"), (name = "Records"), (name = "Stats"), (name = "Health"),
     ),
 )]
 struct Frame;

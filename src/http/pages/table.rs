@@ -39,7 +39,7 @@ pub fn add(routes: &mut ServiceConfig) {
 #[routes]
 #[get("/", wrap = "Compress::default()")]
 #[get(
-    "/{screen:lobby|leaderboard|rules|account|sign-in|register|recover}",
+    "/{screen:lobby|leaderboard|rules|account|vacation|sign-in|register|recover}",
     wrap = "Compress::default()"
 )]
 #[get("/join/{code}", wrap = "Compress::default()")]

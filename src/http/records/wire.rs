@@ -118,7 +118,7 @@ impl From<Ranked> for Rank {
 
 #[derive(Serialize, ToSchema)]
 pub struct ServerStats {
-    /// People, with guests and without erased accounts.
+    /// People, including guests who can still sign in, and without erased accounts.
     players: i64,
     active_matches: i64,
     finished_matches: i64,

@@ -23,7 +23,10 @@ fn deadline(game: &Game, outages: &[(i64, i64)]) -> i64 {
             end: second(end),
         })
         .collect();
-    game.public().deadline(&outages).unwrap().timestamp()
+    game.public()
+        .deadline(Pauses::of_outages(&outages))
+        .unwrap()
+        .timestamp()
 }
 
 #[test]
@@ -104,7 +107,7 @@ fn an_outage_costs_no_bank() {
 
 #[test]
 fn a_match_with_no_clock_never_times_out() {
-    assert_eq!(timed(0, 0).public().deadline(&[]), None);
+    assert_eq!(timed(0, 0).public().deadline(Pauses::default()), None);
 }
 
 #[test]

@@ -12,6 +12,7 @@ pub const SETTINGS: Settings = Settings {
     turn_seconds: 0,
     bank_seconds: 0,
     first_dealer: FirstDealer::Random,
+    allow_vacation: true,
     rated: false,
     private: false,
 };
@@ -77,7 +78,12 @@ impl Game {
     }
 
     pub fn run(&mut self, command: Command) -> Result<(), Refusal> {
-        for event in decide(&self.state, command, self.now, &self.outages)? {
+        for event in decide(
+            &self.state,
+            command,
+            self.now,
+            Pauses::of_outages(&self.outages),
+        )? {
             self.record(event);
         }
         Ok(())

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{blocks, logins, profile, tokens};
+use super::{blocks, logins, profile, settings, tokens};
 use crate::{
     app::App,
     model::{
-        Account, AccountId, Endpoint, LoginInfo, MatchView, Page, Paging, Player, Result, TokenInfo,
+        Account, AccountId, AccountSettings, Endpoint, LoginInfo, MatchView, Page, Paging, Player,
+        Result, TokenInfo,
     },
+    rules::{Time, Vacation},
     service::{matches::read, notifications::endpoints},
+    store::accounts::vacations,
 };
 
 /// All of an account's export except its records, which are streamed.
@@ -18,6 +21,9 @@ pub struct AccountData {
     pub tokens: Vec<TokenInfo>,
     pub webhooks: Vec<Endpoint>,
     pub blocks: Vec<Arc<Player>>,
+    pub devices: Vec<Endpoint>,
+    pub settings: AccountSettings,
+    pub vacations: Vec<Vacation>,
     pub open_matches: Vec<MatchView>,
 }
 
@@ -28,6 +34,12 @@ pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
         tokens: whole(|paging| tokens::list(app, account, paging)).await?,
         webhooks: whole(|paging| endpoints::webhooks(app, account, paging)).await?,
         blocks: whole(|paging| blocks::list(app, account, paging)).await?,
+        devices: endpoints::all_devices(app, account).await?,
+        settings: settings::get(app, account).await?,
+        vacations: app
+            .db
+            .run(move |conn| vacations::list(conn, account, Time::UNIX_EPOCH))
+            .await?,
         open_matches: whole(|paging| read::inbox(app, account, None, paging)).await?,
     })
 }

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use uuid::Uuid;
 
 use super::{
-    passwords,
+    passwords, removal,
     revocation::{self, revoking},
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A login that is not refreshed for this long has ended.
-pub const LAPSES_AFTER: TimeDelta = TimeDelta::days(365);
+const LAPSES_AFTER: TimeDelta = TimeDelta::days(365);
 
 const WRONG_PASSWORD: Error =
     Error::InvalidCredentials("The username or the password is wrong. Check both.");
@@ -194,6 +194,7 @@ pub async fn refresh(app: &App, token: &str) -> Result<Tokens> {
         if !(is_current || is_previous) || now - chain.last_used_at > LAPSES_AFTER {
             // This is not an `Err`, because the deletion must be committed.
             revoked.extend(logins::delete(tx, account.id, &[chain.id])?);
+            removal::abandon_unreachable(tx, &[account.id], now)?;
             return Ok(None);
         }
         let salt = if is_current {
@@ -218,16 +219,47 @@ pub async fn list(app: &App, caller: AccountId, paging: Paging) -> Result<Page<L
         .await
 }
 
+/// Ends one of the caller's logins.
 pub async fn end(app: &App, caller: AccountId, login: Uuid) -> Result<()> {
-    revocation::revoke_one(app, "login", move |tx| logins::delete(tx, caller, &[login])).await
+    if !end_if_exists(app, caller, login).await? {
+        return Err(Error::NotFound("login"));
+    }
+    Ok(())
 }
 
 /// Ends the caller's own login. It succeeds even if another request has just ended it.
 pub async fn logout(app: &App, caller: AccountId, login: Uuid) -> Result<()> {
-    revoking(app, move |tx, revoked| {
-        logins::delete(tx, caller, &[login])?;
-        revoked.push(login);
-        Ok(())
-    })
-    .await
+    end_if_exists(app, caller, login).await?;
+    revocation::apply_locally(app, &[login]);
+    Ok(())
+}
+
+async fn end_if_exists(app: &App, account: AccountId, login: Uuid) -> Result<bool> {
+    let now = app.clock.now();
+    let ended = revoking(app, move |tx, revoked| {
+        // The lock keeps a guest from gaining a token or a password while it is found to have none.
+        accounts::lock_one(tx, account)?;
+        revoked.extend(logins::delete(tx, account, &[login])?);
+        Ok((
+            !revoked.is_empty(),
+            removal::abandon_unreachable(tx, &[account], now)?,
+        ))
+    });
+    let (existed, jobs) = ended.await?;
+    for job in jobs {
+        removal::leave_after_last_request(app, job).await;
+    }
+    Ok(existed)
+}
+
+/// Deletes some of the logins that have lapsed, and returns whether there were any.
+pub async fn delete_lapsed(app: &App) -> Result<bool> {
+    let now = app.clock.now();
+    app.db
+        .transaction(move |tx| {
+            let accounts = logins::delete_lapsed(tx, now - LAPSES_AFTER)?;
+            removal::abandon_unreachable(tx, &accounts, now)?;
+            Ok(!accounts.is_empty())
+        })
+        .await
 }

@@ -10,4 +10,6 @@ pub mod players;
 pub mod profile;
 pub mod removal;
 pub mod revocation;
+pub mod settings;
 pub mod tokens;
+pub mod vacation;

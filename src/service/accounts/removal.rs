@@ -1,4 +1,4 @@
-//! Erases or bans an account.
+//! Takes an account out of play: by erasure, by a ban, or because a guest's last login has ended.
 //!
 //! One transaction shuts the account and queues a job, which then ends its open matches one by one.
 //! The request runs that job itself. If its node dies, another node finishes it.
@@ -9,9 +9,10 @@ use super::{
 };
 use crate::{
     app::App,
-    model::{AccountId, AccountStatus, Caller, JobKind, Result, Username},
+    model::{AccountId, AccountStatus, Caller, Job, JobKind, Result, Username},
+    rules::Time,
     service::jobs,
-    store::{self, accounts},
+    store::{self, Conn, accounts},
 };
 
 /// Erases the caller's account. A row with a made-up name remains, so that opponents keep their
@@ -24,19 +25,36 @@ pub async fn erase(app: &App, caller: Caller) -> Result<()> {
         accounts::rename(tx, account, &Username::made_up("deleted"))?;
         accounts::set_status(tx, account, AccountStatus::Erased)?;
         accounts::blocks::delete_all(tx, account)?;
+        accounts::settings::delete(tx, account)?;
+        store::jobs::cancel(tx, JobKind::VacationEnding, account.0)?;
         revoked.extend(revocation::delete_all_access(tx, account)?);
         store::jobs::enqueue(tx, JobKind::LeaveMatches, account.0, now)
     })
     .await?;
     app.players.invalidate(account);
-    // The caller can no longer sign in to try again, so a failure here must not fail the request.
+    leave_after_last_request(app, job).await;
+    Ok(())
+}
+
+/// Runs the job that ends an account's matches, for a caller who can no longer sign in. They could
+/// not try again, so a failure does not fail their request.
+pub(super) async fn leave_after_last_request(app: &App, job: Job) {
     if let Err(error) = jobs::run_now(app, job).await {
         tracing::warn!(
             cause = error.cause(),
-            "an erased account's matches are left to the job queue"
+            "an account's open matches are left to the job queue"
         );
     }
-    Ok(())
+}
+
+/// Call this after deleting logins. A guest with no way left to sign in can never play again, so
+/// this marks each such account as abandoned, and queues the job that ends its matches.
+pub(super) fn abandon_unreachable(tx: &mut Conn, ids: &[AccountId], now: Time) -> Result<Vec<Job>> {
+    let abandoned = accounts::mark_abandoned(tx, ids)?;
+    abandoned
+        .into_iter()
+        .map(|account| store::jobs::enqueue(tx, JobKind::LeaveMatches, account.0, now))
+        .collect()
 }
 
 /// Bans an account. It keeps its logins and tokens, which get `account_banned` until the ban is

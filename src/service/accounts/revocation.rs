@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use crate::{
     app::App,
-    model::{AccountId, Error, Result},
+    model::{AccountId, Result},
     store::{Conn, accounts, notifications::endpoints},
 };
 
@@ -25,22 +25,6 @@ pub(super) async fn revoking<T: Send + 'static>(
     let (value, revoked) = transaction.await?;
     apply_locally(app, &revoked);
     Ok(value)
-}
-
-/// Revokes the one credential that `delete` removes, or fails with "no such `what`".
-pub(super) async fn revoke_one(
-    app: &App,
-    what: &'static str,
-    delete: impl FnOnce(&mut Conn) -> Result<Vec<Uuid>> + Send + 'static,
-) -> Result<()> {
-    revoking(app, move |tx, revoked| {
-        revoked.extend(delete(tx)?);
-        if revoked.is_empty() {
-            return Err(Error::NotFound(what));
-        }
-        Ok(())
-    })
-    .await
 }
 
 /// Makes this node stop accepting these credentials, also on streams that are open.

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{authentication::lock_caller, revocation};
+use super::{authentication::lock_caller, revocation::revoking};
 use crate::{
     app::App,
     model::{AccountId, Caller, Error, Limit, Page, Paging, PersonalToken, Result, TokenInfo},
@@ -24,7 +24,7 @@ pub async fn create(app: &App, caller: Caller, name: String) -> Result<(TokenInf
             if tokens::ids(tx, caller.account)?.len() >= MAX_TOKENS {
                 return Err(Error::LimitReached(
                     Limit::Tokens,
-                    "You have 20 personal tokens. Delete one first.",
+                    "You have 20 personal tokens. Delete one first.".into(),
                 ));
             }
             tokens::insert(tx, caller.account, &info, token.hash())?;
@@ -40,5 +40,12 @@ pub async fn list(app: &App, caller: AccountId, paging: Paging) -> Result<Page<T
 }
 
 pub async fn delete(app: &App, caller: AccountId, id: Uuid) -> Result<()> {
-    revocation::revoke_one(app, "token", move |tx| tokens::delete(tx, caller, &[id])).await
+    revoking(app, move |tx, revoked| {
+        revoked.extend(tokens::delete(tx, caller, &[id])?);
+        if revoked.is_empty() {
+            return Err(Error::NotFound("token"));
+        }
+        Ok(())
+    })
+    .await
 }

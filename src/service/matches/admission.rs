@@ -6,10 +6,13 @@
 use chrono::TimeDelta;
 
 use crate::{
-    model::{AccountId, AccountKind, AccountStatus, Denial, Error, Limit, Log, Origin, Result},
-    rules::{Secret, Settings, Time},
+    model::{
+        Account, AccountId, AccountKind, AccountStatus, Denial, Error, Limit, Log, Origin, Result,
+    },
+    rules::{BySeat, Secret, Settings, Time},
     store::{
-        Conn, accounts,
+        Conn,
+        accounts::{self, StoredAccount},
         matches::admission::{count_open, count_rated_starts},
     },
 };
@@ -50,7 +53,7 @@ const RATED_PER_DAY: Cap = Cap {
 impl Cap {
     fn check(&self, count: i64) -> Result<()> {
         if count >= self.max {
-            return Err(Error::LimitReached(self.limit, self.advice));
+            return Err(Error::LimitReached(self.limit, self.advice.into()));
         }
         Ok(())
     }
@@ -69,7 +72,7 @@ pub fn admit_creator(
         .invited
         .is_some_and(|invited| invited.bot().is_some());
     let challenged = if is_against_bot { None } else { origin.invited };
-    let secret = admit(tx, origin.creator, challenged, settings, now, has_limits)?;
+    let secret = admit(tx, origin.creator, challenged, settings, now, has_limits)?[0].next_secret;
     if has_limits {
         let open = count_open(tx, origin.creator, challenged)?;
         OWN_ACTIVE.check(open.active)?;
@@ -81,14 +84,15 @@ pub fn admit_creator(
     Ok(secret)
 }
 
-/// Checks that the player who has just joined in `log` may do so.
-pub fn admit_joiner(tx: &mut Conn, log: &Log, has_limits: bool) -> Result<()> {
-    let Some(joiner) = log.joiner else {
-        return Ok(());
-    };
+/// Checks that the player who has just joined in `log` may do so, and returns both players' locked
+/// accounts.
+pub fn admit_joiner(tx: &mut Conn, log: &Log, has_limits: bool) -> Result<BySeat<Account>> {
+    let joiner = log
+        .joiner
+        .ok_or_else(|| Error::internal("a match started without a joiner"))?;
     let creator = log.origin.creator;
     let public = log.public();
-    admit(
+    let locked = admit(
         tx,
         joiner,
         Some(creator),
@@ -100,10 +104,14 @@ pub fn admit_joiner(tx: &mut Conn, log: &Log, has_limits: bool) -> Result<()> {
         OWN_ACTIVE.check(count_open(tx, joiner, None)?.active)?;
         OPPONENTS_ACTIVE.check(count_open(tx, creator, None)?.active)?;
     }
-    Ok(())
+    Ok(BySeat([
+        locked[1].account.clone(),
+        locked[0].account.clone(),
+    ]))
 }
 
-/// Locks both accounts, and checks that they may play each other. Returns the caller's next secret.
+/// Locks both accounts, and checks that they may play each other. Returns the caller's account, and
+/// then the opponent's.
 fn admit(
     tx: &mut Conn,
     caller: AccountId,
@@ -111,7 +119,7 @@ fn admit(
     settings: Settings,
     now: Time,
     has_limits: bool,
-) -> Result<Secret> {
+) -> Result<Vec<StoredAccount>> {
     let ids: Vec<_> = [caller].into_iter().chain(opponent).collect();
     let locked = accounts::lock(tx, &ids)?;
     locked[0].account.status.require_active()?;
@@ -138,5 +146,5 @@ fn admit(
             RATED_PER_DAY.check(count_rated_starts(tx, pair, now - TimeDelta::days(1))?)?;
         }
     }
-    Ok(locked[0].next_secret)
+    Ok(locked)
 }

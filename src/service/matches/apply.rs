@@ -56,10 +56,7 @@ pub async fn apply(
             None => app.logs.load(id).await?,
         };
         let mut draft = Draft::of(stored.clone(), app.heartbeat.read_clock().await?);
-        if stored
-            .public()
-            .is_overdue(draft.clock.now, &draft.clock.outages)
-        {
+        if stored.is_overdue(draft.clock.now, &draft.clock.outages) {
             end_overdue(app, draft).await?;
             continue;
         }
@@ -93,11 +90,7 @@ async fn end_overdue(app: &App, mut draft: Draft) -> Result<()> {
     // An outage may have begun since the last beat, which would extend the deadline. Only a beat
     // after the deadline rules that out.
     let clock = &draft.clock;
-    if !draft
-        .log()
-        .public()
-        .is_overdue(clock.known_until, &clock.outages)
-    {
+    if !draft.log().is_overdue(clock.known_until, &clock.outages) {
         return app.heartbeat.beat().await;
     }
     draft.run(Command::EndIfOverdue)?;

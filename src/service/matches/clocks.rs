@@ -39,9 +39,9 @@ async fn check(app: &App, id: MatchId) -> Result<()> {
     }
 
     let clock = app.heartbeat.read_clock().await?;
-    let deadline = public.deadline(&clock.outages);
+    let deadline = log.deadline(&clock.outages);
     let on_turn = public.turn().and_then(|seat| log.player(seat));
-    let (to_remind, next_check) = match public.reminder_time(&clock.outages) {
+    let (to_remind, next_check) = match log.reminder_time(&clock.outages) {
         Some(time) if time <= clock.now => (on_turn, deadline),
         Some(time) => (None, Some(time)),
         None => (None, deadline),
@@ -54,7 +54,7 @@ async fn check(app: &App, id: MatchId) -> Result<()> {
             {
                 outbox::push(
                     tx,
-                    &[NewNotice::new(
+                    &[NewNotice::of_match(
                         player,
                         NoticeKind::Reminder,
                         &log,

@@ -2,7 +2,8 @@
 //!
 //! Transactions take their locks in one order, so that they cannot deadlock: the quick-match lock,
 //! the match, accounts by id, the request key, standings by id, the server's totals, and last the
-//! counter of finishes.
+//! counter of finishes. A vacation locks its account and then its active matches, which is safe
+//! because nothing locks an active match and then an account.
 
 use std::{slice, sync::Arc};
 
@@ -10,8 +11,10 @@ use super::{admission, ending};
 use crate::{
     app::{App, Writers},
     model::{Change, Error, Log, Result, Transition},
+    rules::Seat,
     store::{
         Conn,
+        accounts::vacations,
         matches::{append, derived, request_keys},
     },
 };
@@ -25,6 +28,7 @@ pub const WRITERS: Writers = Writers {
 /// Commits a change and publishes it. Fails with [`Error::Raced`] if the match no longer has the
 /// revision that the change was based on.
 pub async fn commit(app: &App, change: Change) -> Result<Arc<Log>> {
+    let private_to = change.private_to;
     let grouped = match change.transition {
         Transition::Continue => app.continuations.write(change.clone()).await?,
         Transition::End => app.endings.write(change.clone()).await?,
@@ -39,7 +43,13 @@ pub async fn commit(app: &App, change: Change) -> Result<Arc<Log>> {
                 .await?
         }
     };
-    publish(app, &log);
+    match private_to {
+        Some(account) => {
+            app.logs.insert(log.clone());
+            app.pubsub.publish([account.0]);
+        }
+        None => publish(app, &log),
+    }
     Ok(log)
 }
 
@@ -65,7 +75,8 @@ pub fn publish(app: &App, log: &Arc<Log>) {
         log.accounts()
             .for_each(|account| app.players.invalidate(account));
     }
-    app.pubsub.publish(log);
+    app.pubsub
+        .publish(log.accounts().map(|account| account.0).chain([log.id.0]));
 }
 
 /// The creator has been admitted already, since the match's secret is read under the same lock.
@@ -80,10 +91,20 @@ fn write_start(tx: &mut Conn, change: &Change, has_limits: bool) -> Result<Optio
     if !append::changes(tx, slice::from_ref(change))?[0] {
         return Ok(None);
     }
-    admission::admit_joiner(tx, &change.log, has_limits)?;
+    let mut log = change.log.clone();
+    let players = admission::admit_joiner(tx, &log, has_limits)?;
+    // A vacation that begins from here on finds this match active, and gives it a new revision. An
+    // earlier one is read here.
+    let created_at = log.public().created_at;
+    for seat in Seat::BOTH {
+        if players[seat].away_until > Some(created_at) {
+            Arc::make_mut(&mut log).vacations[seat] =
+                vacations::list(tx, players[seat].id, created_at)?;
+        }
+    }
     store_key(tx, change)?;
-    derived::write_seats(tx, slice::from_ref(&change.log), |_| None)?;
-    Ok(Some(change.log.clone()))
+    derived::write_seats(tx, slice::from_ref(&log), |_| None)?;
+    Ok(Some(log))
 }
 
 fn write_continuations(conn: &mut Conn, changes: &[Change]) -> Result<Vec<Option<Arc<Log>>>> {

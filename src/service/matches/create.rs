@@ -9,15 +9,16 @@ use super::{
     commit::{publish, write_alone},
     draft::Draft,
     idempotency::once,
+    plans,
 };
 use crate::{
     app::{App, ClockReading},
     model::{
         AccountId, Change, Error, InviteCode, KeyedCaller, Log, MatchId, MatchView, Offer, Origin,
-        Preferences, RequestKey, Result,
+        Preferences, RequestKey, Result, SeatChoices,
     },
     rules::{Seat, Secret, Settings, Setup},
-    service::accounts::players,
+    service::{accounts::players, format},
     store::{Conn, accounts},
 };
 
@@ -56,7 +57,7 @@ pub(super) struct NewMatch {
     origin: Origin,
     settings: Settings,
     expires_in: u32,
-    preferences: Preferences,
+    choices: SeatChoices,
     key: Option<RequestKey>,
     has_limits: bool,
 }
@@ -70,13 +71,17 @@ impl NewMatch {
         preferences: &Preferences,
         key: Option<RequestKey>,
     ) -> Result<Self> {
+        if !settings.allow_vacation {
+            format::require_current(app).await?;
+        }
+        let choices = plans::choices(app, origin.creator, preferences).await?;
         Ok(Self {
             id: MatchId(Uuid::now_v7()),
             clock: app.heartbeat.read_clock().await?,
             origin,
             settings,
             expires_in: expires_in.unwrap_or(Offer::default_expiry(settings)),
-            preferences: preferences.clone(),
+            choices,
             key,
             has_limits: app.config.has_limits(),
         })
@@ -144,15 +149,14 @@ impl NewMatch {
             settings: self.settings,
             expires_in: self.expires_in,
             secret,
-            entropy: self.preferences.entropy.clone(),
+            entropy: self.choices.entropy.clone(),
         };
         let log = Log::new(self.id, self.origin, setup, self.clock.now);
         let mut draft = Draft::of_new_match(log, self.clock.clone());
-        let metadata = draft.metadata_mut();
-        metadata.auto_play[Seat::Creator] = self.preferences.auto_play;
-        metadata.invite_code = self.origin.invited.is_none().then(InviteCode::random);
+        draft.set_choices(Seat::Creator, &self.choices);
+        draft.metadata_mut().invite_code = self.origin.invited.is_none().then(InviteCode::random);
         if let Some(bot) = self.bot() {
-            draft.join(bot, &Preferences::default())?;
+            draft.join(bot, &SeatChoices::default())?;
             draft.play_automatic_cards()?;
         }
         Ok(draft.into_change(Some(self.origin.creator), self.key))

@@ -7,10 +7,10 @@ use crate::{
     app::ClockReading,
     bot::{self, Level},
     model::{
-        AccountId, Change, Entry, Error, Fingerprint, Log, Metadata, Preferences, RequestKey,
-        Result, Revision, Transition,
+        AccountId, Change, Entry, Error, Fingerprint, Log, Metadata, RequestKey, Result, Revision,
+        SeatChoices, Transition,
     },
-    rules::{Command, Seat, decide},
+    rules::{BySeat, Card, Command, Seat, decide},
 };
 
 pub struct Draft {
@@ -54,48 +54,84 @@ impl Draft {
 
     /// Appends the events that the rules give for a command, or fails with their refusal.
     pub fn run(&mut self, command: Command) -> Result<()> {
-        self.run_keyed(command, None)
+        self.run_marked(command, |_| ())
     }
 
     /// Like [`run`](Self::run), and stores a request's idempotency key in the first new event.
-    pub fn run_keyed(&mut self, command: Command, mut request: Option<Fingerprint>) -> Result<()> {
-        // Nodes' clocks differ a little, and the times in a log must never go backwards.
-        let at = self.clock.now.max(self.log.public().updated_at);
-        for event in decide(self.log.state(), command, at, &self.clock.outages)? {
-            let entry = Entry {
-                at,
-                event,
-                request: request.take(),
-            };
+    pub fn run_keyed(&mut self, command: Command, request: Option<Fingerprint>) -> Result<()> {
+        self.run_marked(command, |entry| entry.request = request)
+    }
+
+    /// Fails as [`run`](Self::run) would, and otherwise changes nothing.
+    pub fn check(&self, command: Command) -> Result<()> {
+        self.entries_for(command).map(drop)
+    }
+
+    fn run_marked(&mut self, command: Command, mark_first: impl FnOnce(&mut Entry)) -> Result<()> {
+        let mut entries = self.entries_for(command)?;
+        entries.first_mut().map(mark_first);
+        for entry in entries {
             self.log_mut().push(entry).map_err(Error::internal)?;
         }
         Ok(())
     }
 
+    fn entries_for(&self, command: Command) -> Result<Vec<Entry>> {
+        // Nodes' clocks differ a little, and the times in a log must never go backwards.
+        let at = self.clock.now.max(self.log.public().updated_at);
+        let events = decide(
+            self.log.state(),
+            command,
+            at,
+            self.log.pauses(&self.clock.outages),
+        )?;
+        Ok(events
+            .into_iter()
+            .map(|event| Entry::new(at, event))
+            .collect())
+    }
+
     /// Seats an opponent, and deals.
-    pub fn join(&mut self, account: AccountId, preferences: &Preferences) -> Result<()> {
+    pub fn join(&mut self, account: AccountId, choices: &SeatChoices) -> Result<()> {
         self.run(Command::Join {
-            entropy: preferences.entropy.clone(),
+            entropy: choices.entropy.clone(),
         })?;
-        let log = self.log_mut();
-        log.joiner = Some(account);
-        log.metadata.auto_play[Seat::Joiner] = preferences.auto_play;
+        self.log_mut().joiner = Some(account);
+        self.set_choices(Seat::Joiner, choices);
         Ok(())
     }
 
-    /// Plays a bot's cards, and the forced cards of a player with `auto_play`, until a person has a
-    /// choice to make.
+    pub fn set_choices(&mut self, seat: Seat, choices: &SeatChoices) {
+        let metadata = self.metadata_mut();
+        metadata.auto_play[seat] = choices.auto_play;
+        metadata.plans[seat] = choices.plan.clone();
+    }
+
+    /// Plays the cards of bots, plans and `auto_play`, until a person has to choose.
     pub fn play_automatic_cards(&mut self) -> Result<()> {
         while let Some(seat) = self.log.public().turn() {
-            let view = self.log.state().view(seat);
-            let card = match (self.bot_at(seat), view.legal_cards().single()) {
-                (Some(level), _) => bot::choose(level, view, &mut rand::rng()),
-                (None, Some(forced)) if self.log.metadata.auto_play[seat] => forced,
-                (None, _) => break,
-            };
-            self.run(Command::Play { seat, card })?;
+            if let Some(level) = self.bot_at(seat) {
+                let card = bot::choose(level, self.log.state().view(seat), &mut rand::rng());
+                self.run(Command::Play { seat, card })?;
+            } else if let Some(card) = self.planned_card(seat) {
+                self.run_marked(Command::Play { seat, card }, |entry| entry.automatic = true)?;
+            } else {
+                break;
+            }
         }
         Ok(())
+    }
+
+    /// The card that the plan, or else `auto_play`, gives for the person who is on turn.
+    fn planned_card(&self, seat: Seat) -> Option<Card> {
+        let view = self.log.state().view(seat);
+        let metadata = &self.log.metadata;
+        let forced = if metadata.auto_play[seat] {
+            view.legal_cards().single()
+        } else {
+            None
+        };
+        metadata.plans[seat].choose(view).or(forced)
     }
 
     /// Whether [`play_automatic_cards`](Self::play_automatic_cards) may have a bot think, which is
@@ -105,7 +141,7 @@ impl Draft {
             return false;
         };
         // A person's automatic card can pass the turn to the bot.
-        self.log.has_bot() && (self.bot_at(seat).is_some() || self.log.metadata.auto_play[seat])
+        self.log.has_bot() && (self.bot_at(seat).is_some() || self.planned_card(seat).is_some())
     }
 
     fn bot_at(&self, seat: Seat) -> Option<Level> {
@@ -118,17 +154,23 @@ impl Draft {
 
     /// Whether there is anything to store.
     pub fn is_changed(&self) -> bool {
-        self.has_new_events()
-            || self
-                .base
-                .as_ref()
-                .is_some_and(|base| base.metadata != self.log.metadata)
+        self.has_new_events() || self.edits_metadata()
+    }
+
+    fn edits_metadata(&self) -> bool {
+        self.base
+            .as_ref()
+            .is_some_and(|base| base.metadata != self.log.metadata)
     }
 
     /// Turns the edits into a value that can be committed. `actor` is the account whose request
     /// made them, and `key` is that request's idempotency key.
     pub fn into_change(mut self, actor: Option<AccountId>, key: Option<RequestKey>) -> Change {
-        self.log_mut().revision = Revision::random();
+        let log = self.log_mut();
+        log.revision = Revision::random();
+        if log.public().ending.is_some() {
+            log.metadata.plans = BySeat::from_fn(|seat| log.metadata.plans[seat].standing_rules());
+        }
         let public = self.log.public();
         let base = self.base.as_deref();
         let transition =
@@ -139,13 +181,21 @@ impl Draft {
             Vec::new()
         };
         let outages = &self.clock.outages;
+        let same_rematch =
+            base.is_some_and(|base| base.metadata.rematch_id == self.log.metadata.rematch_id);
+        let is_private = !self.has_new_events() && same_rematch;
         Change {
             base_revision: base.map_or(self.log.revision, |base| base.revision),
             base_version: base.map_or(0, Log::version),
             transition,
             notices,
             key,
-            check_at: public.reminder_time(outages).or(public.deadline(outages)),
+            check_at: self
+                .log
+                .reminder_time(outages)
+                .or(self.log.deadline(outages)),
+            edits_metadata: self.edits_metadata(),
+            private_to: if is_private { actor } else { None },
             log: self.log.clone(),
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{
     apply::{Options, apply, current},
     idempotency::once,
+    plans,
     read::view,
 };
 use crate::{
@@ -85,6 +86,7 @@ pub(super) async fn take_seat(
     preferences: &Preferences,
     key: Option<RequestKey>,
 ) -> Result<Arc<Log>> {
+    let choices = plans::choices(app, caller, preferences).await?;
     apply(app, id, Options::by(caller, key), |draft| {
         let log = draft.log();
         if !has_code {
@@ -102,7 +104,7 @@ pub(super) async fn take_seat(
                 "This challenge is meant for another player. Find an open match in GET /v1/lobby.",
             ))
         } else {
-            draft.join(caller, preferences)
+            draft.join(caller, &choices)
         }
     })
     .await

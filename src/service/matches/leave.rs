@@ -3,30 +3,47 @@
 use super::apply::{Options, apply};
 use crate::{
     app::App,
-    model::{AccountId, AccountStatus, MatchId, Result},
+    model::{Account, AccountId, AccountStatus, MatchId, Result},
     rules::{Command, Status, Time},
-    store::{accounts, matches::lists},
+    store::{
+        accounts,
+        matches::{lists, plans},
+    },
 };
 
 /// How many matches one step of the job ends.
 const STEP: usize = 50;
 
-/// One step of the job that ends the open matches of a banned or erased account. Returns when the
-/// next step is due, or `None` if no match is left or the ban has been lifted.
+/// One step of the job that ends the open matches of an account that has left. Returns when the
+/// next step is due, or `None` if nothing is left to do or a ban has been lifted.
 pub async fn leave_some(app: &App, account: AccountId) -> Result<Option<Time>> {
+    let stored = app
+        .db
+        .run(move |conn| accounts::find(conn, account))
+        .await?;
+    let Some(leaver) = stored
+        .map(|stored| stored.account)
+        .filter(Account::has_left)
+    else {
+        return Ok(None);
+    };
     let open = app
         .db
-        .run(move |conn| match accounts::find(conn, account)? {
-            Some(stored) if stored.account.status != AccountStatus::Active => {
-                lists::open_of(conn, account)
-            }
-            _ => Ok(Vec::new()),
-        });
-    let open = open.await?;
+        .run(move |conn| lists::open_of(conn, account))
+        .await?;
     for &id in open.iter().take(STEP) {
         leave(app, account, id, true).await?;
     }
-    Ok((open.len() > STEP).then(|| app.clock.now()))
+    let mut has_more = open.len() > STEP;
+    if !has_more && leaver.status == AccountStatus::Erased {
+        // Vacations go last, because without them the open matches would have been lost on time.
+        let deleted = app.db.run(move |conn| {
+            accounts::vacations::delete_all(conn, account)?;
+            plans::delete_some(conn, account)
+        });
+        has_more = deleted.await? > 0;
+    }
+    Ok(has_more.then(|| app.clock.now()))
 }
 
 /// Withdraws or declines a match if it is still waiting.

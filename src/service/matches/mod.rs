@@ -15,6 +15,7 @@ mod idempotency;
 pub mod join;
 pub(super) mod leave;
 mod notices;
+pub mod plans;
 pub mod play;
 pub mod quick;
 pub mod read;

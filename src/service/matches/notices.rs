@@ -14,7 +14,12 @@ pub fn for_change(transition: Transition, log: &Log, actor: Option<AccountId>) -
             continue;
         }
         if let Some(kind) = kind_for(seat, transition, log.public()) {
-            notices.push(NewNotice::new(account, kind, log, log.public().updated_at));
+            notices.push(NewNotice::of_match(
+                account,
+                kind,
+                log,
+                log.public().updated_at,
+            ));
         }
     }
     notices

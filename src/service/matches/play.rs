@@ -7,11 +7,13 @@ use super::{
 };
 use crate::{
     app::App,
-    model::{AccountId, Error, KeyedCaller, MatchId, MatchView, Result},
+    model::{Error, KeyedCaller, MatchId, MatchView, Result},
     rules::{Card, Command},
+    service::accounts::vacation,
 };
 
 /// Plays a card. With `expected_version`, it is played only if the match is still at that version.
+/// A card in a match whose clock the caller's vacation has stopped ends that vacation.
 pub async fn play(
     app: &App,
     caller: KeyedCaller,
@@ -39,27 +41,43 @@ pub async fn play(
     };
     let mut first_seen_hands = None;
 
-    let played = apply(app, id, options, |draft| {
-        let log = draft.log();
-        let seat = log.require_seat(caller.account)?;
-        if let Some(request) = request
-            && log.has_played(request)?
-        {
-            return Ok(());
+    loop {
+        let mut is_on_vacation = false;
+        let played = apply(app, id, options, |draft| {
+            let log = draft.log();
+            let seat = log.require_seat(caller.account)?;
+            is_on_vacation = false;
+            if let Some(request) = request
+                && log.has_played(request)?
+            {
+                return Ok(());
+            }
+            let hands = log.public().completed_hands.len();
+            let is_stale = match expected_version {
+                Some(expected) => expected != log.version(),
+                None => *first_seen_hands.get_or_insert(hands) != hands,
+            };
+            if is_stale {
+                return Err(Error::StaleVersion {
+                    version: log.version(),
+                });
+            }
+            let command = Command::Play { seat, card };
+            is_on_vacation = log.is_paused_for(seat, draft.clock.now);
+            if is_on_vacation {
+                draft.check(command)
+            } else {
+                draft.run_keyed(command, request)
+            }
+        });
+        let log = played.await?;
+        if !is_on_vacation {
+            return view(app, log, Some(caller.account)).await;
         }
-        let hands = log.public().completed_hands.len();
-        let is_stale = match expected_version {
-            Some(expected) => expected != log.version(),
-            None => *first_seen_hands.get_or_insert(hands) != hands,
-        };
-        if is_stale {
-            return Err(Error::StaleVersion {
-                version: log.version(),
-            });
-        }
-        draft.run_keyed(Command::Play { seat, card }, request)
-    });
-    view(app, played.await?, Some(caller.account)).await
+        // The card is legal, so it ends the vacation. That comes first, so that no crash can leave
+        // a card played on a stopped clock.
+        vacation::end(app, caller.account).await?;
+    }
 }
 
 pub async fn resign(app: &App, caller: KeyedCaller, id: MatchId) -> Result<MatchView> {
@@ -69,22 +87,4 @@ pub async fn resign(app: &App, caller: KeyedCaller, id: MatchId) -> Result<Match
         draft.run(Command::Resign { seat })
     });
     once(app, caller.account, key, resigned).await
-}
-
-/// Turns `auto_play` on or off from the caller's next turn on. This adds no event, so the opponent
-/// cannot tell.
-pub async fn set_auto_play(
-    app: &App,
-    caller: AccountId,
-    id: MatchId,
-    auto_play: Option<bool>,
-) -> Result<MatchView> {
-    let changed = apply(app, id, Options::default(), |draft| {
-        let seat = draft.log().require_seat(caller)?;
-        if let Some(auto_play) = auto_play {
-            draft.metadata_mut().auto_play[seat] = auto_play;
-        }
-        Ok(())
-    });
-    view(app, changed.await?, Some(caller)).await
 }

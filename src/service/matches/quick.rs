@@ -71,7 +71,13 @@ async fn pair(
         // Searching and creating happen under one lock, so of two concurrent callers the second
         // finds the first one's match.
         let found = app.db.transaction(move |tx| {
-            match pairing::lock_and_find_open(tx, &Offer::terms(settings), caller, &except)? {
+            match pairing::lock_and_find_open(
+                tx,
+                &Offer::terms(settings),
+                caller,
+                &except,
+                new.clock.now,
+            )? {
                 Some(open) if except.len() < MAX_REFUSALS => Ok(Found::Waiting(open)),
                 _ => new.write(tx, None).map(Found::Created),
             }

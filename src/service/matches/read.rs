@@ -21,11 +21,13 @@ pub(in crate::service) async fn view(
     viewer: Option<AccountId>,
 ) -> Result<MatchView> {
     let accounts = app.players.get(log.accounts()).await?;
+    let clock = app.heartbeat.peek_clock();
     Ok(MatchView::new(
         log,
         viewer,
         accounts,
-        app.heartbeat.peek_clock().outages,
+        clock.now,
+        clock.outages,
     ))
 }
 
@@ -131,8 +133,8 @@ pub async fn inbox(
 
 /// The matches that wait for the caller's card, with the earliest deadline first.
 ///
-/// Outages move deadlines, so no index has this order and the matches are sorted here. An account
-/// has at most 500.
+/// Outages and vacations move deadlines, so no index has this order and the matches are sorted
+/// here. An account has at most 500.
 pub(in crate::service) async fn my_turn(
     app: &App,
     caller: AccountId,
@@ -159,7 +161,7 @@ pub(in crate::service) async fn my_turn(
     mine.retain(|view| {
         let can_play = view
             .you()
-            .is_some_and(|(you, _)| !you.legal_cards().is_empty());
+            .is_some_and(|you| !you.view.legal_cards().is_empty());
         can_play
             && view.deadline().is_none_or(|deadline| deadline >= now)
             && Some(urgency(view)) > after

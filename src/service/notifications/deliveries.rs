@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use chrono::TimeDelta;
 use uuid::Uuid;
 
+use super::compose::{Verdict, compose};
 use crate::{
     app::App,
     delivery::Attempt,
-    model::{Endpoint, Error, MatchDetails, Notice, NoticeKind, Result},
+    model::{Endpoint, Result},
     rules::Time,
     store::{
-        matches::lists,
+        accounts::settings,
         notifications::outbox::{self, Lease, Queued, Report},
     },
 };
@@ -59,6 +60,15 @@ pub async fn deliver(
 ) -> Result<()> {
     let started = Instant::now();
     let mut report = Report::default();
+    let mut settings = None;
+    if endpoint.is_device() {
+        let account = endpoint.account;
+        settings = Some(
+            app.outbox_db
+                .run(move |conn| settings::get(conn, account))
+                .await?,
+        );
+    }
     for queued in notices {
         if started.elapsed() > START_WINDOW
             || report.retry.is_some()
@@ -66,8 +76,8 @@ pub async fn deliver(
         {
             break;
         }
-        match compose(app, &endpoint, &queued).await {
-            Ok(Some(notice)) => {
+        match compose(app, &endpoint, settings.as_ref(), &queued).await {
+            Ok(Verdict::Send(notice)) => {
                 let attempt = app
                     .courier
                     .deliver(&endpoint.destination, &notice, app.clock.now())
@@ -80,7 +90,8 @@ pub async fn deliver(
                     app.clock.now(),
                 );
             }
-            Ok(None) => report.done.push(queued.id),
+            Ok(Verdict::Hold(until)) => report.held.push((queued.id, until)),
+            Ok(Verdict::Discard) => report.done.push(queued.id),
             Err(error) => {
                 tracing::warn!(cause = error.cause(), "a notice could not be written");
                 schedule_retry(&queued, &mut report, app.clock.now());
@@ -90,62 +101,6 @@ pub async fn deliver(
     app.outbox_db
         .run(move |conn| outbox::release(conn, endpoint, until, report))
         .await
-}
-
-/// Fills in a queued notice from the current state. Returns `None` if it is out of date, or its
-/// endpoint is disabled.
-async fn compose(app: &App, endpoint: &Endpoint, queued: &Queued) -> Result<Option<Notice>> {
-    let account = endpoint.account;
-    let kind = queued.kind;
-    let is_about_a_turn = matches!(kind, NoticeKind::YourTurn | NoticeKind::Reminder);
-    if !endpoint.health.enabled && kind != NoticeKind::Ping
-        || is_about_a_turn && queued.is_overtaken
-    {
-        return Ok(None);
-    }
-
-    let mut about = None;
-    if let Some(id) = queued.match_id {
-        let log = app.logs.load(id).await?;
-        let is_current = log.version() == queued.version;
-        if is_about_a_turn && !is_current {
-            return Ok(None);
-        }
-        let opponent = app
-            .players
-            .get(log.accounts().filter(|&other| other != account))
-            .await?
-            .pop();
-        let mut details = MatchDetails {
-            match_id: id,
-            version: queued.version,
-            seat: log.side_of(account).ok_or(Error::NotAPlayer)?,
-            opponent: opponent.map(|player| (player.id, player.username.clone())),
-            deadline: None,
-            url: app.config.link(&format!("/match/{id}")),
-            result: None,
-        };
-        if is_current {
-            details.deadline = log.public().deadline(&app.heartbeat.peek_clock().outages);
-            details.result = log.public().ending;
-        }
-        about = Some(details);
-    }
-    let mut badge = 0;
-    if endpoint.is_device() {
-        badge = app
-            .outbox_db
-            .run(move |conn| lists::awaiting_card(conn, account))
-            .await?
-            .len() as u32;
-    }
-    Ok(Some(Notice {
-        id: queued.id,
-        kind,
-        timestamp: queued.created_at,
-        about,
-        badge,
-    }))
 }
 
 fn record_attempt(

@@ -4,13 +4,16 @@ use uuid::Uuid;
 
 use crate::{
     app::{App, RateLimit},
-    delivery::Courier,
+    delivery::{Courier, push_keys},
     model::{
         AccountId, Caller, Destination, Endpoint, Error, Language, Limit, Page, Paging, Provider,
         Result, WebhookFormat, webhook_secret,
     },
     service::accounts::authentication::lock_caller,
-    store::notifications::{endpoints, outbox},
+    store::{
+        accounts::logins,
+        notifications::{endpoints, outbox},
+    },
 };
 
 const MAX_WEBHOOKS: usize = 5;
@@ -20,6 +23,7 @@ pub async fn add_webhook(
     caller: Caller,
     url: &str,
     format: WebhookFormat,
+    all_notices: bool,
 ) -> Result<Endpoint> {
     let url = app
         .courier
@@ -32,6 +36,7 @@ pub async fn add_webhook(
             format,
             secret: webhook_secret(),
         },
+        all_notices,
         app.clock.now(),
     );
     let added = app.db.transaction(move |tx| {
@@ -39,7 +44,7 @@ pub async fn add_webhook(
         if endpoints::webhook_ids(tx, caller.account)?.len() >= MAX_WEBHOOKS {
             return Err(Error::LimitReached(
                 Limit::Webhooks,
-                "You have 5 webhooks. Delete one first.",
+                "You have 5 webhooks. Delete one first.".into(),
             ));
         }
         endpoints::insert_webhook(tx, webhook.clone()).map(|()| webhook)
@@ -78,62 +83,107 @@ pub async fn test_webhook(app: &App, caller: AccountId, id: Uuid) -> Result<()> 
         .await
 }
 
-pub struct Device {
+/// A request to register a device. Which of the optional fields it needs depends on its provider.
+pub struct NewDevice {
     pub provider: Provider,
     pub token: Option<String>,
     pub fid: Option<String>,
+    pub p256dh: Option<String>,
+    pub auth: Option<String>,
     pub language: Language,
+    pub all_notices: bool,
 }
 
-pub async fn put_device(
-    app: &App,
-    caller: Caller,
-    Device {
-        provider,
-        token,
-        fid,
-        language,
-    }: Device,
-) -> Result<()> {
-    if !app.courier.supports(provider) {
-        return Err(Error::invalid(
-            "provider",
-            format_args!(
+impl NewDevice {
+    async fn destination(self, courier: &Courier) -> Result<Destination> {
+        let Self {
+            provider, language, ..
+        } = self;
+        if !courier.supports(provider) {
+            let advice = format!(
                 "the operator of this server has not set up {}",
                 provider.into_str()
-            ),
-        ));
+            );
+            return Err(Error::invalid("provider", advice));
+        }
+        let (field, token) = match (self.token, self.fid) {
+            (Some(token), None) => ("token", token),
+            (None, Some(fid)) if provider == Provider::Fcm => ("fid", fid),
+            (None, None) => {
+                return Err(Error::invalid(
+                    "token",
+                    "give the device's token, or for fcm its fid",
+                ));
+            }
+            _ => {
+                return Err(Error::invalid(
+                    "fid",
+                    "give it only for fcm, and in place of token",
+                ));
+            }
+        };
+        if provider == Provider::WebPush {
+            let url = courier
+                .check_push_url(&token)
+                .await
+                .map_err(|advice| Error::invalid("token", advice))?;
+            let keys = push_keys(
+                &self.p256dh.unwrap_or_default(),
+                &self.auth.unwrap_or_default(),
+            )?;
+            return Ok(Destination::Browser {
+                url,
+                keys,
+                language,
+            });
+        }
+        for (field, key) in [("p256dh", self.p256dh), ("auth", self.auth)] {
+            if key.is_some() {
+                return Err(Error::invalid(field, "give it only for webpush"));
+            }
+        }
+        let token = Courier::check_token(provider, &token)
+            .map_err(|advice| Error::invalid(field, advice))?;
+        Ok(Destination::Device {
+            provider,
+            token,
+            is_fid: field == "fid",
+            language,
+        })
     }
-    let (field, token) = match (token, fid) {
-        (Some(token), None) => ("token", token),
-        (None, Some(fid)) if provider == Provider::Fcm => ("fid", fid),
-        (None, None) => {
-            return Err(Error::invalid(
-                "token",
-                "give the device's token, or for fcm its fid",
-            ));
-        }
-        _ => {
-            return Err(Error::invalid(
-                "fid",
-                "give it only for fcm, and in place of token",
-            ));
-        }
-    };
-    let token =
-        Courier::check_token(provider, &token).map_err(|advice| Error::invalid(field, advice))?;
-    let destination = Destination::Device {
-        provider,
-        token,
-        is_fid: field == "fid",
-        language,
-    };
-    let device = Endpoint::new(caller.account, destination, app.clock.now());
+}
+
+pub async fn put_device(app: &App, caller: Caller, new: NewDevice) -> Result<()> {
+    // No client of the first release can have registered for Web Push.
+    let all_notices = new.all_notices || new.provider == Provider::WebPush;
+    let destination = new.destination(&app.courier).await?;
+    let device = Endpoint::new(caller.account, destination, all_notices, app.clock.now());
     let put = app.db.transaction(move |tx| {
         lock_caller(tx, caller)?;
         endpoints::put_device(tx, caller.credential.id(), device)
     });
     put.await
+}
+
+/// The device of the caller's login.
+pub async fn device(app: &App, caller: Caller) -> Result<Endpoint> {
+    let mut devices = app
+        .db
+        .run(move |conn| endpoints::devices(conn, &[caller.credential.id()]))
+        .await?;
+    devices
+        .pop()
+        .ok_or(Error::NotFound("device for this login"))
+}
+
+/// The devices of all of an account's logins.
+pub async fn all_devices(app: &App, account: AccountId) -> Result<Vec<Endpoint>> {
+    app.db
+        .run(move |conn| {
+            let logins = logins::ids(conn, account)?;
+            endpoints::devices(conn, &logins)
+        })
+        .await
 }
 
 pub async fn delete_device(app: &App, caller: Caller) -> Result<()> {

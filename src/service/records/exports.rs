@@ -9,6 +9,7 @@ use super::read::resolve;
 use crate::{
     app::{App, Permit, RateLimit},
     model::{Error, Filter, PlayerRef, Record, Result, Visitor},
+    rules::Time,
     store::{
         Conn, accounts,
         matches::load,
@@ -46,9 +47,10 @@ pub async fn export(
     let app = app.clone();
     let rendered = pages.map_ok(move |page| {
         let app = app.clone();
+        let now = app.clock.now();
         async move {
             app.bulk_db
-                .run(move |conn| render(load_records(conn, &page)?))
+                .run(move |conn| render(load_records(conn, &page, now)?))
                 .await
         }
     });
@@ -116,13 +118,13 @@ impl Pager {
 }
 
 /// Loads records without going through the caches, which an export would only flush.
-fn load_records(conn: &mut Conn, page: &[Finish]) -> Result<Vec<Record>> {
+fn load_records(conn: &mut Conn, page: &[Finish], now: Time) -> Result<Vec<Record>> {
     let wanted: Vec<_> = page.iter().map(|finish| finish.id.into()).collect();
     let logs = load::logs(conn, &wanted)?
         .into_iter()
         .collect::<Result<Vec<_>>>()?;
     let ids: Vec<_> = logs.iter().flat_map(|log| log.accounts()).collect();
-    let players: HashMap<_, _> = accounts::players::load(conn, &ids)?
+    let players: HashMap<_, _> = accounts::players::load(conn, &ids, now)?
         .into_iter()
         .map(|player| (player.id, Arc::new(player)))
         .collect();

@@ -119,13 +119,13 @@ pub fn delete(tx: &mut Conn, account: AccountId, ids: &[Uuid]) -> Result<Vec<Uui
     Ok(diesel::delete(own).returning(logins::id).load(&mut tx.pg)?)
 }
 
-/// Deletes up to 1,000 logins that were last used before a time, and returns how many.
-pub fn delete_lapsed(conn: &mut Conn, before: Time) -> Result<usize> {
+/// Deletes up to 1,000 logins that were last used before a time, and returns their accounts.
+pub fn delete_lapsed(conn: &mut Conn, before: Time) -> Result<Vec<AccountId>> {
     sql("DELETE FROM logins WHERE id = ANY(ARRAY(
              SELECT id FROM logins WHERE last_used_at < $1 LIMIT 1000 FOR UPDATE SKIP LOCKED
-         ))")
+         )) RETURNING account_id")
     .bind(before)
-    .run(conn)
+    .rows(conn)
 }
 
 /// The status of the caller's account, or None if the caller's login or personal token has ended.

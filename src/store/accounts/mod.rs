@@ -4,7 +4,9 @@ pub mod blocks;
 pub mod logins;
 pub mod players;
 pub mod revocations;
+pub mod settings;
 pub mod tokens;
+pub mod vacations;
 
 use diesel::prelude::*;
 use uuid::Uuid;
@@ -41,6 +43,8 @@ struct AccountRow {
     password_hash: Option<String>,
     recovery_hash: Option<Vec<u8>>,
     next_secret: Vec<u8>,
+    away_until: Option<Time>,
+    abandoned: bool,
     created_at: Time,
 }
 
@@ -58,6 +62,8 @@ impl From<AccountRow> for StoredAccount {
             status: row.status,
             created_at: row.created_at,
             next_commitment: next_secret.commitment(),
+            away_until: row.away_until,
+            abandoned: row.abandoned,
         };
         Self {
             account,
@@ -170,6 +176,7 @@ pub fn set_password(tx: &mut Conn, id: AccountId, hash: &str) -> Result<()> {
     let changes = (
         accounts::password_hash.eq(hash),
         accounts::kind.eq(AccountKind::Registered.into_str()),
+        accounts::abandoned.eq(false),
     );
     diesel::update(accounts::table.find(id.0))
         .set(changes)
@@ -198,18 +205,22 @@ pub fn set_status(conn: &mut Conn, id: AccountId, status: AccountStatus) -> Resu
     Ok(())
 }
 
+/// Marks those of these accounts as abandoned that are guests with no login and no personal token,
+/// and returns them.
+pub fn mark_abandoned(tx: &mut Conn, ids: &[AccountId]) -> Result<Vec<AccountId>> {
+    sql("UPDATE accounts a SET abandoned = true
+         WHERE id = ANY($1) AND kind = 'guest' AND NOT abandoned
+           AND NOT EXISTS (SELECT FROM logins WHERE account_id = a.id)
+           AND NOT EXISTS (SELECT FROM personal_tokens WHERE account_id = a.id)
+         RETURNING id")
+    .bind(ids.to_vec())
+    .rows(tx)
+}
+
 /// Draws a new next secret for a locked account, because a match has used the last one.
 pub fn replace_secret(tx: &mut Conn, id: AccountId) -> Result<()> {
     diesel::update(accounts::table.find(id.0))
         .set(accounts::next_secret.eq(random_secret()))
         .execute(&mut tx.pg)?;
     Ok(())
-}
-
-/// The key that signs access tokens. The first node to ask generates it.
-pub fn signing_key(conn: &mut Conn) -> Result<Vec<u8>> {
-    sql("INSERT INTO secrets VALUES ('jwt', $1) ON CONFLICT DO NOTHING")
-        .bind(random_secret().to_vec())
-        .run(conn)?;
-    sql("SELECT value FROM secrets WHERE name = 'jwt'").row(conn)
 }

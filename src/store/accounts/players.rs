@@ -19,6 +19,7 @@ row! {
         deviation: f64,
         volatility: f64,
         rated_matches: i32,
+        away_until: Option<Time>,
     }
 }
 
@@ -36,18 +37,21 @@ impl From<PlayerRow> for Player {
             kind: row.kind,
             created_at: row.created_at,
             rating,
+            away_until: row.away_until,
         }
     }
 }
 
 /// Loads those of these players that exist, in no particular order.
-pub fn load(conn: &mut Conn, ids: &[AccountId]) -> Result<Vec<Player>> {
+pub fn load(conn: &mut Conn, ids: &[AccountId], now: Time) -> Result<Vec<Player>> {
     let rows: Vec<PlayerRow> = sql(
-        "SELECT id, username, kind, created_at, rating, deviation, volatility, rated_matches
+        "SELECT id, username, kind, created_at, rating, deviation, volatility, rated_matches,
+                CASE WHEN away_until > $2 THEN away_until END
          FROM accounts JOIN standings ON account_id = id
          WHERE id = ANY($1) AND account_id = ANY($1)",
     )
     .bind(ids.to_vec())
+    .bind(now)
     .rows(conn)?;
     Ok(rows.into_iter().map(Player::from).collect())
 }
@@ -67,7 +71,8 @@ row! {
 pub fn search(conn: &mut Conn, key: &str, paging: &Paging) -> Result<Page<AccountId>> {
     let SearchCursor(after_key, after_id) = paging.after()?.unwrap_or_default();
     let rows: Vec<Found> = sql("SELECT search_key, id FROM accounts
-         WHERE status = 'active' AND strpos(search_key, $1) > 0 AND (search_key, id) > ($2, $3)
+         WHERE status = 'active' AND NOT abandoned AND strpos(search_key, $1) > 0
+           AND (search_key, id) > ($2, $3)
          ORDER BY search_key, id LIMIT $4")
     .bind(key)
     .bind(after_key.replace('\0', ""))

@@ -10,14 +10,16 @@ use crate::{
 
 row! {
     /// The fields that differ whenever a match looks different to one of its players. The
-    /// opponent's `auto_play` is not among them, since it is hidden.
-    #[derive(Clone, Copy, PartialEq, Eq)]
+    /// opponent's plan and `auto_play` are not among them, since they are hidden.
+    #[derive(PartialEq, Eq)]
     pub struct MatchMarker {
         pub id: MatchId,
         version: i32,
         pub is_over: bool,
         auto_play: bool,
+        plan_hash: Option<i32>,
         rematch_id: Option<MatchId>,
+        away_until: Option<Vec<Time>>,
     }
 }
 
@@ -31,7 +33,12 @@ pub fn markers(
 ) -> Result<Vec<MatchMarker>> {
     sql(
         "SELECT m.id, m.version, m.status IN ('finished', 'cancelled'), m.auto_play[mine.seat + 1],
-                m.rematch_id
+                hashtext(CASE WHEN mine.seat = 0 THEN creator_plan ELSE joiner_plan END::text),
+                m.rematch_id,
+                CASE WHEN m.status = 'active' THEN ARRAY(
+                    SELECT away_until FROM accounts
+                    WHERE id IN (m.creator, m.opponent) AND away_until IS NOT NULL ORDER BY id
+                ) END
          FROM (
              SELECT match_id, seat FROM open_seats WHERE account_id = $1
              UNION SELECT match_id, seat FROM ended_seats WHERE account_id = $1 AND listed_at >= $2

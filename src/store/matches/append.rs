@@ -7,6 +7,7 @@ use diesel::prelude::*;
 use super::{
     derived::DerivedColumns,
     encoding::{self, EventRow},
+    plans,
 };
 use crate::{
     model::{Change, InviteCode, MatchId, NewNotice, Result, Revision, Transition},
@@ -22,7 +23,7 @@ use crate::{
 /// Applies many changes in one statement.
 ///
 /// - `locked` is the compare-and-swap: it finds the rows that still have their base revision. It skips rows that another transaction has locked, so that one match cannot stall a whole batch.
-/// - `updated` finds each row again by `ctid`, which saves an index lookup. The id is compared too, since a `ctid` is unique only within one partition of a table. `status` is null unless it changes, and the columns that depend on it then keep their values, which allows a HOT update.
+/// - `updated` finds each row again by `ctid`, which saves an index lookup. The id is compared too, since a `ctid` is unique only within one partition of a table. `status` is null unless it changes, and the columns that depend on it then keep their values, which allows a HOT update. The metadata is null too unless it changes.
 /// - `logged` and `queued` insert the events and notices of the matches that were updated.
 ///
 /// `unnest` is in select lists because there it streams, while in `FROM` it would be materialised.
@@ -32,8 +33,9 @@ const APPEND: &str = "
         SELECT * FROM (
             SELECT unnest($1) AS id, unnest($2) AS base_revision, unnest($3) AS revision,
                    unnest($4) AS version, unnest($5) AS turn, unnest($6) AS check_at,
-                   unnest($7) AS auto_play_0, unnest($8) AS auto_play_1, unnest($9) AS rematch_id,
-                   unnest($10) AS status, unnest($11) AS listed_at, unnest($12) AS opponent
+                   unnest($7) AS auto_play_0, unnest($8) AS auto_play_1, unnest($9) AS plan_0,
+                   unnest($10) AS plan_1, unnest($11) AS rematch_id,
+                   unnest($12) AS status, unnest($13) AS listed_at, unnest($14) AS opponent
         ) AS change CROSS JOIN LATERAL (
             SELECT ctid AS place FROM matches WHERE id = change.id AND revision = base_revision
             FOR NO KEY UPDATE SKIP LOCKED
@@ -41,7 +43,11 @@ const APPEND: &str = "
     ), updated AS (
         UPDATE matches m
         SET revision = new.revision, version = new.version, turn = new.turn,
-            auto_play = ARRAY[auto_play_0, auto_play_1], rematch_id = new.rematch_id,
+            auto_play = CASE WHEN auto_play_0 IS NULL THEN m.auto_play
+                             ELSE ARRAY[auto_play_0, auto_play_1] END,
+            creator_plan = CASE WHEN auto_play_0 IS NULL THEN m.creator_plan ELSE plan_0 END,
+            joiner_plan = CASE WHEN auto_play_0 IS NULL THEN m.joiner_plan ELSE plan_1 END,
+            rematch_id = coalesce(new.rematch_id, m.rematch_id),
             status = coalesce(new.status, m.status),
             listed_at = coalesce(new.listed_at, m.listed_at),
             opponent = coalesce(new.opponent, m.opponent),
@@ -53,16 +59,18 @@ const APPEND: &str = "
     ), logged AS (
         INSERT INTO events (match_id, version, at, kind, data)
         SELECT * FROM (
-            SELECT unnest($13) AS match_id, unnest($14), unnest($15), unnest($16), unnest($17)::jsonb
+            SELECT unnest($15) AS match_id, unnest($16), unnest($17), unnest($18),
+                   unnest($19)::jsonb
         ) AS event
         WHERE match_id = ANY(ARRAY(SELECT id FROM updated))
     ), queued AS (
         INSERT INTO outbox (endpoint_id, kind, match_id, version, created_at, due_at)
         SELECT endpoint.id, kind, match_id, version, at, at FROM (
-            SELECT unnest($18) AS recipient, unnest($19) AS kind, unnest($20) AS match_id,
-                   unnest($21) AS version, unnest($22) AS at
+            SELECT unnest($20) AS recipient, unnest($21) AS kind, unnest($22) AS needs_opt_in,
+                   unnest($23) AS match_id, unnest($24) AS version, unnest($25) AS at
         ) AS notice CROSS JOIN LATERAL (
-            SELECT id FROM endpoints WHERE account_id = recipient AND enabled OFFSET 0
+            SELECT id FROM endpoints
+            WHERE account_id = recipient AND enabled AND (all_notices OR NOT needs_opt_in) OFFSET 0
         ) AS endpoint
         WHERE match_id = ANY(ARRAY(SELECT id FROM updated))
     )
@@ -84,6 +92,10 @@ pub fn changes(conn: &mut Conn, changes: &[Change]) -> Result<Vec<bool>> {
             (change.transition != Transition::Continue).then(|| DerivedColumns::of(&change.log))
         })
         .collect();
+    let new_metadata: Vec<_> = firsts
+        .iter()
+        .map(|change| change.edits_metadata.then_some(&change.log.metadata))
+        .collect();
     let events: Vec<_> = firsts
         .iter()
         .flat_map(|change| encoding::encode(&change.log, change.base_version))
@@ -101,13 +113,19 @@ pub fn changes(conn: &mut Conn, changes: &[Change]) -> Result<Vec<bool>> {
         .column(&firsts, |change| change.log.version() as i32)
         .column(&firsts, |change| DerivedColumns::turn(&change.log))
         .column(&firsts, |change| change.check_at)
-        .column(&firsts, |change| {
-            change.log.metadata.auto_play[Seat::Creator]
+        .column(&new_metadata, |new| {
+            new.map(|new| new.auto_play[Seat::Creator])
         })
-        .column(&firsts, |change| {
-            change.log.metadata.auto_play[Seat::Joiner]
+        .column(&new_metadata, |new| {
+            new.map(|new| new.auto_play[Seat::Joiner])
         })
-        .column(&firsts, |change| change.log.metadata.rematch_id)
+        .column(&new_metadata, |&new| {
+            plans::encode(&new?.plans[Seat::Creator])
+        })
+        .column(&new_metadata, |&new| {
+            plans::encode(&new?.plans[Seat::Joiner])
+        })
+        .column(&new_metadata, |&new| new?.rematch_id)
         .column(&new_statuses, |new| new.as_ref().map(|new| new.status))
         .column(&new_statuses, |new| new.as_ref().map(|new| new.listed_at))
         .column(&new_statuses, |new| {
@@ -138,6 +156,8 @@ pub fn creation(tx: &mut Conn, change: &Change) -> Result<()> {
         matches::revision.eq(log.revision.0),
         matches::check_at.eq(change.check_at),
         matches::auto_play.eq(&log.metadata.auto_play.0[..]),
+        matches::creator_plan.eq(plans::encode(&log.metadata.plans[Seat::Creator])),
+        matches::joiner_plan.eq(plans::encode(&log.metadata.plans[Seat::Joiner])),
         matches::invite_code.eq(log.metadata.invite_code.as_ref().map(InviteCode::as_str)),
         DerivedColumns::of(log),
     );

@@ -3,9 +3,9 @@
 use diesel::prelude::*;
 
 use crate::{
-    model::{Log, MatchId, Result},
+    model::{AccountId, Log, MatchId, Result, Revision},
     rules::Time,
-    store::{Conn, schema::matches, sql::sql},
+    store::{Conn, schema::matches, sql::sql, types::row},
 };
 
 /// Takes up to `limit` matches whose clock is due for a check. They become due again at `retry_at`,
@@ -45,4 +45,30 @@ pub fn mark_reminded(tx: &mut Conn, log: &Log) -> Result<bool> {
         .set(matches::reminded.eq(version))
         .execute(&mut tx.pg)?
         == 1)
+}
+
+row! {
+    pub struct Touched {
+        pub id: MatchId,
+        pub opponent: AccountId,
+    }
+}
+
+/// Locks an account's active matches against people, and gives each a new revision and an early
+/// check of its clock. No write that was decided on the account's old vacations can then succeed.
+pub fn touch_active(tx: &mut Conn, account: AccountId, now: Time) -> Result<Vec<Touched>> {
+    sql(
+        "UPDATE matches SET revision = revision # $2, check_at = least(check_at, $3)
+         WHERE id = ANY(ARRAY(
+             SELECT id FROM matches WHERE id = ANY(ARRAY(
+                 SELECT match_id FROM seats WHERE account_id = $1 AND status = 'active' AND NOT bots
+             )) AND status = 'active'
+             ORDER BY id FOR NO KEY UPDATE
+         ))
+         RETURNING id, CASE WHEN creator = $1 THEN opponent ELSE creator END",
+    )
+    .bind(account)
+    .bind(Revision::random())
+    .bind(now)
+    .rows(tx)
 }

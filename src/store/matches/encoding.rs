@@ -30,6 +30,8 @@ struct Created<'a> {
     bank_seconds: u32,
     /// The seat that deals first. It is left out when the dealer is drawn from the secret.
     first_dealer: Option<u8>,
+    /// It is left out when it is true.
+    allow_vacation: Option<bool>,
     rated: bool,
     private: bool,
     expires_in: u32,
@@ -60,6 +62,8 @@ struct Played<'a> {
     /// The hashes of the idempotency key and of its request, as 32 hex digits.
     #[serde(borrow)]
     request: Option<Cow<'a, str>>,
+    /// Whether a plan or `auto_play` played the card. It is left out when it is false.
+    automatic: Option<bool>,
 }
 
 /// The data of `resigned` and of `timed_out`.
@@ -156,6 +160,7 @@ fn encode_entry(log: &Log, entry: &Entry) -> (Kind, serde_json::Result<String>) 
                     card: card.name(),
                     bank_ms,
                     request,
+                    automatic: entry.automatic.then_some(true),
                 }),
             )
         }
@@ -184,6 +189,7 @@ fn encode_created(origin: Origin, setup: &Setup) -> Created<'_> {
         turn_seconds,
         bank_seconds,
         first_dealer,
+        allow_vacation,
         rated,
         private,
     } = setup.settings;
@@ -202,6 +208,7 @@ fn encode_created(origin: Origin, setup: &Setup) -> Created<'_> {
         turn_seconds,
         bank_seconds,
         first_dealer: first_dealer.seat().map(Seat::number),
+        allow_vacation: (!allow_vacation).then_some(false),
         rated,
         private,
         expires_in: setup.expires_in,
@@ -270,6 +277,7 @@ fn decode_created(id: MatchId, at: Time, data: &str) -> Result<Log, Fault> {
         turn_seconds: stored.turn_seconds,
         bank_seconds: stored.bank_seconds,
         first_dealer: stored.first_dealer.map(seat).transpose()?.into(),
+        allow_vacation: stored.allow_vacation.unwrap_or(true),
         rated: stored.rated,
         private: stored.private,
     };
@@ -297,6 +305,7 @@ fn decode_entry(
     StoredEvent { at, kind, data }: StoredEvent,
 ) -> Result<Entry, Fault> {
     let mut request = None;
+    let mut automatic = false;
     let event = match kind.parse().map_err(|_| Fault::Newer)? {
         Kind::Played => {
             let stored: Played = serde_json::from_str(data)?;
@@ -308,6 +317,7 @@ fn decode_entry(
                 key: (both >> 64) as i64,
                 request: both as i64,
             });
+            automatic = stored.automatic.unwrap_or(false);
             let bank_spent_ms = stored.bank_ms.unwrap_or(0);
             Event::Played {
                 seat: seat(stored.seat)?,
@@ -346,7 +356,12 @@ fn decode_entry(
         }
         Kind::Created => return Err(Fault::Damaged),
     };
-    Ok(Entry { at, event, request })
+    Ok(Entry {
+        at,
+        event,
+        request,
+        automatic,
+    })
 }
 
 fn seat(number: u8) -> Result<Seat, Fault> {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::encoding;
+use serde_json::Value;
+
+use super::{encoding, plans};
 use crate::{
     model::{Error, InviteCode, Log, MatchId, Metadata, RatingStep, Result, Revision},
-    rules::{BySeat, Time},
+    rules::{BySeat, Time, Vacation},
     store::{Conn, sql::sql, types::row},
 };
 
@@ -24,7 +26,16 @@ impl From<MatchId> for Wanted {
 
 /// `LIMIT 1` stops the planner from turning the lookups by id into a join over the whole table.
 const LOAD: &str = "
-    SELECT wanted.position, m.revision, m.auto_play, m.invite_code, m.rematch_id,
+    SELECT wanted.position, m.revision, m.auto_play, m.creator_plan, m.joiner_plan,
+           m.invite_code, m.rematch_id,
+           CASE WHEN m.status = 'active' AND NOT m.bots AND log.last IS NOT NULL THEN ARRAY(
+               SELECT unnest(ARRAY[started_at, ends_at]) FROM vacations
+               WHERE account_id = m.creator AND ends_at > m.listed_at ORDER BY number
+           ) END,
+           CASE WHEN m.status = 'active' AND NOT m.bots AND log.last IS NOT NULL THEN ARRAY(
+               SELECT unnest(ARRAY[started_at, ends_at]) FROM vacations
+               WHERE account_id = m.opponent AND ends_at > m.listed_at ORDER BY number
+           ) END,
            CASE WHEN m.rated AND m.status = 'finished' AND log.last IS NOT NULL THEN ARRAY(
                SELECT unnest(ARRAY[rating_before, rating_after]) FROM seats
                WHERE match_id = m.id AND rating_after IS NOT NULL ORDER BY seat
@@ -48,8 +59,13 @@ row! {
         position: i64,
         revision: Revision,
         auto_play: Vec<bool>,
+        creator_plan: Option<Value>,
+        joiner_plan: Option<Value>,
         invite_code: Option<String>,
         rematch_id: Option<MatchId>,
+        /// The start and then the end of each vacation.
+        creator_vacations: Option<Vec<Time>>,
+        joiner_vacations: Option<Vec<Time>>,
         /// Seat 0's rating before and after the match, and then seat 1's.
         ratings: Option<Vec<i32>>,
         last_version: Option<i32>,
@@ -94,7 +110,13 @@ fn assemble(id: MatchId, row: LogRow) -> Result<Log> {
 
     let mut log = encoding::decode(id, events)?;
     log.revision = row.revision;
+    let plan = |stored: Option<Value>| {
+        plans::decode(stored.as_ref())
+            .map_err(|_| Error::internal(format_args!("match {id}: a plan is damaged")))
+    };
+    log.vacations = BySeat([row.creator_vacations, row.joiner_vacations].map(vacations));
     log.metadata = Metadata {
+        plans: BySeat([plan(row.creator_plan)?, plan(row.joiner_plan)?]),
         auto_play: BySeat(row.auto_play.try_into().unwrap_or_default()),
         invite_code: row.invite_code.as_deref().map(InviteCode::read),
         rematch_id: row.rematch_id,
@@ -104,4 +126,14 @@ fn assemble(id: MatchId, row: LogRow) -> Result<Log> {
         log.ratings = Some(BySeat([step(before_0, after_0), step(before_1, after_1)]));
     }
     Ok(log)
+}
+
+fn vacations(times: Option<Vec<Time>>) -> Vec<Vacation> {
+    let times = times.unwrap_or_default();
+    times
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[start, end]| Vacation { start, end })
+        .collect()
 }

@@ -8,4 +8,5 @@ mod encoding;
 pub mod lists;
 pub mod load;
 pub mod pairing;
+pub mod plans;
 pub mod request_keys;

@@ -2,6 +2,7 @@
 
 use crate::{
     model::{AccountId, InviteCode, MatchId, Result},
+    rules::Time,
     store::{Conn, sql::sql, types::row},
 };
 
@@ -20,7 +21,7 @@ row! {
 }
 
 /// Finds the open match with these terms whose creator's rating is closest to the caller's, or else
-/// the caller's own.
+/// the caller's own. It passes over players who are on vacation.
 ///
 /// It also takes an advisory lock on the terms, so other quick-match callers with the same terms
 /// wait until this transaction ends.
@@ -29,6 +30,7 @@ pub fn lock_and_find_open(
     terms: &str,
     caller: AccountId,
     except: &[MatchId],
+    now: Time,
 ) -> Result<Option<OpenMatch>> {
     sql("SELECT pg_advisory_xact_lock(hashtext('preference quick match'), hashtext($1))")
         .bind(terms)
@@ -38,6 +40,7 @@ pub fn lock_and_find_open(
          WHERE m.open_terms = $1 AND m.id <> ALL($3) AND NOT EXISTS (
              SELECT FROM blocks WHERE (blocker, blocked) IN ((m.creator, $2), ($2, m.creator))
          )
+         AND (m.creator = $2 OR (SELECT away_until > $4 FROM accounts WHERE id = m.creator) IS NOT TRUE)
          ORDER BY m.creator = $2,
                   abs(s.rating - (SELECT rating FROM standings WHERE account_id = $2)),
                   m.listed_at, m.id
@@ -45,6 +48,6 @@ pub fn lock_and_find_open(
     )
     .bind(terms)
     .bind(caller)
-    .bind(except.to_vec())
+    .bind(except.to_vec()).bind(now)
     .optional(tx)
 }

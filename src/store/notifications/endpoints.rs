@@ -4,7 +4,7 @@ use diesel::prelude::*;
 use uuid::Uuid;
 
 use crate::{
-    model::{AccountId, Destination, Endpoint, Health, Page, Paging, Result},
+    model::{AccountId, Destination, Endpoint, Health, Page, Paging, Provider, PushKeys, Result},
     rules::Time,
     store::{Conn, schema::endpoints, sql::sql},
 };
@@ -18,6 +18,8 @@ pub(super) struct EndpointRow {
     address: String,
     secret: Option<String>,
     is_fid: bool,
+    all_notices: bool,
+    push_keys: Option<Vec<u8>>,
     language: Option<String>,
     created_at: Time,
     enabled: bool,
@@ -31,6 +33,7 @@ impl EndpointRow {
         let common = Self {
             id: endpoint.id,
             account_id: endpoint.account.0,
+            all_notices: endpoint.all_notices,
             created_at: endpoint.created_at,
             enabled: endpoint.health.enabled,
             last_attempt_at: endpoint.health.last_attempt_at,
@@ -61,6 +64,17 @@ impl EndpointRow {
                 language: Some(language.into_str().to_owned()),
                 ..common
             },
+            Destination::Browser {
+                url,
+                keys,
+                language,
+            } => Self {
+                kind: Provider::WebPush.into_str().to_owned(),
+                address: url,
+                push_keys: Some([&keys.public_key[..], &keys.auth].concat()),
+                language: Some(language.into_str().to_owned()),
+                ..common
+            },
         }
     }
 
@@ -72,6 +86,18 @@ impl EndpointRow {
                 format: self.kind.parse().ok()?,
                 secret,
             },
+            None if self.kind == Provider::WebPush.into_str() => {
+                let (public_key, &auth) = self.push_keys.as_ref()?.split_last_chunk()?;
+                let keys = PushKeys {
+                    public_key: public_key.to_vec(),
+                    auth,
+                };
+                Destination::Browser {
+                    url: self.address,
+                    keys,
+                    language: self.language?.parse().ok()?,
+                }
+            }
             None => Destination::Device {
                 provider: self.kind.parse().ok()?,
                 language: self.language?.parse().ok()?,
@@ -89,6 +115,7 @@ impl EndpointRow {
             id: self.id,
             account: AccountId(self.account_id),
             destination,
+            all_notices: self.all_notices,
             created_at: self.created_at,
             health,
         })
@@ -157,6 +184,8 @@ pub fn put_device(tx: &mut Conn, login: Uuid, device: Endpoint) -> Result<()> {
         endpoints::kind.eq(&row.kind),
         endpoints::address.eq(&row.address),
         endpoints::is_fid.eq(row.is_fid),
+        endpoints::all_notices.eq(row.all_notices),
+        endpoints::push_keys.eq(&row.push_keys),
         endpoints::language.eq(&row.language),
     );
     let insert =
@@ -167,6 +196,13 @@ pub fn put_device(tx: &mut Conn, login: Uuid, device: Endpoint) -> Result<()> {
         .set(changes)
         .execute(&mut tx.pg)?;
     Ok(())
+}
+
+/// The devices of these logins.
+pub fn devices(conn: &mut Conn, logins: &[Uuid]) -> Result<Vec<Endpoint>> {
+    let query = endpoints::table.filter(endpoints::login_id.eq_any(logins));
+    let rows = query.select(EndpointRow::as_select()).load(&mut conn.pg)?;
+    Ok(rows.into_iter().filter_map(EndpointRow::read).collect())
 }
 
 pub fn delete_device(conn: &mut Conn, login: Uuid) -> Result<()> {

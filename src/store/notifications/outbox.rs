@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::endpoints::EndpointRow;
 use crate::{
-    model::{Destination, Endpoint, MatchId, NewNotice, NoticeKind, Result},
+    model::{AccountId, Endpoint, MatchId, NewNotice, NoticeKind, Result},
     rules::Time,
     store::{
         Conn,
@@ -25,20 +25,24 @@ pub fn push(tx: &mut Conn, notices: &[NewNotice]) -> Result<()> {
     let insert = sql(
         "INSERT INTO outbox (endpoint_id, kind, match_id, version, created_at, due_at)
          SELECT endpoint.id, kind, match_id, version, at, at
-         FROM unnest($1, $2, $3, $4, $5) AS notice (recipient, kind, match_id, version, at)
+         FROM unnest($1, $2, $3, $4, $5, $6)
+             AS notice (recipient, kind, needs_opt_in, match_id, version, at)
          CROSS JOIN LATERAL (
-             SELECT id FROM endpoints WHERE account_id = recipient AND enabled OFFSET 0
+             SELECT id FROM endpoints
+             WHERE account_id = recipient AND enabled AND (all_notices OR NOT needs_opt_in) OFFSET 0
          ) AS endpoint",
     );
     bind_notices(insert, notices).run(tx)?;
     Ok(())
 }
 
-/// Binds five arrays: the notices' recipients, kinds, matches, versions and times.
+/// Binds six arrays: the notices' recipients, kinds, needs for an opt-in, matches, versions and
+/// times.
 pub(in crate::store) fn bind_notices<'a>(statement: Sql<'a>, notices: &'a [NewNotice]) -> Sql<'a> {
     statement
         .column(notices, |notice| notice.recipient)
         .column(notices, |notice| notice.kind.into_str())
+        .column(notices, |notice| notice.kind.needs_opt_in())
         .column(notices, |notice| notice.match_id)
         .column(notices, |notice| notice.version as i32)
         .column(notices, |notice| notice.at)
@@ -87,6 +91,7 @@ pub struct Queued {
     pub match_id: Option<MatchId>,
     pub version: u32,
     pub created_at: Time,
+    pub due_at: Time,
     pub attempts: u32,
     /// Whether the match has had further events since the notice was queued.
     pub is_overtaken: bool,
@@ -108,6 +113,7 @@ row! {
         match_id: Option<MatchId>,
         version: i32,
         created_at: Time,
+        due_at: Time,
         attempts: i32,
         is_overtaken: bool,
     }
@@ -135,7 +141,7 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
 
     let rows: Vec<QueuedRow> = sql(
         "SELECT leased.position, o.id, o.kind, o.match_id, o.version, o.created_at,
-                o.attempts,
+                o.due_at, o.attempts,
                 o.version IS DISTINCT FROM (SELECT version FROM matches WHERE id = o.match_id)
          FROM unnest($1) WITH ORDINALITY AS leased (id, position) CROSS JOIN LATERAL (
              SELECT * FROM outbox WHERE endpoint_id = leased.id AND due_at <= $2
@@ -162,6 +168,7 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
             match_id: row.match_id,
             version: row.version as u32,
             created_at: row.created_at,
+            due_at: row.due_at,
             attempts: row.attempts as u32,
             is_overtaken: row.is_overtaken,
         });
@@ -174,6 +181,8 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
 pub struct Report {
     /// The notices that were delivered or given up.
     pub done: Vec<Uuid>,
+    /// The notices that wait for the end of quiet hours, and when that is.
+    pub held: Vec<(Uuid, Time)>,
     /// The notice that failed, and when to try it again.
     pub retry: Option<(Uuid, Time)>,
     /// The receiver asked to get nothing before this time.
@@ -193,17 +202,18 @@ pub fn release(
         destination,
         ..
     } = endpoint;
-    if let Destination::Device { token, .. } = destination
-        && !health.enabled
-    {
+    if destination.push().is_some() && !health.enabled {
         // The token is compared too, since the login may have registered a new one meanwhile.
         let query = "DELETE FROM endpoints WHERE id = $1 AND address = $2";
-        sql(query).bind(id).bind(token).run(conn)?;
+        sql(query).bind(id).bind(destination.address()).run(conn)?;
     }
     sql("WITH done AS (
              DELETE FROM outbox WHERE id = ANY($1)
          ), retried AS (
              UPDATE outbox SET due_at = $3, attempts = attempts + 1 WHERE id = $2
+         ), held AS (
+             UPDATE outbox SET due_at = held.until FROM unnest($11, $12) AS held (id, until)
+             WHERE outbox.id = held.id
          )
          UPDATE endpoints
          SET busy_until = $6, enabled = $7 OR login_id IS NOT NULL, last_attempt_at = $8,
@@ -219,6 +229,21 @@ pub fn release(
     .bind(health.last_attempt_at)
     .bind(health.last_error)
     .bind(health.failing_since)
+    .column(&report.held, |&(id, _)| id)
+    .column(&report.held, |&(_, until)| until)
     .run(conn)?;
+    Ok(())
+}
+
+/// Makes an account's pushes that wait for the end of quiet hours due now, so that new settings are
+/// applied to them.
+pub fn release_held(tx: &mut Conn, account: AccountId, now: Time) -> Result<()> {
+    sql(
+        "UPDATE outbox SET due_at = $2 WHERE attempts = 0 AND due_at > $2
+         AND endpoint_id = ANY(ARRAY(SELECT id FROM endpoints WHERE account_id = $1))",
+    )
+    .bind(account)
+    .bind(now)
+    .run(tx)?;
     Ok(())
 }

@@ -105,12 +105,11 @@ row! {
 }
 
 pub fn server_stats(conn: &mut Conn) -> Result<ServerStats> {
-    let row: ServerStatsRow = sql(
-        "SELECT (SELECT count(*) FROM accounts WHERE kind <> 'bot' AND status <> 'erased'),
+    let row: ServerStatsRow = sql("SELECT (SELECT count(*) FROM accounts
+                 WHERE kind <> 'bot' AND status <> 'erased' AND NOT abandoned),
                 (SELECT count(*) FROM matches WHERE status = 'active' AND NOT private),
                 matches, hands, sweeps
-         FROM server_totals",
-    )
+         FROM server_totals")
     .row(conn)?;
     Ok(ServerStats {
         players: row.players,

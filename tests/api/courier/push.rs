@@ -41,7 +41,7 @@ fn credentials_used(pushes: &[Push]) -> usize {
 #[test]
 fn every_provider_takes_a_push_that_replaces_the_last_of_its_match() {
     let (providers, sender) = start();
-    for &provider in Provider::VARIANTS {
+    for provider in [Provider::Fcm, Provider::Apns, Provider::ApnsSandbox] {
         assert_eq!(
             sender.send(&device(provider), &your_turn("minh_1")),
             DELIVERED

@@ -62,7 +62,9 @@ fn a_notice_is_json_with_no_nulls_and_whole_seconds() {
         kind: NoticeKind::Ended,
         ..your_turn("")
     };
-    let about = expired.about.as_mut().unwrap();
+    let About::Match(about) = &mut expired.about else {
+        unreachable!()
+    };
     (about.opponent, about.deadline) = (None, None);
     about.result = Some(Ending {
         reason: Reason::Expired,

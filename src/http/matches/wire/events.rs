@@ -29,6 +29,8 @@ pub struct Event {
     deals: Option<Vec<Deal>>,
     /// Of `played`.
     card: Option<&'static str>,
+    /// Of `played`, once the match has finished: `true` if a plan or `auto_play` played the card.
+    automatic: Option<bool>,
     /// Of a trick's second card.
     trick_winner: Option<u8>,
     /// Of a hand's last card, by seat.
@@ -56,6 +58,7 @@ impl From<EventView> for Event {
             dealer: None,
             deals: None,
             card: None,
+            automatic: event.automatic.then_some(true),
             trick_winner: None,
             points: None,
             result: event.result.map(MatchResult::from),

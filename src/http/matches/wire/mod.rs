@@ -2,4 +2,5 @@
 
 pub mod events;
 pub mod offers;
+pub mod plans;
 pub mod state;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::{
-    http::input::{Dealer, EntropyText, PlayerName, Within},
+    http::input::{Dealer, DiscardRule, EntropyText, FollowRule, PlayerName, Within},
     model::{self, Error, Offer, Result},
     rules::{FirstDealer, Length, Settings},
 };
@@ -27,15 +27,25 @@ macro_rules! with_preferences {
             /// The caller's part of the shuffle. Send fresh random text after noting the
             /// commitment.
             entropy: Option<EntropyText>,
-            /// Play a card for the caller when it is the only legal one. Off by default, since a
-            /// reply that comes at once tells the opponent that there was no choice.
+            /// Play a card for the caller when it is the only legal one. A reply that comes at
+            /// once tells the opponent that there was no choice. By default as in
+            /// `/v1/me/settings`, which starts with it off.
             auto_play: Option<bool>,
+            /// The `follow` of the caller's plan. By default as in `/v1/me/settings`.
+            follow: Option<FollowRule>,
+            /// The `discard` of the caller's plan. By default as in `/v1/me/settings`.
+            discard: Option<DiscardRule>,
         }
 
         impl $name {
             pub fn preferences(&self) -> model::Preferences {
                 let entropy = self.entropy.as_ref().map(|entropy| entropy.0.clone()).unwrap_or_default();
-                model::Preferences { entropy, auto_play: self.auto_play.unwrap_or(false) }
+                model::Preferences {
+                    entropy,
+                    auto_play: self.auto_play,
+                    follow: self.follow.as_ref().map(|rule| rule.0),
+                    discard: self.discard.as_ref().map(|rule| rule.0),
+                }
             }
         }
     };
@@ -60,6 +70,9 @@ macro_rules! with_settings {
             turn_seconds: Option<TurnSeconds>,
             /// Each player's reserve, spent when a move takes longer. Needs a clock.
             bank_seconds: Option<BankSeconds>,
+            /// Whether a player's vacation stops their clock, which it does only with
+            /// `turn_seconds` of an hour or more. By default it does.
+            allow_vacation: Option<bool>,
             /// By default `random`.
             first_dealer: Option<Dealer>,
             /// Seconds that the match waits for an opponent. By default one turn, but at least 2
@@ -75,6 +88,7 @@ macro_rules! with_settings {
                     turn_seconds: turn_seconds(self.turn_seconds)?,
                     bank_seconds: self.bank_seconds.map_or(0, Within::get),
                     first_dealer: self.first_dealer.as_ref().map_or(FirstDealer::Random, |dealer| dealer.0),
+                    allow_vacation: self.allow_vacation.unwrap_or(true),
                     rated: self.rated.unwrap_or(false),
                     private: false,
                 };
@@ -96,7 +110,8 @@ with_preferences!(
 );
 
 with_settings!(
-    /// Two callers are paired when all but `expires_in`, `entropy` and `auto_play` are equal.
+    /// Two callers are paired when all but `expires_in`, `entropy`, `auto_play`, `follow` and
+    /// `discard` are equal.
     QuickMatch {}
 );
 

@@ -6,6 +6,7 @@ use serde_with::skip_serializing_none;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::plans::Plan;
 use crate::{
     app::App,
     config::Config,
@@ -71,6 +72,7 @@ struct Settings {
     bank_seconds: u32,
     /// `random`, `creator` or `opponent`.
     first_dealer: &'static str,
+    allow_vacation: bool,
     rated: bool,
     private: bool,
 }
@@ -90,6 +92,10 @@ struct MatchPlayer {
     score: i16,
     /// As of the start of the current turn.
     bank_seconds_left: u32,
+    /// While the match is open and the player is on vacation: when that ends. It stops their clock
+    /// only if `settings` has `allow_vacation` and `turn_seconds` of an hour or more, and no bot
+    /// plays.
+    away_until: Option<Timestamp>,
     /// Once finished: `win`, `loss` or `draw`.
     outcome: Option<&'static str>,
     /// Once a rated match has finished, and as of that moment.
@@ -101,8 +107,9 @@ struct MatchPlayer {
 #[derive(Serialize, ToSchema)]
 struct Turn {
     seat: u8,
-    /// The match is lost after this. It includes the bank, and an outage of the server moves it
-    /// later with no new `version`. Count down from the answer's `Date` header.
+    /// The match is lost after this. It includes the bank, and assumes that a vacation runs to its
+    /// end. An outage of the server or a change to a vacation moves it with no new `version`. Count
+    /// down from the answer's `Date` header.
     deadline: Option<Timestamp>,
 }
 
@@ -144,6 +151,7 @@ struct You {
     /// Empty when it is not the caller's turn.
     legal_cards: Vec<&'static str>,
     auto_play: bool,
+    plan: Plan,
 }
 
 #[skip_serializing_none]
@@ -220,11 +228,12 @@ impl From<&MatchView> for Match {
                 .iter()
                 .map(CompletedHand::from)
                 .collect(),
-            you: view.you().map(|(you, auto_play)| You {
-                seat: you.seat.number(),
-                cards: names(you.cards),
-                legal_cards: names(you.legal_cards()),
-                auto_play,
+            you: view.you().map(|you| You {
+                seat: you.view.seat.number(),
+                cards: names(you.view.cards),
+                legal_cards: names(you.view.legal_cards()),
+                auto_play: you.auto_play,
+                plan: you.plan.into(),
             }),
             fairness: Fairness {
                 scheme: SCHEME,
@@ -261,6 +270,7 @@ fn players(view: &MatchView) -> Vec<MatchPlayer> {
         rating: player.rating.rounded(),
         score: scores[seat],
         bank_seconds_left: public.bank_left_ms[seat] / 1000,
+        away_until: view.away_until(seat).map(Timestamp),
         outcome: Outcome::of(public, seat).map(<&str>::from),
         rating_before: ratings.map(|ratings| ratings[seat].before),
         rating_after: ratings.map(|ratings| ratings[seat].after),
@@ -275,6 +285,7 @@ impl From<rules::Settings> for Settings {
             turn_seconds,
             bank_seconds,
             first_dealer,
+            allow_vacation,
             rated,
             private,
         } = settings;
@@ -288,6 +299,7 @@ impl From<rules::Settings> for Settings {
             turn_seconds,
             bank_seconds,
             first_dealer: first_dealer.into_str(),
+            allow_vacation,
             rated,
             private,
         }

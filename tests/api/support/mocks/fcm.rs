@@ -81,7 +81,9 @@ pub fn send(state: &mut State, request: Request) -> Result<Answer, Answer> {
             is_fid,
             title: text(&message["notification"]["title"]),
             body: text(&message["notification"]["body"]),
-            badge: android["notification_count"].as_u64().unwrap_or_default(),
+            badge: message["apns"]["payload"]["aps"]["badge"]
+                .as_u64()
+                .unwrap_or_default(),
             collapse_key: text(&android["tag"]),
             data: message["data"].clone(),
             request,
@@ -102,12 +104,9 @@ fn is_valid(body: &Value) -> bool {
         ),
         (&message["notification"], "title body image"),
         (android, "collapse_key priority ttl data notification"),
-        (
-            &android["notification"],
-            "title body tag sound channel_id notification_count",
-        ),
+        (&android["notification"], "title body tag sound channel_id"),
         (apns, "headers payload"),
-        (webpush, "headers data notification"),
+        (webpush, "headers data notification fcm_options"),
     ];
     let is_reserved = |key: &str| {
         ["from", "message_type"].contains(&key)

@@ -1,0 +1,79 @@
+//! VAPID (RFC 8292): how this server identifies itself to browsers' push services.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use chrono::TimeDelta;
+use jsonwebtoken::{Algorithm, EncodingKey, Header};
+use serde_json::json;
+use url::Url;
+use web_push_native::p256::{
+    SecretKey, elliptic_curve::sec1::ToEncodedPoint, pkcs8::EncodePrivateKey,
+};
+
+use crate::{config::Config, model::random_secret, rules::Time};
+
+/// Push services refuse a token that lasts over a day.
+const TOKEN_LIFETIME: TimeDelta = TimeDelta::hours(12);
+
+/// Apple and Mozilla refuse a token without a subject, so this stands in until the operator sets a
+/// contact or an `https` public URL.
+const PLACEHOLDER_SUBJECT: &str = "mailto:preference@example.com";
+
+pub struct Vapid {
+    signing_key: EncodingKey,
+    /// In base64url, as a browser takes it. Each subscription is bound to this key for life.
+    pub public_key: String,
+    subject: String,
+}
+
+impl Vapid {
+    /// A new private key, in the form that [`Vapid::new`] takes.
+    pub fn generate_key() -> [u8; 32] {
+        // About one in four billion random values is not a valid key.
+        loop {
+            let key = random_secret();
+            if SecretKey::from_slice(&key).is_ok() {
+                return key;
+            }
+        }
+    }
+
+    pub fn new(private_key: &[u8], config: &Config) -> anyhow::Result<Self> {
+        let key = SecretKey::from_slice(private_key)?;
+        Ok(Self {
+            signing_key: EncodingKey::from_ec_der(key.to_pkcs8_der()?.as_bytes()),
+            public_key: URL_SAFE_NO_PAD.encode(key.public_key().to_encoded_point(false)),
+            subject: subject(config),
+        })
+    }
+
+    /// The `Authorization` header for a push to this endpoint.
+    pub fn authorization(&self, endpoint: &Url, now: Time) -> Option<String> {
+        let claims = json!({
+            "aud": endpoint.origin().ascii_serialization(),
+            "exp": (now + TOKEN_LIFETIME).timestamp(),
+            "sub": self.subject,
+        });
+        let token =
+            jsonwebtoken::encode(&Header::new(Algorithm::ES256), &claims, &self.signing_key)
+                .ok()?;
+        Some(format!("vapid t={token}, k={}", self.public_key))
+    }
+}
+
+/// Who a push service can contact. Apple wants a `mailto:` or an `https` URL, and not on localhost.
+fn subject(config: &Config) -> String {
+    let as_url = |contact: &str| {
+        Url::parse(contact)
+            .or_else(|_| Url::parse(&format!("mailto:{contact}")))
+            .ok()
+    };
+    let is_accepted = |url: &Url| {
+        url.scheme() == "mailto"
+            || url.scheme() == "https" && url.domain().is_some_and(|host| host != "localhost")
+    };
+    let given = config.contact.iter().chain(&config.public_url);
+    given
+        .filter_map(|text| as_url(text))
+        .find(is_accepted)
+        .map_or(PLACEHOLDER_SUBJECT.to_owned(), String::from)
+}

@@ -1,0 +1,51 @@
+//! What a client needs to know about this server before anybody signs in.
+
+use actix_web::{
+    get,
+    web::{Data, Json},
+};
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+use strum::VariantArray;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::{
+    app::App,
+    model::{Provider, Result, Visitor},
+};
+
+pub fn add(routes: &mut ServiceConfig) {
+    routes.service(get_server);
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, ToSchema)]
+struct ServerInfo {
+    /// The release that this node runs.
+    version: &'static str,
+    /// `open`, `no-guests` or `closed`.
+    registration: &'static str,
+    /// The values of `provider` that `PUT /v1/me/device` takes.
+    push_providers: Vec<&'static str>,
+    /// The `applicationServerKey` for a browser's `pushManager.subscribe`, in base64url.
+    web_push_key: Option<String>,
+}
+
+/// Describe this server
+#[utoipa::path(
+    tag = "Health", security((), ("bearer" = [])),
+    responses((status = 200, body = ServerInfo, description = "What it offers")),
+)]
+#[get("/v1/server")]
+async fn get_server(app: Data<App>, _: Visitor) -> Result<Json<ServerInfo>> {
+    let providers = Provider::VARIANTS
+        .iter()
+        .filter(|&&provider| app.courier.supports(provider));
+    Ok(Json(ServerInfo {
+        version: env!("CARGO_PKG_VERSION"),
+        registration: app.config.registration.into(),
+        push_providers: providers.map(Provider::into_str).collect(),
+        web_push_key: app.courier.web_push_key().map(str::to_owned),
+    }))
+}

@@ -1,0 +1,133 @@
+//! Vacation, which stops a player's clocks in slow matches.
+//!
+//! A vacation is a fact about an account, and no event in any match. Changing it gives the
+//! account's active matches new revisions in the same transaction, so a timeout that was decided
+//! without it fails its compare-and-swap.
+
+use chrono::{SubsecRound, TimeDelta};
+
+use crate::{
+    app::App,
+    model::{
+        Account, AccountId, AccountKind, Denial, Error, Job, JobKind, Limit, NewNotice, NoticeKind,
+        Result, VacationHistory, VacationStatus,
+    },
+    rules::Time,
+    service::format,
+    store::{
+        Conn,
+        accounts::{self, vacations},
+        jobs,
+        matches::clocks,
+        notifications::outbox,
+    },
+};
+
+/// How long before its end a player is told that their vacation is ending.
+const WARNING: TimeDelta = TimeDelta::days(1);
+
+pub async fn get(app: &App, account: AccountId) -> Result<VacationStatus> {
+    let history = app.db.run(move |conn| {
+        let stored = accounts::find(conn, account)?.ok_or(Error::Unauthenticated)?;
+        history(conn, &stored.account)
+    });
+    Ok(history.await?.status(app.clock.now()))
+}
+
+/// Starts a vacation, or changes the end of the current one.
+pub async fn set(app: &App, account: AccountId, until: Time) -> Result<VacationStatus> {
+    format::require_current(app).await?;
+    change(app, account, Some(until.trunc_subsecs(0))).await
+}
+
+/// Ends the current vacation now, if there is one.
+pub async fn end(app: &App, account: AccountId) -> Result<VacationStatus> {
+    change(app, account, None).await
+}
+
+async fn change(app: &App, account: AccountId, until: Option<Time>) -> Result<VacationStatus> {
+    let clock = app.clock.clone();
+    let changed = app.db.transaction(move |tx| {
+        let owner = accounts::lock_one(tx, account)?.account;
+        owner.status.require_active()?;
+        let mut history = history(tx, &owner)?;
+        let touched = clocks::touch_active(tx, account, clock.now())?;
+        // The time is read under the matches' locks. A timeout that has already been committed is
+        // therefore earlier.
+        let now = clock.now();
+        match until {
+            Some(until) => plan(&mut history, now, until)?,
+            None if history.current(now).is_some() => history.set_end(now, now),
+            None => return Ok((history.status(now), touched)),
+        }
+        vacations::put_latest(tx, account, &history.vacations)?;
+        match until {
+            Some(until) if until - WARNING > now => {
+                jobs::schedule(tx, JobKind::VacationEnding, account.0, until - WARNING)?
+            }
+            _ => jobs::cancel(tx, JobKind::VacationEnding, account.0)?,
+        }
+        Ok((history.status(now), touched))
+    });
+    let (status, touched) = changed.await?;
+
+    app.players.invalidate(account);
+    let topics = touched
+        .iter()
+        .flat_map(|touched| [touched.id.0, touched.opponent.0]);
+    app.pubsub.publish(topics.chain([account.0]));
+    Ok(status)
+}
+
+/// Makes the vacation in `history` last until a time, if the account can afford that.
+fn plan(history: &mut VacationHistory, now: Time, until: Time) -> Result<()> {
+    if until <= now {
+        return Err(Error::invalid(
+            "until",
+            "give a time in the future, or DELETE /v1/me/vacation to end it now",
+        ));
+    }
+    let left_before = history.left(now);
+    history.set_end(now, until);
+    if history.left(now) < TimeDelta::zero() {
+        let days = left_before.num_days();
+        let hours = left_before.num_hours() % 24;
+        let advice = format!(
+            "That needs more vacation than the {days} d {hours} h that you have left. Choose an earlier end. \
+             A vacation costs at least a day."
+        );
+        return Err(Error::LimitReached(Limit::Vacation, advice.into()));
+    }
+    Ok(())
+}
+
+fn history(conn: &mut Conn, account: &Account) -> Result<VacationHistory> {
+    if account.kind == AccountKind::Guest {
+        return Err(Error::Forbidden(
+            Denial::Guest,
+            "A guest has no vacation. POST /v1/me/upgrade keeps the account.",
+        ));
+    }
+    Ok(VacationHistory {
+        account_created_at: account.created_at,
+        vacations: vacations::list(conn, account.id, Time::UNIX_EPOCH)?,
+    })
+}
+
+/// The job that queues the notice `vacation.ending`. It deletes itself in the same transaction, so
+/// the notice is queued once.
+pub(in crate::service) async fn announce_end(app: &App, job: Job) -> Result<()> {
+    let notice = NewNotice::of_account(
+        AccountId(job.subject),
+        NoticeKind::VacationEnding,
+        app.clock.now(),
+    );
+    app.db
+        .transaction(move |tx| {
+            if jobs::finish(tx, job)? {
+                outbox::push(tx, &[notice])?;
+            }
+            Ok(())
+        })
+        .await
+}

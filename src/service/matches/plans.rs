@@ -1,0 +1,66 @@
+//! What a player has the server play for them: a plan, and `auto_play`.
+//!
+//! Both take effect from the player's next turn on, because automatic cards follow only a new
+//! event. Changing them adds no event, so the opponent cannot tell.
+
+use super::{
+    apply::{Options, apply},
+    read::view,
+};
+use crate::{
+    app::App,
+    model::{AccountId, MatchId, MatchView, Plan, Preferences, Result, SeatChoices},
+    rules::Refusal,
+    service::{accounts::settings, format},
+};
+
+/// Replaces the caller's plan.
+pub async fn set_plan(app: &App, caller: AccountId, id: MatchId, plan: Plan) -> Result<MatchView> {
+    if !plan.is_empty() {
+        format::require_current(app).await?;
+    }
+    let changed = apply(app, id, Options::by(caller, None), |draft| {
+        let log = draft.log();
+        let seat = log.require_seat(caller)?;
+        let own = log.state().view(seat);
+        if let Some(hand) = &plan.hand {
+            hand.check(own)?;
+        }
+        if log.public().ending.is_some() && !plan.is_empty() {
+            return Err(Refusal::NotActive.into());
+        }
+        draft.metadata_mut().plans[seat] = plan.remaining(own);
+        Ok(())
+    });
+    view(app, changed.await?, Some(caller)).await
+}
+
+pub async fn set_auto_play(
+    app: &App,
+    caller: AccountId,
+    id: MatchId,
+    auto_play: Option<bool>,
+) -> Result<MatchView> {
+    let changed = apply(app, id, Options::by(caller, None), |draft| {
+        let seat = draft.log().require_seat(caller)?;
+        if let Some(auto_play) = auto_play {
+            draft.metadata_mut().auto_play[seat] = auto_play;
+        }
+        Ok(())
+    });
+    view(app, changed.await?, Some(caller)).await
+}
+
+/// What a player's new seat starts with: what their request asks for, and otherwise their account's
+/// settings.
+pub(in crate::service) async fn choices(
+    app: &App,
+    account: AccountId,
+    preferences: &Preferences,
+) -> Result<SeatChoices> {
+    let choices = preferences.or(&settings::get(app, account).await?);
+    if !choices.plan.is_empty() {
+        format::require_current(app).await?;
+    }
+    Ok(choices)
+}

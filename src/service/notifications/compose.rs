@@ -1,0 +1,124 @@
+//! Turns a queued notice into one that can be sent, from the state at the time of delivery.
+
+use crate::{
+    app::App,
+    model::{
+        About, AccountId, AccountSettings, Endpoint, Error, MatchDetails, MatchId, Notice,
+        NoticeKind, Result,
+    },
+    rules::Time,
+    store::{matches::lists, notifications::outbox::Queued},
+};
+
+/// What to do with a queued notice.
+pub enum Verdict {
+    Send(Notice),
+    /// Keep it until the recipient's quiet hours end.
+    Hold(Time),
+    /// It is out of date, or not wanted.
+    Discard,
+}
+
+/// `settings` are the recipient's if the endpoint is a device. A webhook gets every notice at once.
+pub async fn compose(
+    app: &App,
+    endpoint: &Endpoint,
+    settings: Option<&AccountSettings>,
+    queued: &Queued,
+) -> Result<Verdict> {
+    let account = endpoint.account;
+    let kind = queued.kind;
+    let is_muted = settings.is_some_and(|settings| settings.muted.contains(&kind));
+    let is_disabled = !endpoint.health.enabled && kind != NoticeKind::Ping;
+    if is_muted || is_disabled || queued.is_overtaken && lapses(queued) {
+        return Ok(Verdict::Discard);
+    }
+
+    let about = match queued.match_id {
+        Some(id) => about_match(app, account, id, queued).await?,
+        None if kind == NoticeKind::VacationEnding => about_vacation(app, account).await?,
+        None => Some(About::Nothing),
+    };
+    let Some(about) = about else {
+        return Ok(Verdict::Discard);
+    };
+
+    let mut badge = 0;
+    if let Some(settings) = settings {
+        // In `match.started`, the deadline is the opponent's.
+        let own_deadline = if kind == NoticeKind::Started {
+            None
+        } else {
+            about.deadline()
+        };
+        if let Some(until) = settings.hold_push_until(app.clock.now(), own_deadline) {
+            return Ok(Verdict::Hold(until));
+        }
+        badge = app
+            .outbox_db
+            .run(move |conn| lists::awaiting_card(conn, account))
+            .await?
+            .len() as u32;
+    }
+    Ok(Verdict::Send(Notice {
+        id: queued.id,
+        kind,
+        timestamp: queued.created_at,
+        about,
+        badge,
+    }))
+}
+
+/// Whether a notice is discarded once its match has had another event.
+fn lapses(queued: &Queued) -> bool {
+    let was_held = queued.attempts == 0 && queued.due_at > queued.created_at;
+    match queued.kind {
+        NoticeKind::YourTurn | NoticeKind::Reminder => true,
+        NoticeKind::Challenged | NoticeKind::Started => was_held,
+        _ => false,
+    }
+}
+
+async fn about_match(
+    app: &App,
+    recipient: AccountId,
+    id: MatchId,
+    queued: &Queued,
+) -> Result<Option<About>> {
+    let log = app.logs.load(id).await?;
+    let seat = log.side_of(recipient).ok_or(Error::NotAPlayer)?;
+    let clock = app.heartbeat.peek_clock();
+    let is_current = log.version() == queued.version;
+    if !is_current && lapses(queued)
+        || queued.kind == NoticeKind::Reminder && log.is_paused_for(seat, clock.now)
+    {
+        return Ok(None);
+    }
+    let opponent = app
+        .players
+        .get(log.accounts().filter(|&other| other != recipient))
+        .await?
+        .pop();
+    let mut details = MatchDetails {
+        match_id: id,
+        version: queued.version,
+        seat,
+        opponent: opponent.map(|player| (player.id, player.username.clone())),
+        deadline: None,
+        url: app.config.link(&format!("/match/{id}")),
+        result: None,
+    };
+    if is_current {
+        details.deadline = log.deadline(&clock.outages);
+        details.result = log.public().ending;
+    }
+    Ok(Some(About::Match(details)))
+}
+
+async fn about_vacation(app: &App, recipient: AccountId) -> Result<Option<About>> {
+    let until = app.players.load(recipient).await?.away_until;
+    Ok(until.map(|until| About::Vacation {
+        until,
+        url: app.config.link("/vacation"),
+    }))
+}

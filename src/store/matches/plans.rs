@@ -1,0 +1,102 @@
+//! The stored form of plans, in the columns `creator_plan` and `joiner_plan`.
+
+use std::{error::Error, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_with::skip_serializing_none;
+
+use crate::{
+    model::{self, AccountId, HandPlan, Plan, Reply, Revision},
+    rules::Card,
+    store::{Conn, sql::sql},
+};
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+struct StoredPlan<'a> {
+    follow: &'a str,
+    discard: &'a str,
+    #[serde(borrow)]
+    hand: Option<StoredHandPlan<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredHandPlan<'a> {
+    number: u8,
+    /// Each is the led card, and the card to play.
+    #[serde(borrow)]
+    replies: Vec<[&'a str; 2]>,
+    discards: Vec<&'a str>,
+    leads: Vec<&'a str>,
+}
+
+/// An empty plan is stored as null.
+pub(super) fn encode(plan: &Plan) -> Option<Value> {
+    if plan.is_empty() {
+        return None;
+    }
+    let names = |cards: &[Card]| cards.iter().map(|card| card.name()).collect();
+    let hand = plan.hand.as_ref().map(|hand| StoredHandPlan {
+        number: hand.number,
+        replies: hand
+            .replies
+            .iter()
+            .map(|reply| [reply.led.name(), reply.card.name()])
+            .collect(),
+        discards: names(&hand.discards),
+        leads: names(&hand.leads),
+    });
+    Some(serde_json::json!(StoredPlan {
+        follow: plan.follow.into_str(),
+        discard: plan.discard.into_str(),
+        hand
+    }))
+}
+
+/// The error may quote a hidden card, so it must not be logged.
+pub(super) fn decode(stored: Option<&Value>) -> Result<Plan, Box<dyn Error>> {
+    let Some(stored) = stored else {
+        return Ok(Plan::default());
+    };
+    let stored = StoredPlan::deserialize(stored)?;
+    let mut plan = Plan {
+        follow: stored.follow.parse()?,
+        discard: stored.discard.parse()?,
+        hand: None,
+    };
+    if let Some(hand) = stored.hand {
+        let cards = |names: Vec<&str>| names.into_iter().map(str::parse).collect::<Result<_, _>>();
+        let mut replies = Vec::new();
+        for [led, card] in hand.replies {
+            replies.push(Reply {
+                led: led.parse()?,
+                card: card.parse()?,
+            });
+        }
+        plan.hand = Some(Arc::new(HandPlan {
+            number: hand.number,
+            replies,
+            discards: cards(hand.discards)?,
+            leads: cards(hand.leads)?,
+        }));
+    }
+    Ok(plan)
+}
+
+/// Deletes an account's plans from up to 1,000 of its matches, and returns from how many.
+pub fn delete_some(conn: &mut Conn, account: AccountId) -> model::Result<usize> {
+    sql("UPDATE matches
+         SET creator_plan = CASE WHEN creator <> $1 THEN creator_plan END,
+             joiner_plan = CASE WHEN creator = $1 THEN joiner_plan END,
+             revision = revision # $2
+         WHERE id = ANY(ARRAY(
+             SELECT m.id FROM seats s JOIN matches m ON m.id = s.match_id
+             WHERE s.account_id = $1
+               AND CASE WHEN s.seat = 0 THEN creator_plan ELSE joiner_plan END IS NOT NULL
+             LIMIT 1000
+         ))")
+    .bind(account)
+    .bind(Revision::random())
+    .run(conn)
+}
