@@ -10,13 +10,13 @@ bootstrap:
   dcs:
     # A commit waits for a standby, and only that standby may take over.
     synchronous_mode: true
-    # With no standby, commits wait rather than go on alone. That is why it takes three machines.
+    # With no standby, commits wait instead of going unreplicated. Three machines are needed so that one can fail.
     synchronous_mode_strict: true
     # A dead primary is replaced after about `ttl` seconds.
     ttl: 20
     loop_wait: 2
     retry_timeout: 5
-    # A primary that crashed is replaced. Started again, it would show commits that no standby has.
+    # A primary that crashed is replaced, and not restarted. After a restart it would show commits that no standby has.
     master_start_timeout: 0
     postgresql:
       use_pg_rewind: true
@@ -34,12 +34,12 @@ postgresql:
       username: replicator
   parameters:
     unix_socket_directories: ""
-    # Nor may Postgres start itself again when one of its processes dies.
+    # For the same reason, Postgres must not restart itself when one of its processes dies.
     restart_after_crash: "off"
   pg_hba:
     - host all all samenet scram-sha-256
     - host replication replicator samenet scram-sha-256
 
-# Untried. On real machines, `required` reboots a primary that has frozen, and so breaks its connections.
+# On real machines, `mode: required` reboots a primary that has frozen, which breaks its connections. This was not tried.
 watchdog:
   mode: "off"

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Waits for its turn in any of an account's matches and plays, until it is stopped.
 
-It needs the standard library alone. The token is a personal one, from POST /v1/me/tokens:
+It needs only the standard library. The token is a personal one, from POST /v1/me/tokens:
 
     PREFERENCE_URL=http://localhost:8080 PREFERENCE_TOKEN=... examples/player.py
 """
@@ -24,7 +24,7 @@ def rank(card: str) -> int:
 
 
 def choose(legal: list[str], led: str | None) -> str:
-    """Leads the highest card. Answers with the cheapest that wins, or else the lowest."""
+    """Leads the highest card. Replies with the lowest card that wins, or else the lowest."""
     if led is None:
         return max(legal, key=rank)
     winners = [card for card in legal if card[1] == led[1] and rank(card) > rank(led)]
@@ -32,7 +32,7 @@ def choose(legal: list[str], led: str | None) -> str:
 
 
 def call(path: str, body: dict[str, Any] | None = None) -> dict[str, Any] | None:
-    """The answer to a GET, or to a POST of `body`. Where another try may help, it pauses and gives None."""
+    """Sends a GET, or a POST of `body`, and returns the answer. If a retry may help, pauses and returns None."""
     data = None if body is None else json.dumps(body).encode()
     request = Request(URL + path, data, {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"})
     try:
@@ -55,7 +55,7 @@ def main() -> None:
         inbox = call("/v1/me/matches?turn=mine&wait=50")
         for match in inbox["items"] if inbox else []:
             card = choose(match["you"]["legal_cards"], match["hand"].get("led"))
-            # A move that got no answer may yet land. With expected_version, it and the next try cannot both count.
+            # A move that got no answer may still be stored. expected_version keeps it and a retry from both counting.
             if call(f"/v1/matches/{match['id']}/moves", {"card": card, "expected_version": match["version"]}):
                 print(f"{match['id']}: played {card}", flush=True)
 

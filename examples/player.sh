@@ -1,17 +1,17 @@
 #!/bin/sh
 # Waits for its turn in any of an account's matches and plays the first legal card, until it is stopped.
-# It needs curl alone. The token is a personal one, from POST /v1/me/tokens:
+# It needs only curl. The token is a personal one, from POST /v1/me/tokens:
 #
 #     PREFERENCE_URL=http://localhost:8080 PREFERENCE_TOKEN=... examples/player.sh
 set -eu
 url=${PREFERENCE_URL:-http://localhost:8080}
 token=${PREFERENCE_TOKEN:?set it to a personal token}
 
-# call PATH [CURL ARGUMENT...] leaves the headers and the body in $answer. Where another try may help, it pauses and fails.
+# call PATH [CURL ARGUMENT...] leaves the headers and the body in $answer. If a retry may help, it pauses and fails.
 call() {
     path=$1
     shift
-    # On standard input, the token does not show in the list of processes.
+    # The token goes through standard input, so that it does not show in the list of processes.
     answer=$(echo "Authorization: Bearer $token" |
         curl -sS --max-time 60 -H @- -D - -w '\n%{http_code}' "$@" "${url%/}$path") || answer=000
     status=${answer##*[!0-9]}
@@ -27,7 +27,7 @@ call() {
     return 1
 }
 
-# after START END prints what stands in $answer between the first START and the next END, which are patterns.
+# after START END prints the part of $answer between the first START and the next END. Both are shell patterns.
 # shellcheck disable=SC2295
 after() {
     rest=${answer#*$1}
@@ -42,7 +42,7 @@ while :; do
     id=$(after '"id":"' '"')
     version=$(after '"version":' '[!0-9]')
 
-    # A move that got no answer may yet land. With expected_version, it and the next try cannot both count.
+    # A move that got no answer may still be stored. expected_version keeps it and a retry from both counting.
     call "/v1/matches/$id/moves" -d "{\"card\": \"$card\", \"expected_version\": $version}" || continue
     echo "$id: played $card"
 done

@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# Sourced by the other scripts. `need build postgres jq` installs whichever of those is missing, saying so first.
-# A name is `build` (what compiling takes), `postgres`, or a program whose package has the same name.
+# Helpers that the other scripts source.
 
+# `need build postgres jq` installs whichever of those is missing, and says so first. A name is `build` (a C compiler,
+# pkg-config and OpenSSL's headers), `postgres`, or a program whose package has the same name.
 need() {
     local name missing=()
     for name in "$@"; do
@@ -19,14 +20,14 @@ need() {
         packages+=("${named[@]}")
     done
     echo "Missing: ${missing[*]}. Installing with $manager: ${packages[*]}" >&2
-    # Standard output is the caller's: `scripts/run openapi >file` must hold the document alone.
+    # The installer writes to standard error, so that `scripts/run openapi >file` gets only the document.
     install_packages "$manager" "${packages[@]}" >&2 || fail "That failed. Install these and try again: ${packages[*]}"
     for name in "${missing[@]}"; do
         have "$name" || fail "Still missing after the install: $name"
     done
 }
 
-# Adds to the `missing` of `need`.
+# Appends each name that is not installed to the array `missing`, which is local to `need`.
 need_missing() {
     local name
     for name in "$@"; do
@@ -60,9 +61,9 @@ have() {
     esac
 }
 
-# Looks where src/local_postgres/programs.rs does.
+# Searches the same places as src/local_postgres/programs.rs.
 have_postgres() {
-    # Nothing that is installed would be used, and the server says what is wrong with this folder.
+    # With this variable set, the server would ignore a new install. It reports a wrong folder itself.
     [[ -z ${PREFERENCE_POSTGRES_BIN:-} ]] || return 0
     local bin path
     IFS=: read -ra path <<<"$PATH"
@@ -120,7 +121,7 @@ install_packages() {
     esac
 }
 
-# Debian starts the servers that it installs, and only their programs are wanted.
+# Debian starts the servers that it installs. Only their programs are wanted, so this prevents or undoes that.
 install_with_apt() {
     local install=(env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends
         -o DPkg::Lock::Timeout=300)
@@ -128,7 +129,7 @@ install_with_apt() {
     as_root apt-get update -q || true
     if [[ " $* " == *" postgresql "* ]]; then
         as_root "${install[@]}" postgresql-common || return
-        # Removed afterwards, so that a later install by hand gets its cluster as usual.
+        # This setting is removed afterwards, so that a later install by hand gets its cluster as usual.
         local setting=/etc/postgresql-common/createcluster.d/preference.conf
         as_root mkdir -p "${setting%/*}" || return
         echo 'create_main_cluster = false' | as_root tee "$setting" >/dev/null || return

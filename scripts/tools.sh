@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# Sourced after install.sh, at the root of the checkout. Installs the pinned tools of the tests and linters, only when
-# they are missing or stale, and says so first.
+# Helpers that install the pinned tools of the tests and linters if they are missing or stale, and say so first.
+# Source this after install.sh, at the root of the checkout.
 
 # Makes target/venv from tests/requirements.txt.
 need_venv() {
     local venv=target/venv wanted
     need python3
-    # A venv outlives neither a move nor the Python that made it.
+    # A venv breaks if it is moved or if its Python changes, so the stamp includes both.
     wanted="$PWD $(python3 --version) $(cksum <tests/requirements.txt)"
     [[ -x $venv/bin/python ]] && is_installed "$venv" "$wanted" && return 0
 
@@ -38,7 +38,7 @@ need_node_modules() {
 need_conda() {
     local folder=$1 wanted
     shift
-    # An environment does not outlive a move.
+    # A conda environment breaks if it is moved, so the stamp has its absolute path.
     [[ $folder == /* ]] || folder=$PWD/$folder
     wanted="$folder $*"
     is_installed "$folder" "$wanted" && return 0
@@ -50,7 +50,7 @@ need_conda() {
     echo "$wanted" >"$folder/.installed"
 }
 
-# Puts each NAME=VERSION in target/cargo-tools/bin: ready-made if micromamba is here, and else compiled.
+# Puts each NAME=VERSION in target/cargo-tools/bin. It is downloaded if micromamba is installed, and otherwise compiled.
 need_cargo_tools() {
     local folder=$PWD/target/cargo-tools wanted
     wanted="$folder $*"
@@ -67,7 +67,8 @@ need_cargo_tools() {
     fi
 }
 
-# The stamp is written last, so an install that was cut short is done again.
+# `is_installed FOLDER STAMP` compares the folder's stamp file. An install writes that last, so one that was
+# interrupted is repeated.
 is_installed() {
     [[ -f $1/.installed && $(<"$1/.installed") == "$2" ]]
 }

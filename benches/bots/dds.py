@@ -1,8 +1,8 @@
 """Values every lead of some deals with the DDS bridge solver.
 
-Reads a deal a line, as the leader's cards, a comma and the follower's cards. Writes a
-line for each: the CPU seconds that DDS took, then the leader's tricks for each card in
-the order given.
+Each line of input is one deal: the leader's cards, a comma and the follower's cards. Each
+line of output has the CPU seconds that DDS took, and then the leader's tricks for each card
+in the order given.
 """
 
 import sys
@@ -32,7 +32,7 @@ def solve(leader: list[str], follower: list[str]) -> tuple[float, list[int]]:
 
 
 def main() -> None:
-    # Reading everything first keeps the two pipes from waiting on each other.
+    # All input is read before any output is written, so that two full pipes cannot deadlock.
     for line in sys.stdin.readlines():
         leader, follower = line.split(",")
         seconds, tricks = solve(leader.split(), follower.split())

@@ -45,7 +45,8 @@ pub fn solve(deals: &[[Cards; 2]]) -> Vec<Answer> {
     answers
 }
 
-/// The interpreter of a virtual environment that has `endplay`, made under `target/` if it is missing.
+/// Returns the interpreter of a virtual environment that has `endplay`, and creates that under
+/// `target/` if it is missing.
 fn python() -> PathBuf {
     let venv = Path::new(env!("CARGO_TARGET_TMPDIR")).join("dds-venv");
     let python = venv.join("bin/python");

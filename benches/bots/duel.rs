@@ -52,15 +52,16 @@ impl Game {
     }
 }
 
-/// The player's points less the opponent's in a hand. Each deal is played from both seats, and the
-/// pair counts as one observation.
+/// Estimates the player's points less the opponent's, for one hand. Each deal is played from both
+/// seats, and the pair counts as one observation.
 pub fn margin(player: Player, opponent: Player, deals: u64) -> Estimate {
     let pair =
         |seed| (first_hand(seed, [player, opponent]) - first_hand(seed, [opponent, player])) / 2.0;
     Estimate::mean(&(0..deals).map(pair).collect::<Vec<_>>())
 }
 
-/// The leader's margin. A first hand cannot end the match, so every player plays it for points.
+/// Plays one hand, and returns the leader's margin. A first hand cannot end the match, so every
+/// player plays it for points.
 fn first_hand(seed: u64, players: [Player; 2]) -> f64 {
     let mut game = Game::new(seed);
     while game.state.public().completed_hands.is_empty() {

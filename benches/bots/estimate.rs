@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+/// The standard normal quantile for a 95% interval.
 const Z: f64 = 1.96;
 
 #[derive(Clone, Copy)]
@@ -28,17 +29,15 @@ impl Estimate {
         }
     }
 
-    /// The interval lies between order statistics, so it assumes nothing of the distribution.
+    /// The interval lies between order statistics, so it assumes nothing about the distribution.
     pub fn median(mut values: Vec<f64>) -> Self {
         values.sort_by(f64::total_cmp);
-        let (middle, reach) = (
-            values.len() / 2,
-            (Z * (values.len() as f64).sqrt() / 2.0).ceil() as usize,
-        );
+        let middle = values.len() / 2;
+        let half_width = (Z * (values.len() as f64).sqrt() / 2.0).ceil() as usize;
         Self {
             value: values[middle],
-            low: values[middle - reach],
-            high: values[middle + reach],
+            low: values[middle - half_width],
+            high: values[middle + half_width],
         }
     }
 
@@ -53,7 +52,8 @@ impl Estimate {
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Self { value, low, high }, digits) = (self, f.precision().unwrap_or(2));
+        let Self { value, low, high } = self;
+        let digits = f.precision().unwrap_or(2);
         write!(f, "{value:.digits$} ({low:.digits$} to {high:.digits$})")
     }
 }

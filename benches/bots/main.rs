@@ -1,4 +1,5 @@
-//! The speed of the solver and the strength of the bots: `cargo bench --bench bots`. It needs `python3` with `venv`.
+//! Measures the speed of the solver and the strength of the bots. Run it with `cargo bench --bench
+//! bots`. It needs `python3` with `venv`.
 
 mod dds;
 mod duel;
@@ -9,7 +10,7 @@ mod speed;
 use players::Player::{self, Bot, Random, Sampling, Simple};
 use preference::unstable::bot::Level::{Easy, Hard, Medium};
 
-/// With the number of deals for each, which is smaller where a player is slow.
+/// Each player, its opponent, and the number of deals, which is smaller where a player is slow.
 const DUELS: [(Player, Player, u64); 10] = [
     (Bot(Medium), Bot(Easy), 20_000),
     (Bot(Hard), Bot(Medium), 3_000),

@@ -35,7 +35,8 @@ impl Player {
     }
 
     pub fn choose(self, view: SeatView, rng: &mut StdRng) -> Card {
-        let (hand, legal) = (view.public.hand.as_ref().unwrap(), view.legal_cards());
+        let hand = view.public.hand.as_ref().unwrap();
+        let legal = view.legal_cards();
         let card = legal.single().or_else(|| match (self, hand.led) {
             (Self::Bot(level), _) => Some(bot::choose(level, view, rng)),
             (Self::Random, _) => legal.iter().choose(rng),
@@ -57,12 +58,10 @@ fn sample(view: SeatView, hand: &Hand, rng: &mut StdRng) -> Option<Card> {
             unseen = unseen - Cards::ALL.of_suit(trick.led.suit());
         }
     }
-    let (own, mut unseen): (Vec<_>, Vec<_>) =
-        (view.cards.iter().collect(), unseen.iter().collect());
-    let (size, won) = (
-        hand.cards_left()[view.seat.other()],
-        hand.tricks_won()[view.seat],
-    );
+    let own: Vec<_> = view.cards.iter().collect();
+    let mut unseen: Vec<_> = unseen.iter().collect();
+    let size = hand.cards_left()[view.seat.other()];
+    let won = hand.tricks_won()[view.seat];
 
     let mut totals: Vec<_> = view.legal_cards().iter().map(|card| (card, 0)).collect();
     for _ in 0..SAMPLE {
@@ -77,7 +76,7 @@ fn sample(view: SeatView, hand: &Hand, rng: &mut StdRng) -> Option<Card> {
             *total += points(won + tricks) - points(10 - won - tricks);
         }
     }
-    // A fixed way of breaking ties would be easier to read, and so would flatter the hard bot.
+    // Ties are broken at random. A fixed order would give away cards, and so flatter the hard bot.
     totals.shuffle(rng);
     totals
         .into_iter()

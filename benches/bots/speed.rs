@@ -1,5 +1,4 @@
-//! How long the solver, the hard bot and a review take, with the DDS bridge solver as the
-//! yardstick.
+//! Times the solver, the hard bot and a review, and compares them with the DDS bridge solver.
 
 use std::{hint::black_box, time::Instant};
 
@@ -12,7 +11,7 @@ use crate::{dds, duel::Game, estimate::Estimate};
 
 const DEALS: u64 = 10_000;
 
-/// Deals timed together, since one alone is too quick for the clock.
+/// How many deals are timed together, since one alone is too fast to time.
 const BATCH: usize = 200;
 
 const MATCHES: u64 = 100;
@@ -41,7 +40,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (black_box(work()), start.elapsed().as_secs_f64())
 }
 
-/// Must come first, while the tables are empty.
+/// Times the filling of the tables. This must run first, while the tables are empty.
 fn tables() {
     let mut game = Game::new(0);
     let (_, first) =
@@ -66,11 +65,12 @@ fn solver() -> f64 {
     let list = |deal: &[Cards; 2]| deal.map(|hand| hand.iter().collect::<Vec<_>>());
     let solve =
         |[leader, follower]: &[Vec<_>; 2]| Position::new(leader, follower, None).unwrap().solve();
-    // DDS has just had the processor's cache to itself. Other deals bring the table back into it.
+    // DDS has evicted the table from the CPU cache, so other deals are solved first to warm it.
     for seed in DEALS..3 * DEALS {
         black_box(solve(&list(&deal(seed))));
     }
-    let (mut ours, mut ratios) = (Vec::new(), Vec::new());
+    let mut ours = Vec::new();
+    let mut ratios = Vec::new();
     for (deals, answers) in deals.chunks(BATCH).zip(answers.chunks(BATCH)) {
         let lists: Vec<_> = deals.iter().map(list).collect();
         let (solved, seconds) = timed(|| lists.iter().map(solve).collect::<Vec<_>>());
@@ -97,16 +97,19 @@ fn solver() -> f64 {
     theirs.value
 }
 
-/// The seconds for each unforced card of the hard bot in matches against itself, and for each
-/// review.
+/// Plays the hard bot against itself. Returns the seconds for each unforced card, and for each
+/// match's review.
 fn matches() -> (Vec<f64>, Vec<f64>) {
-    let (mut cards, mut reviews) = (Vec::new(), Vec::new());
+    let mut cards = Vec::new();
+    let mut reviews = Vec::new();
     for seed in 0..MATCHES {
         let mut game = Game::new(seed);
         while let Some(seat) = game.state.public().turn() {
             let view = game.state.view(seat);
             let (card, seconds) = timed(|| bot::choose(Level::Hard, view, &mut game.rng));
-            cards.extend((view.legal_cards().len() > 1).then_some(seconds));
+            if view.legal_cards().len() > 1 {
+                cards.push(seconds);
+            }
             game.run(Command::Play { seat, card });
         }
         reviews.push(timed(|| bot::review(game.log.iter())).1);

@@ -11,7 +11,7 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-# Without these, Redocly reports its use and looks for a newer version.
+# Without these, Redocly sends telemetry and checks for a newer version.
 OFFLINE = {"REDOCLY_TELEMETRY": "off", "REDOCLY_SUPPRESS_UPDATE_NOTICE": "true"}
 
 SCHEMA = "components schemas"
@@ -19,10 +19,10 @@ MATCHES = "paths /v1/matches get"
 LOBBY = "paths /v1/lobby get"
 TEXT = {"type": "string"}
 
-# Keys that lead into the document, and the value to put there. `None` removes, and the key `+` appends.
+# An edit is a path of space-separated keys and the value to put there. `None` removes a key, and the key `+` appends.
 Edit = tuple[str, object]
 
-# Each with the rule that must object to it.
+# Breaking edits, each with the Redocly rule that must report it.
 BREAKING: list[tuple[str, Edit]] = [
     ("path-removed", ("paths /v1/stats", None)),
     ("operation-removed", ("paths /v1/me patch", None)),
@@ -30,7 +30,7 @@ BREAKING: list[tuple[str, Edit]] = [
     ("security-requirement-changed", (f"{MATCHES} security", [{"bearer": []}])),
     ("response-removed", (f"{MATCHES} responses 422", None)),
     ("property-removed", (f"{SCHEMA} Match properties invite_code", None)),
-    # Reached only through another schema, and only as the item of a list.
+    # The first schema is reached only through another schema, and the second only as the item of a list.
     ("property-removed", (f"{SCHEMA} Turn properties deadline", None)),
     ("property-removed", (f"{SCHEMA} Login properties user_agent", None)),
     ("required-properties-removed", (f"{SCHEMA} Trick required 0", None)),

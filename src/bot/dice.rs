@@ -1,18 +1,19 @@
-//! Random numbers that follow from a seed alone, so that a review is the same on every platform and in every release.
+//! A seeded random number generator whose output is fixed, so that a review is the same on every
+//! platform and in every release.
 
 use crate::rules::{Card, Cards};
 
-/// SplitMix64.
+/// The SplitMix64 generator.
 #[derive(Clone)]
 pub struct Dice(pub u64);
 
 impl Dice {
-    /// From 0 up to, and not including, `sides`.
+    /// Returns an integer in `0..sides`.
     pub fn roll(&mut self, sides: usize) -> usize {
         ((self.next() as u128 * sides as u128) >> 64) as usize
     }
 
-    /// From 0 up to, and not including, 1.
+    /// Returns a number in `0.0..1.0`.
     pub fn fraction(&mut self) -> f32 {
         (self.next() >> 40) as f32 / (1 << 24) as f32
     }
@@ -21,6 +22,7 @@ impl Dice {
         cards.iter().nth(self.roll(cards.len()))
     }
 
+    /// Returns a new generator that is seeded from this one.
     pub fn fork(&mut self) -> Self {
         Self(self.next())
     }

@@ -3,8 +3,9 @@
 use super::dice::Dice;
 use crate::rules::{Card, Cards};
 
-/// Cashes high cards at once, takes one trick in three with its highest card where a lower would do, and throws away
-/// its lowest card even if that guards a king.
+/// Chooses a card, with a beginner's mistakes. It leads its highest card, wins one trick in three
+/// with its highest card even if a lower one would do, and discards its lowest card even if that
+/// guards a king.
 pub fn choose(legal: Cards, led: Option<Card>, dice: &mut Dice) -> Option<Card> {
     let ranks = legal.iter().map(Card::rank);
     let of_rank = |rank| {

@@ -1,38 +1,40 @@
-//! The hard bot. It guesses the opponent's hand from the cards chosen so far, and tries each of its
-//! own cards against many such guesses.
+//! The hard bot, which uses Monte Carlo sampling. It samples opposing hands, weighted by how well
+//! they explain the opponent's cards so far, and tries each of its own cards against all of them.
 
 use super::{
     TRICKS,
     dice::Dice,
-    habits::HABITS,
     outlook::{Outlook, Shown},
+    policy::POLICY,
     solver::SOLVER,
 };
 use crate::rules::{BySeat, Card, Cards, Hand, HandScore, SeatView};
 
-/// Possible hands that are weighed.
+/// How many possible opposing hands are given a weight.
 const CANDIDATES: usize = 2500;
 
-/// Hands that are then drawn by weight and played.
-const GUESSES: usize = 400;
+/// How many of the candidates are then drawn by weight and played against.
+const SAMPLES: usize = 400;
 
-/// The share of an opponent's cards that are put down to chance. It keeps an odd or wily player
-/// from misleading the bot, since no card then rules out a hand.
-const WHIM: f32 = 0.1;
+/// The assumed probability that the opponent plays a random legal card instead of following the
+/// policy. No card then rules out a hand, so an unusual or deceptive player cannot mislead the bot.
+const NOISE: f32 = 0.1;
 
-/// What winning the match is worth in points: enough that the margin only breaks near ties.
-const WIN: i32 = 50;
+/// The value of winning the match, in points. It is large enough that the margin only decides
+/// between nearly equal chances of winning.
+const WIN_BONUS: i32 = 50;
 
 pub fn choose(view: SeatView, hand: &Hand, dice: &mut Dice) -> Option<Card> {
-    let (plays, now) = Shown::replay(hand);
+    let now = Shown::of(hand);
     let outlook = now.outlook(view.cards);
-    let worth: [i32; TRICKS + 1] = std::array::from_fn(|tricks| worth(view, hand, tricks as u8));
+    let utility: [i32; TRICKS + 1] =
+        std::array::from_fn(|tricks| utility(view, hand, tricks as u8));
     let mut totals: Vec<_> = outlook.choices().iter().map(|card| (card, 0)).collect();
-    let earlier: Vec<_> = plays
+    let earlier: Vec<_> = Shown::history(hand)
         .into_iter()
         .filter(|(before, _)| before.turn != view.seat)
         .collect();
-    for opposing in guess(outlook, &earlier, dice) {
+    for opposing in sample_hands(outlook, &earlier, dice) {
         let held = BySeat::from_fn(|seat| {
             if seat == view.seat {
                 view.cards
@@ -40,15 +42,16 @@ pub fn choose(view: SeatView, hand: &Hand, dice: &mut Dice) -> Option<Card> {
                 opposing
             }
         });
-        // Every card meets the same luck, so that the totals differ by the cards alone.
+        // Each card's playout uses the same random numbers, so that only the card makes a
+        // difference.
         let luck = dice.fork();
         for (card, total) in &mut totals {
-            // Open hands credit both players with seeing too much, and habits with thinking too
-            // little.
+            // Two estimates are added, since they err in opposite ways. The solver assumes that
+            // both players see all cards, and the playout that neither looks ahead.
             let solved = now.tricks_won[view.seat]
                 + SOLVER.tricks_with(*card, view.cards, opposing, hand.led);
             let played = play_out(now, held, *card, luck.clone());
-            *total += worth[usize::from(solved)] + worth[usize::from(played)];
+            *total += utility[usize::from(solved)] + utility[usize::from(played)];
         }
     }
     totals
@@ -57,9 +60,9 @@ pub fn choose(view: SeatView, hand: &Hand, dice: &mut Dice) -> Option<Card> {
         .map(|(card, _)| card)
 }
 
-/// What it is worth to end the hand with this many tricks: the margin in points, and the result if
-/// that ends the match.
-pub fn worth(view: SeatView, hand: &Hand, tricks: u8) -> i32 {
+/// The value of ending the hand with this many tricks. It is the margin in points, plus or minus
+/// [`WIN_BONUS`] if the hand decides the match.
+pub fn utility(view: SeatView, hand: &Hand, tricks: u8) -> i32 {
     let tricks_won = BySeat::from_fn(|seat| {
         if seat == view.seat {
             tricks
@@ -76,67 +79,66 @@ pub fn worth(view: SeatView, hand: &Hand, tricks: u8) -> i32 {
     let scores = BySeat::from_fn(|seat| view.public.scores()[seat] + points[seat]);
     let margin = |points: BySeat<i16>| i32::from(points[view.seat] - points[view.seat.other()]);
     let ends = view.public.settings.length.is_reached(hand.number, scores);
-    margin(points)
-        + if ends {
-            WIN * margin(scores).signum()
-        } else {
-            0
-        }
+    if ends {
+        margin(points) + WIN_BONUS * margin(scores).signum()
+    } else {
+        margin(points)
+    }
 }
 
-/// Opposing hands, each about as often as it explains the opponent's `earlier` cards.
-pub fn guess(outlook: Outlook, earlier: &[(Shown, Card)], dice: &mut Dice) -> Vec<Cards> {
-    let candidates = outlook.opposing_hands(
-        if earlier.is_empty() {
-            GUESSES
-        } else {
-            CANDIDATES
-        },
-        dice,
-    );
+/// Samples opposing hands, in proportion to the likelihood of the opponent's `earlier` cards.
+pub fn sample_hands(outlook: Outlook, earlier: &[(Shown, Card)], dice: &mut Dice) -> Vec<Cards> {
+    // Before the opponent's first card all weights are equal, so more candidates would not help.
+    let count = if earlier.is_empty() {
+        SAMPLES
+    } else {
+        CANDIDATES
+    };
+    let candidates = outlook.opposing_hands(count, dice);
     let weights: Vec<f32> = candidates
         .iter()
         .map(|&hand| likelihood(hand, earlier))
         .collect();
-    // Evenly spaced draws follow the weights more closely than independent ones.
-    let step = weights.iter().sum::<f32>() / GUESSES as f32;
+    // This is systematic resampling, which follows the weights more closely than independent draws.
+    let step = weights.iter().sum::<f32>() / SAMPLES as f32;
     let mut next = step * dice.fraction();
-    let mut guesses = Vec::with_capacity(GUESSES);
+    let mut samples = Vec::with_capacity(SAMPLES);
     for (hand, weight) in candidates.into_iter().zip(weights) {
         next -= weight;
         while next < 0.0 {
-            guesses.push(hand);
+            samples.push(hand);
             next += step;
         }
     }
-    guesses
+    samples
 }
 
-/// The chance that a player who now has `held` would have chosen the `earlier` cards.
+/// The probability that a player who now has `held` would have chosen the `earlier` cards.
 fn likelihood(mut held: Cards, earlier: &[(Shown, Card)]) -> f32 {
     let mut chance = 1.0;
     for &(before, card) in earlier.iter().rev() {
         held = held.with(card);
         let outlook = before.outlook(held);
-        chance *=
-            (1.0 - WHIM) * HABITS.chance(outlook, card) + WHIM / outlook.legal_cards().len() as f32;
+        chance *= (1.0 - NOISE) * POLICY.chance(outlook, card)
+            + NOISE / outlook.legal_cards().len() as f32;
     }
     chance
 }
 
-/// The tricks with which the player on turn ends the hand, if both play by habit after `first`,
-/// with hidden hands.
+/// Plays out the hand from `first` by the policy, with neither player seeing the other's cards.
+/// Returns the total tricks of the player who is on turn now.
 fn play_out(mut shown: Shown, mut held: BySeat<Cards>, first: Card, mut dice: Dice) -> u8 {
-    let (seat, habits) = (shown.turn, &*HABITS);
+    let seat = shown.turn;
+    let policy = &*POLICY;
     let mut next = Some(first);
     while let Some(card) = next {
         held[shown.turn] = held[shown.turn].without(card);
         shown.play(card);
         let outlook = shown.outlook(held[shown.turn]);
         next = if shown.turn == seat {
-            habits.favourite(outlook)
+            policy.likeliest(outlook)
         } else {
-            habits.draw(outlook, &mut dice)
+            policy.draw(outlook, &mut dice)
         };
     }
     shown.tricks_won[seat]

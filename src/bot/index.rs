@@ -1,28 +1,31 @@
-//! Numbers the positions at the start of a trick, with no gaps.
+//! A minimal perfect hash of the positions at the start of a trick, which indexes the solver's
+//! table.
 //!
-//! Only the order of the two players' cards within a suit matters, so a suit is one of 511
-//! patterns. Suits are interchangeable, so a position is four patterns in falling order, and its
-//! number is the count of those before it.
+//! Within a suit, only the order of the two players' cards matters, so a suit is one of 511
+//! patterns. Suits are interchangeable, so a position is four patterns in descending order. Its
+//! number is the count of such positions that sort before it.
 
 use crate::rules::Cards;
 
-/// A full deal is valued from the positions after its first trick, so none with ten cards each is
-/// ever looked up.
+/// The most cards that a player has in an indexed position. A full deal is valued from the
+/// positions after its first trick, so it needs no number itself.
 const MAX_CARDS: usize = 9;
 
-/// One bit a card from the lowest up, set for the leader's, under a leading 1. So 0 is no pattern.
+/// The bound on patterns. A pattern has one bit for each card in play, from the lowest up, which is
+/// set if the leader holds it. A 1 above those bits marks the length, so 0 is not a pattern.
 const PATTERNS: usize = 512;
 
-/// A pattern with its number of cards for the leader and for the follower, ordered by the pattern.
+/// A suit, packed as `pattern << 8 | leader's count << 4 | follower's count`. Entries therefore
+/// sort by pattern, and adding them adds up the counts.
 type Entry = u32;
 
 type ByCards<T> = [[T; MAX_CARDS + 1]; MAX_CARDS + 1];
 
 pub struct Index {
-    /// By the leader's byte of a suit, then the follower's.
+    /// Each suit's entry, indexed by `leader's cards << 8 | follower's cards`.
     entries: Vec<Entry>,
-    /// `ways[suits][leader][follower][bound]` counts the ways to lay that many cards in that many
-    /// suits, in falling order and with every pattern below `bound`.
+    /// `ways[suits][leader][follower][bound]` counts the ways to distribute that many cards over
+    /// that many suits, in descending order and with every pattern below `bound`.
     ways: Box<[ByCards<[u32; PATTERNS + 1]>]>,
     /// The first number of the positions with each count of cards, and then the total.
     starts: [usize; MAX_CARDS + 2],
@@ -35,12 +38,12 @@ impl Index {
         ways[0][0][0].fill(1);
         for suits in 1..=4 {
             for pattern in 1..PATTERNS {
-                let (led, followed) = lengths(pattern);
+                let (of_leader, of_follower) = lengths(pattern);
                 for leader in 0..=MAX_CARDS {
                     for follower in 0..=MAX_CARDS {
-                        let fits = led <= leader && followed <= follower;
+                        let fits = of_leader <= leader && of_follower <= follower;
                         let with = if fits {
-                            ways[suits - 1][leader - led][follower - followed][pattern + 1]
+                            ways[suits - 1][leader - of_leader][follower - of_follower][pattern + 1]
                         } else {
                             0
                         };
@@ -71,24 +74,27 @@ impl Index {
         size_of_val(&*self.entries) + size_of_val(&*self.ways)
     }
 
-    /// The hands are equally long, share no card, and have nine cards at most.
+    /// Returns a position's number. The hands must be equally long, share no card, and have at most
+    /// nine cards each.
     ///
-    /// This is the innermost step of all solving, and is spelled out so that it is quick in a debug
-    /// build too.
+    /// This is the solver's innermost step. It avoids iterators so that it is fast in a debug build
+    /// too.
     pub fn number(&self, leader: Cards, follower: Cards) -> usize {
-        let (leader, follower, entries) = (
-            leader.bits() as usize,
-            follower.bits() as usize,
-            &*self.entries,
-        );
+        let leader = leader.bits() as usize;
+        let follower = follower.bits() as usize;
+        let entries = &*self.entries;
         let suit =
             |shift: u32| entries[(leader >> shift & 0xff) << 8 | follower >> shift & 0xff] as usize;
+        // A sorting network puts the four suits in descending order.
         let order = |a: usize, b: usize| if a < b { (b, a) } else { (a, b) };
-        let ((a, b), (c, d)) = (order(suit(0), suit(8)), order(suit(16), suit(24)));
-        let ((a, c), (b, d)) = (order(a, c), order(b, d));
+        let (a, b) = order(suit(0), suit(8));
+        let (c, d) = order(suit(16), suit(24));
+        let (a, c) = order(a, c);
+        let (b, d) = order(b, d);
         let (b, c) = order(b, c);
 
-        // The counts of cards add up in the entries' low bits, four bits for each player.
+        // `sum` is this suit's entry plus those after it, so its low byte has their counts of
+        // cards.
         let before = |ways: &ByCards<[u32; PATTERNS + 1]>, suit: usize, sum: usize| {
             ways[sum >> 4 & 0xf][sum & 0xf][suit >> 8] as usize
         };
@@ -99,23 +105,24 @@ impl Index {
             + before(&self.ways[1], d, d)
     }
 
-    /// Hands for the leader and the follower that have this number.
+    /// The inverse of [`Self::number`]. Returns the leader's hand and the follower's.
     pub fn position(&self, number: usize) -> (Cards, Cards) {
         let cards = self.starts.partition_point(|&start| start <= number) - 1;
         let mut rest = (number - self.starts[cards]) as u32;
-        let (mut to_lead, mut to_follow) = (cards, cards);
-        let (mut leader, mut follower) = (0, 0);
+        let mut leader_left = cards;
+        let mut follower_left = cards;
+        let mut leader = 0;
+        let mut follower = 0;
         for suits in (1..=4).rev() {
-            let row = &self.ways[suits][to_lead][to_follow];
+            let row = &self.ways[suits][leader_left][follower_left];
             let pattern = row.partition_point(|&before| before <= rest) - 1;
-            let (led, followed) = lengths(pattern);
-            let in_play = (1 << (led + followed)) - 1;
+            let (of_leader, of_follower) = lengths(pattern);
+            let in_play = (1 << (of_leader + of_follower)) - 1;
             rest -= row[pattern];
-            (to_lead, to_follow) = (to_lead - led, to_follow - followed);
-            (leader, follower) = (
-                leader << 8 | pattern as u32 & in_play,
-                follower << 8 | !pattern as u32 & in_play,
-            );
+            leader_left -= of_leader;
+            follower_left -= of_follower;
+            leader = leader << 8 | pattern as u32 & in_play;
+            follower = follower << 8 | !pattern as u32 & in_play;
         }
         (Cards::from_bits(leader), Cards::from_bits(follower))
     }

@@ -1,26 +1,26 @@
-//! The open-hand solver, the bots, and the review of a finished match. It has no I/O and no clock.
+//! The solver, the bots, and the review of a finished match. None of it does I/O or reads a clock.
 //!
-//! `docs/bots.md` tells how they work and how well.
+//! `docs/bots.md` describes how they work, and how well.
 
 mod dice;
 mod easy;
-mod habits;
+mod features;
 mod hard;
 mod index;
 mod outlook;
+mod policy;
 mod position;
 mod review;
 mod runs;
 mod solver;
 #[cfg(test)]
 mod tests;
-mod thumb;
 
 pub use position::{BadPosition, Position};
 use rand::Rng;
 pub use review::{HandReview, PlayReview, review};
 
-use self::{dice::Dice, habits::HABITS, outlook::Shown, solver::SOLVER};
+use self::{dice::Dice, outlook::Shown, policy::POLICY, solver::SOLVER};
 use crate::rules::{Card, SeatView, TRICKS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,14 +30,14 @@ pub enum Level {
     Hard,
 }
 
-/// Fills every table now, so that no later answer has to, and returns their size in bytes. Other
-/// threads may use them meanwhile, and all answers are the same without it.
+/// Fills every lookup table now instead of on demand, and returns their size in bytes. This affects
+/// only speed, and other threads may use the tables meanwhile.
 pub fn warm_up() -> usize {
     SOLVER.fill();
-    SOLVER.bytes() + HABITS.bytes()
+    SOLVER.bytes() + POLICY.bytes()
 }
 
-/// The card that a bot plays.
+/// Chooses the card that a bot plays.
 ///
 /// # Panics
 ///
@@ -47,20 +47,20 @@ pub fn choose(level: Level, view: SeatView, rng: &mut impl Rng) -> Card {
 }
 
 fn think(level: Level, view: SeatView, dice: &mut Dice) -> Option<Card> {
-    let hand = view
-        .public
-        .hand
-        .as_ref()
-        .filter(|hand| hand.turn() == view.seat)?;
-    let outlook = Shown::replay(hand).1.outlook(view.cards);
+    let hand = view.public.hand.as_ref()?;
+    if hand.turn() != view.seat {
+        return None;
+    }
+    let outlook = Shown::of(hand).outlook(view.cards);
     let card = match level {
         Level::Easy => return easy::choose(outlook.legal_cards(), outlook.led, dice),
-        Level::Medium => HABITS.draw(outlook, dice),
+        Level::Medium => POLICY.draw(outlook, dice),
         Level::Hard => outlook
             .choices()
             .single()
             .or_else(|| hard::choose(view, hand, dice)),
     };
-    // Always playing the lowest of equal cards would tell the opponent which cards are not held.
+    // The bot picks at random among equivalent cards. Always playing the lowest would tell the
+    // opponent which cards it does not hold.
     dice.pick(outlook.run(card?))
 }

@@ -1,4 +1,4 @@
-//! A position with open hands, as somebody asks about it.
+//! Validates and solves a position that a caller gives, with both hands known.
 
 use super::{TRICKS, solver::SOLVER};
 use crate::rules::{Card, Cards};
@@ -16,7 +16,8 @@ pub enum BadPosition {
     #[error("{card} is given twice; a card can be in one hand or be the led card, and only once")]
     Repeated { field: &'static str, card: Card },
     #[error(
-        "a hand has at most ten cards, counting a led card as the leader's, and this one has {count}"
+        "a hand has at most ten cards, counting a led card as the leader's, \
+         and this one has {count}"
     )]
     TooMany { field: &'static str, count: usize },
     #[error(
@@ -39,7 +40,7 @@ impl BadPosition {
 }
 
 impl Position {
-    /// `leader` no longer holds `led`.
+    /// Checks a position. If a card has been led, `leader` must not include it.
     pub fn new(leader: &[Card], follower: &[Card], led: Option<Card>) -> Result<Self, BadPosition> {
         let mut seen = Cards::NONE;
         let mut gather = |field, cards: &[Card]| {
@@ -52,40 +53,37 @@ impl Position {
             }
             Ok(seen - before)
         };
-        let (leading, following) = (
-            gather("leader_cards", leader)?,
-            gather("follower_cards", follower)?,
-        );
-        match (
-            leader.len() + gather("led", led.as_slice())?.len(),
-            follower.len(),
-        ) {
-            (count, _) if count > TRICKS => Err(BadPosition::TooMany {
-                field: "leader_cards",
-                count,
-            }),
-            (_, count) if count > TRICKS => Err(BadPosition::TooMany {
-                field: "follower_cards",
-                count,
-            }),
-            (leader, follower) if leader != follower => {
-                Err(BadPosition::Unequal { leader, follower })
+        let leading = gather("leader_cards", leader)?;
+        let following = gather("follower_cards", follower)?;
+        let leader = leading.len() + gather("led", led.as_slice())?.len();
+        let follower = following.len();
+        for (field, count) in [("leader_cards", leader), ("follower_cards", follower)] {
+            if count > TRICKS {
+                return Err(BadPosition::TooMany { field, count });
             }
-            (0, _) => Err(BadPosition::Empty),
-            _ if led.is_some() => Ok(Self {
+        }
+        if leader != follower {
+            return Err(BadPosition::Unequal { leader, follower });
+        }
+        if leader == 0 {
+            return Err(BadPosition::Empty);
+        }
+        Ok(match led {
+            Some(_) => Self {
                 held: following,
                 opposing: leading,
                 led,
-            }),
-            _ => Ok(Self {
+            },
+            None => Self {
                 held: leading,
                 opposing: following,
                 led,
-            }),
-        }
+            },
+        })
     }
 
-    /// Each legal card of the player on turn, in order, with the tricks that this player then takes from here on.
+    /// Lists each legal card of the player on turn, in order, with how many of the remaining tricks
+    /// that player takes after playing it.
     pub fn solve(&self) -> Vec<(Card, u8)> {
         let mut values = Vec::with_capacity(TRICKS);
         values.extend(SOLVER.values(self.held, self.opposing, self.led));

@@ -1,4 +1,5 @@
-//! Best play with open hands, from a table of every position that fills as it is asked.
+//! A double-dummy solver, which finds perfect play when both hands are known. It is a minimax
+//! search that memoises every position in one table.
 
 use std::sync::{
     LazyLock,
@@ -12,7 +13,8 @@ pub static SOLVER: LazyLock<Solver> = LazyLock::new(Solver::new);
 
 pub struct Solver {
     index: Index,
-    /// The leader's tricks plus one, or 0 while unknown. Threads that race write the same value, so none need wait.
+    /// Each position's tricks for the leader plus one, or 0 if it is not solved yet. Threads that
+    /// race write the same value, so no lock is needed.
     table: Box<[AtomicU8]>,
 }
 
@@ -25,6 +27,7 @@ impl Solver {
         }
     }
 
+    /// Solves every position.
     pub fn fill(&self) {
         for number in 0..self.table.len() {
             let (leader, follower) = self.index.position(number);
@@ -36,8 +39,8 @@ impl Solver {
         self.table.len() + self.index.bytes()
     }
 
-    /// Each legal card of the player on turn, in order, with the tricks that this player then takes from here on.
-    /// The opponent no longer holds `led`.
+    /// Lists each legal card of the player on turn, in order, with how many of the remaining tricks
+    /// that player takes after playing it. `opposing` must not include `led`.
     pub fn values(
         &self,
         held: Cards,
@@ -56,16 +59,17 @@ impl Solver {
         })
     }
 
-    /// One of the [`values`](Self::values).
+    /// Like [`Self::values`], for one card.
     pub fn tricks_with(&self, card: Card, held: Cards, opposing: Cards, led: Option<Card>) -> u8 {
-        let (kept, tricks) = (held.without(card), held.len() as u8);
+        let kept = held.without(card);
+        let tricks = held.len() as u8;
         match led {
             Some(led) => tricks - self.after_trick(opposing, kept, card.beats(led), tricks),
             None => self.after_lead(card, kept, opposing, tricks, 0),
         }
     }
 
-    /// The leader's tricks, with nine cards each at most.
+    /// Returns the leader's tricks from the start of a trick. Each hand has at most nine cards.
     fn tricks(&self, leader: Cards, follower: Cards) -> u8 {
         let known = &self.table[self.index.number(leader, follower)];
         match known.load(Relaxed) {
@@ -87,7 +91,8 @@ impl Solver {
         best
     }
 
-    /// The leader's tricks against the best reply. Once that is `floor` or less, the other replies are not tried.
+    /// Returns the leader's tricks against the best reply to `led`. The search stops at a reply
+    /// that holds the leader to `floor` or less, since another lead is then at least as good.
     fn after_lead(&self, led: Card, kept: Cards, follower: Cards, tricks: u8, floor: u8) -> u8 {
         let mut least = tricks;
         for reply in runs::lowest_of_each(legal_cards(follower, Some(led)), kept.with(led)).iter() {
@@ -104,7 +109,7 @@ impl Solver {
         least
     }
 
-    /// What the player who led takes of `tricks`, the one just played included.
+    /// Returns how many of `tricks` the leader takes, counting the trick that was just played.
     fn after_trick(&self, leader: Cards, follower: Cards, beaten: bool, tricks: u8) -> u8 {
         if beaten {
             tricks - 1 - self.tricks(follower, leader)

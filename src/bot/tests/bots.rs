@@ -8,9 +8,7 @@ const LEVELS: [Level; 3] = [Level::Easy, Level::Medium, Level::Hard];
 /// The outlook of the player on turn.
 fn outlook(game: &Game) -> Outlook {
     let view = game.mover().unwrap();
-    Shown::replay(view.public.hand.as_ref().unwrap())
-        .1
-        .outlook(view.cards)
+    Shown::of(view.public.hand.as_ref().unwrap()).outlook(view.cards)
 }
 
 #[test]
@@ -41,7 +39,8 @@ fn medium_beats_easy_and_hard_beats_medium() {
         (Level::Medium, Level::Easy, 30),
         (Level::Hard, Level::Medium, 8),
     ] {
-        let (mut dice, mut margin) = (Dice(1), 0);
+        let mut dice = Dice(1);
+        let mut margin = 0;
         for seed in 0..deals {
             let (leader, dealer) = deal(TRICKS, &mut dice);
             for seat in Seat::BOTH {
@@ -100,7 +99,7 @@ fn the_chances_of_a_players_cards_add_up_to_one() {
         let total: f32 = outlook
             .legal_cards()
             .iter()
-            .map(|card| HABITS.chance(outlook, card))
+            .map(|card| POLICY.chance(outlook, card))
             .sum();
         assert!((total - 1.0).abs() < 1e-4, "{total}");
         game.play(dice.pick(outlook.legal_cards()).unwrap())
@@ -115,8 +114,8 @@ fn hard_doubts_that_an_opponent_who_lost_a_trick_could_have_won_it() {
         cards("8S 9S TH JH QH TD JD QD 9C TC"),
     );
     play_cards(&mut game, "QS 8S");
-    let (plays, _) = Shown::replay(game.public().hand.as_ref().unwrap());
-    let guesses = hard::guess(outlook(&game), &plays[1..], &mut Dice(0));
+    let plays = Shown::history(game.public().hand.as_ref().unwrap());
+    let guesses = hard::sample_hands(outlook(&game), &plays[1..], &mut Dice(0));
     let holding = |name| {
         guesses
             .iter()
@@ -128,20 +127,18 @@ fn hard_doubts_that_an_opponent_who_lost_a_trick_could_have_won_it() {
 
 #[test]
 fn hard_weighs_a_sweep_and_in_the_last_hand_the_result() {
-    let worths = |game: &Game| {
-        let (view, hand) = (
-            game.state.view(Seat::Creator),
-            game.public().hand.as_ref().unwrap(),
-        );
-        [0, 1, 4, 5, 6, 9, 10].map(|tricks| hard::worth(view, hand, tricks))
+    let utilities = |game: &Game| {
+        let view = game.state.view(Seat::Creator);
+        let hand = game.public().hand.as_ref().unwrap();
+        [0, 1, 4, 5, 6, 9, 10].map(|tricks| hard::utility(view, hand, tricks))
     };
     let (leader, dealer) = deal(TRICKS, &mut Dice(0));
     assert_eq!(
-        worths(&Game::dealt(SETTINGS, leader, dealer)),
+        utilities(&Game::dealt(SETTINGS, leader, dealer)),
         [-20, -8, -2, 0, 2, 8, 20]
     );
     assert_eq!(
-        worths(&one_hand(leader, dealer)),
+        utilities(&one_hand(leader, dealer)),
         [-70, -58, -52, 0, 52, 58, 70]
     );
 
@@ -156,5 +153,5 @@ fn hard_weighs_a_sweep_and_in_the_last_hand_the_result() {
         cards("7H 8H 7D 8D 9D TD JD QD KD AD"),
     );
     play_hands(&mut game, 1, [Level::Easy; 2], &mut seeded(0));
-    assert_eq!(worths(&game), [-20, 42, 48, 50, 52, 58, 70]);
+    assert_eq!(utilities(&game), [-20, 42, 48, 50, 52, 58, 70]);
 }

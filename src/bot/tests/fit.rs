@@ -1,46 +1,45 @@
-//! Where the weights of the rules of thumb come from.
+//! Fits the weights of the policy's features.
 
 use super::*;
 use crate::bot::{
-    habits::plain_reply,
-    thumb::{Facts, RULES},
+    features::{CardFacts, FEATURES},
+    policy::suited_reply,
 };
 
 const HANDS: usize = 4000;
 const PASSES: usize = 20;
 
-/// Pulls weights towards zero, so that measures that overlap do not grow apart.
+/// The strength of the L2 regularisation, which keeps the weights of correlated features from
+/// diverging.
 const DECAY: f32 = 0.0003;
 
-type Measures = [f32; RULES.len()];
+type Values = [f32; FEATURES.len()];
 
-/// The measures of every choice that a player had, and which of them was made.
+/// One decision: the feature values of each card that could be played, and the index of the one
+/// that was.
 struct Choice {
-    options: Vec<Measures>,
+    options: Vec<Values>,
     made: usize,
 }
 
 #[test]
-#[ignore = "prints weights for `thumb::RULES`; takes a minute with --release"]
-fn rules_of_thumb_are_fitted_to_the_hard_bots_play() {
-    let (mut dice, mut rng) = (Dice(1), seeded(1));
-    let (mut leads, mut discards) = (Vec::new(), Vec::new());
+#[ignore = "prints weights for `features::FEATURES`; takes a minute with --release"]
+fn the_weights_are_fitted_to_the_hard_bots_play() {
+    let mut dice = Dice(1);
+    let mut rng = seeded(1);
+    let mut leads = Vec::new();
+    let mut discards = Vec::new();
     for _ in 0..HANDS {
         let (leader, dealer) = deal(TRICKS, &mut dice);
         let mut game = Game::dealt(SETTINGS, leader, dealer);
         for _ in 0..2 * TRICKS {
             let view = game.mover().unwrap();
-            let outlook = Shown::replay(view.public.hand.as_ref().unwrap())
-                .1
-                .outlook(view.cards);
+            let outlook = Shown::of(view.public.hand.as_ref().unwrap()).outlook(view.cards);
             let card = choose(Level::Hard, view, &mut rng);
-            if plain_reply(outlook).is_none() {
-                if outlook.led.is_none() {
-                    &mut leads
-                } else {
-                    &mut discards
-                }
-                .push(observe(outlook, card));
+            if outlook.led.is_none() {
+                leads.push(observe(outlook, card));
+            } else if suited_reply(outlook).is_none() {
+                discards.push(observe(outlook, card));
             }
             game.play(card).unwrap();
         }
@@ -52,24 +51,24 @@ fn rules_of_thumb_are_fitted_to_the_hard_bots_play() {
 
 fn observe(outlook: Outlook, card: Card) -> Choice {
     let choices = outlook.choices().iter();
-    let measures = |card| RULES.map(|(_, measure)| measure(&Facts::new(outlook, card)));
+    let values = |card| FEATURES.map(|feature| (feature.value)(&CardFacts::new(outlook, card)));
     let made = choices
         .clone()
         .position(|choice| outlook.run(choice).contains(card))
         .unwrap();
     Choice {
-        options: choices.map(measures).collect(),
+        options: choices.map(values).collect(),
         made,
     }
 }
 
 /// Multinomial logistic regression, by stochastic gradient descent.
-fn fit(choices: &[Choice]) -> Measures {
-    let mut weights = [0.0; RULES.len()];
+fn fit(choices: &[Choice]) -> Values {
+    let mut weights = [0.0; FEATURES.len()];
     for pass in 1..=PASSES {
         let rate = 0.03 / pass as f32;
         for Choice { options, made } in choices {
-            let log_odds = |option: &Measures| {
+            let log_odds = |option: &Values| {
                 option
                     .iter()
                     .zip(weights)
@@ -81,13 +80,13 @@ fn fit(choices: &[Choice]) -> Measures {
                 .map(|option| log_odds(option).exp())
                 .collect();
             let total: f32 = odds.iter().sum();
-            for (rule, weight) in weights.iter_mut().enumerate() {
+            for (feature, weight) in weights.iter_mut().enumerate() {
                 let expected: f32 = options
                     .iter()
                     .zip(&odds)
-                    .map(|(option, odds)| option[rule] * odds / total)
+                    .map(|(option, odds)| option[feature] * odds / total)
                     .sum();
-                *weight += rate * (options[*made][rule] - expected - DECAY * *weight);
+                *weight += rate * (options[*made][feature] - expected - DECAY * *weight);
             }
         }
     }

@@ -19,7 +19,7 @@ fn seeded(seed: u64) -> StdRng {
     StdRng::seed_from_u64(seed)
 }
 
-/// The leader's hand and the follower's, with `size` cards each.
+/// Deals the leader's hand and the follower's, with `size` cards each.
 fn deal(size: usize, dice: &mut Dice) -> (Cards, Cards) {
     let mut draw = |deck: Cards| {
         (0..size).fold(Cards::NONE, |hand, _| {
@@ -57,7 +57,8 @@ fn play_hands(game: &mut Game, hands: usize, levels: [Level; 2], rng: &mut StdRn
     }
 }
 
-/// The slow, obvious twin of the solver: the tricks of the player on turn, who plays `card`.
+/// A plain minimax to check the solver against. Returns the tricks that the player on turn takes
+/// after playing `card`.
 fn minimax(card: Card, held: Cards, opposing: Cards, led: Option<Card>) -> u8 {
     let best = |held, opposing, led| {
         legal_cards(held, led)

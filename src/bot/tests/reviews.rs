@@ -91,9 +91,8 @@ fn a_late_cards_expected_loss_is_the_mean_over_every_possible_hand() {
     let mut game = one_hand(leader, dealer);
     let mut expected = Vec::new();
     while let Some(view) = game.mover() {
-        let Outlook { held, unseen, led } = Shown::replay(view.public.hand.as_ref().unwrap())
-            .1
-            .outlook(view.cards);
+        let Outlook { held, unseen, led } =
+            Shown::of(view.public.hand.as_ref().unwrap()).outlook(view.cards);
         if held.len() <= 3 {
             let size = held.len() - usize::from(led.is_some());
             let grow = |hand: Cards| (unseen - hand).iter().map(move |card| hand.with(card));

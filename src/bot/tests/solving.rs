@@ -1,4 +1,5 @@
-//! The solver against a bridge solver's answers and a plain minimax, and the positions that it refuses.
+//! Checks the solver against a bridge solver's answers and a plain minimax, and tests its refusal
+//! of bad positions.
 
 use serde_json::{Value, json};
 
@@ -80,7 +81,8 @@ fn only_the_order_of_the_cards_within_a_suit_counts() {
 
 #[test]
 fn a_run_ends_at_a_rival_card_or_with_its_suit() {
-    let (held, rivals) = (cards("7S 9S JS AS 7H 8H AC"), cards("TS 9H"));
+    let held = cards("7S 9S JS AS 7H 8H AC");
+    let rivals = cards("TS 9H");
     assert_eq!(
         runs::lowest_of_each(held, rivals).to_string(),
         "7S JS 7H AC"
@@ -98,10 +100,8 @@ fn a_run_ends_at_a_rival_card_or_with_its_suit() {
 
 #[test]
 fn a_bad_position_is_refused_with_its_field_and_cause() {
-    let (ten, other_ten) = (
-        "7S 8S 9S TS JS QS KS AS 7H 8H",
-        "7D 8D 9D TD JD QD KD AD 7C 8C",
-    );
+    let ten = "7S 8S 9S TS JS QS KS AS 7H 8H";
+    let other_ten = "7D 8D 9D TD JD QD KD AD 7C 8C";
     for (leader, follower, led, field, cause) in [
         ("7S 7S", "8S 9S", None, "leader_cards", "7S is given twice"),
         ("7S", "7S", None, "follower_cards", "7S is given twice"),

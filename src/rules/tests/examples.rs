@@ -1,4 +1,4 @@
-//! Single rules, each on a position made for it.
+//! Tests each rule on a position that is made for it.
 
 use super::*;
 

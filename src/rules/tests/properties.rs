@@ -1,4 +1,5 @@
-//! Seeded random matches, checked against a count that shares no code with the rules.
+//! Plays seeded random matches, and checks them against a scorer that shares no code with the
+//! rules.
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IteratorRandom};
 
@@ -35,7 +36,8 @@ fn random_matches_keep_every_invariant() {
     }
 }
 
-/// Tries any card of the deck first, and expects it to be taken exactly when it is legal.
+/// Makes a random move. It first tries any card of the deck, which must be accepted exactly if it
+/// is legal.
 fn make_a_random_move(game: &mut Game, rng: &mut StdRng) {
     if rng.random_ratio(1, 500) {
         return game
@@ -44,10 +46,8 @@ fn make_a_random_move(game: &mut Game, rng: &mut StdRng) {
             })
             .unwrap();
     }
-    let (mover, led) = (
-        game.mover().unwrap(),
-        game.public().hand.as_ref().unwrap().led,
-    );
+    let mover = game.mover().unwrap();
+    let led = game.public().hand.as_ref().unwrap().led;
     let follows = |card: Card| led.is_some_and(|led| led.name()[1..] == card.name()[1..]);
     let can_follow = mover.cards.iter().any(follows);
     let legal: Cards = mover
@@ -57,7 +57,8 @@ fn make_a_random_move(game: &mut Game, rng: &mut StdRng) {
         .collect();
     assert_eq!(mover.legal_cards(), legal);
 
-    let (seat, any) = (mover.seat, Cards::ALL.iter().choose(rng).unwrap());
+    let seat = mover.seat;
+    let any = Cards::ALL.iter().choose(rng).unwrap();
     assert_eq!(
         game.run(Command::Play {
             seat: seat.other(),
@@ -116,7 +117,8 @@ fn check_scores(game: &Game, length: Length) {
         assert_eq!(hand[0].0, (plays[0].0 + index) % 2, "the deal alternates");
         let mut tricks = [0, 0];
         for trick in hand.chunks(2) {
-            let ((leader, led), (follower, reply)) = (trick[0], trick[1]);
+            let (leader, led) = trick[0];
+            let (follower, reply) = trick[1];
             tricks[if reply[1] == led[1] && rank(reply) > rank(led) {
                 follower
             } else {

@@ -1,4 +1,5 @@
-//! Answers from independent programs; `tests/vectors/README.md` names them.
+//! Checks the rules against answers from independent programs, which `tests/vectors/README.md`
+//! names.
 
 use serde_json::{Value, json};
 

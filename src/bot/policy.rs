@@ -1,29 +1,30 @@
-//! A player who goes by rules of thumb and never looks ahead. It is the medium bot, and the hard bot's idea of how
-//! anybody plays.
+//! A probabilistic policy that scores each card by its [features](super::features), and never looks
+//! ahead. The medium bot plays by it, and the hard bot uses it as its model of both players.
 
 use std::sync::LazyLock;
 
-use super::{dice::Dice, outlook::Outlook, thumb::Facts};
+use super::{dice::Dice, features::CardFacts, outlook::Outlook};
 use crate::rules::{Card, Cards};
 
-pub static HABITS: LazyLock<Habits> = LazyLock::new(Habits::new);
+pub static POLICY: LazyLock<Policy> = LazyLock::new(Policy::new);
 
-/// The rules of thumb, worked out for each way in which a suit's cards can be held, unseen or gone.
-pub struct Habits {
-    /// A suit's byte read in base 3.
+/// The policy as a lookup table. Each card of a suit is held, unseen or gone, so a suit has 3^8
+/// states.
+pub struct Policy {
+    /// Maps a suit's 8 bits to the number that has those digits in base 3.
     ternary: [usize; 256],
-    /// By suit, then by rank, the odds of a lead and of a discard.
+    /// The odds of leading a card and of discarding it, by its suit's state and then by its rank.
     odds: Vec<[[f32; 2]; 8]>,
 }
 
-impl Habits {
+impl Policy {
     fn new() -> Self {
         let ternary = std::array::from_fn(|byte| {
             (0..8)
                 .rev()
                 .fold(0, |sum, rank| sum * 3 + (byte >> rank & 1))
         });
-        let mut habits = Self {
+        let mut policy = Self {
             ternary,
             odds: vec![[[0.0; 2]; 8]; 3_usize.pow(8)],
         };
@@ -35,32 +36,34 @@ impl Habits {
                     led: None,
                 };
                 for card in outlook.held.iter() {
-                    let suit = habits.suit(outlook, card);
-                    habits.odds[suit][usize::from(card.rank())] = Facts::new(outlook, card).odds();
+                    let state = policy.suit_state(outlook, card);
+                    policy.odds[state][usize::from(card.rank())] =
+                        CardFacts::new(outlook, card).odds();
                 }
             }
         }
-        habits
+        policy
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.odds)
     }
 
-    /// How likely the player is to choose this very card.
+    /// The probability of playing exactly this card. The cards of a run share their probability.
     pub fn chance(&self, outlook: Outlook, card: Card) -> f32 {
         let run = outlook.run(card);
-        let of_run = match plain_reply(outlook) {
+        let of_run = match suited_reply(outlook) {
             Some(reply) => run.contains(reply).into(),
             None => self.odds(outlook, card) / self.total_odds(outlook),
         };
         of_run / run.len() as f32
     }
 
-    /// One of the player's choices, each as often as the player makes it.
+    /// Samples a card from the policy, by weighted reservoir sampling.
     pub fn draw(&self, outlook: Outlook, dice: &mut Dice) -> Option<Card> {
-        plain_reply(outlook).or_else(|| {
-            let (mut drawn, mut total) = (None, 0.0);
+        suited_reply(outlook).or_else(|| {
+            let mut drawn = None;
+            let mut total = 0.0;
             for card in outlook.choices().iter() {
                 let odds = self.odds(outlook, card);
                 total += odds;
@@ -72,10 +75,10 @@ impl Habits {
         })
     }
 
-    /// The player's likeliest choice.
-    pub fn favourite(&self, outlook: Outlook) -> Option<Card> {
-        // Positive floats are ordered as their bits are.
-        plain_reply(outlook).or_else(|| {
+    /// Returns the most probable card.
+    pub fn likeliest(&self, outlook: Outlook) -> Option<Card> {
+        // `f32` is not `Ord`, but positive floats have the same order as their bits.
+        suited_reply(outlook).or_else(|| {
             outlook
                 .choices()
                 .iter()
@@ -92,18 +95,21 @@ impl Habits {
     }
 
     fn odds(&self, outlook: Outlook, card: Card) -> f32 {
-        self.odds[self.suit(outlook, card)][card.rank() as usize][outlook.led.is_some() as usize]
+        self.odds[self.suit_state(outlook, card)][card.rank() as usize]
+            [outlook.led.is_some() as usize]
     }
 
-    fn suit(&self, outlook: Outlook, card: Card) -> usize {
+    /// The index in `odds` of the state of this card's suit.
+    fn suit_state(&self, outlook: Outlook, card: Card) -> usize {
         let shift = card.suit() as u32 * 8;
         let ternary = |cards: Cards| self.ternary[(cards.bits() >> shift & 0xff) as usize];
         ternary(outlook.held) + 2 * ternary(outlook.unseen)
     }
 }
 
-/// For a player who must follow suit: the cheapest card that wins, or else the lowest.
-pub fn plain_reply(outlook: Outlook) -> Option<Card> {
+/// Returns the policy's reply if the player can follow suit: the lowest card that wins, or else the
+/// lowest card. Returns `None` for a lead or a discard.
+pub fn suited_reply(outlook: Outlook) -> Option<Card> {
     let led = outlook.led?;
     let suited = outlook.held.of_suit(led.suit());
     let winners = suited - Cards::from_bits(Cards::from(led).bits() - 1);
