@@ -1,4 +1,4 @@
-//! An account's life.
+//! Upgrading, renaming, recovering, exporting, erasing and banning an account.
 
 use std::{fs, process::Command};
 

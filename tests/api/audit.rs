@@ -4,7 +4,8 @@ use std::process::Stdio;
 
 use crate::{command::fails_with, support::*};
 
-/// With no node serving: a finished rated match, an active one and a waiting one.
+/// Builds a world in which no node is serving, with a finished rated match, an active one and a
+/// waiting one.
 fn history() -> (World, Game) {
     let (world, node) = World::with_node();
     let (linh, minh) = (node.register("linh"), node.register("minh"));
@@ -118,7 +119,8 @@ fn an_interrupted_rebuild_leaves_nothing_half_done() {
     let (world, _) = history();
     world.db.run(
         "UPDATE rivalries SET draws = 3;
-         CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
+         CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
          CREATE TRIGGER midway AFTER INSERT ON seats EXECUTE FUNCTION stall()",
     );
     let (before, mut holder) = (world.db.contents(), world.db.connect());
@@ -131,8 +133,10 @@ fn an_interrupted_rebuild_leaves_nothing_half_done() {
     eventually("it is midway", || {
         world.db.connections("wait_event = 'advisory'") == 1
     });
-    let pid: i32 =
-        world.db.one("SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'");
+    let pid: i32 = world.db.one(
+        "SELECT pid FROM pg_stat_activity
+         WHERE datname = current_database() AND wait_event = 'advisory'",
+    );
     rebuild.kill().unwrap();
     rebuild.wait().unwrap();
     drop(holder);

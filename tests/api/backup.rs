@@ -34,7 +34,7 @@ fn a_backup_taken_under_load_restores_to_a_sound_server_that_clients_can_go_on_w
         0o600
     );
 
-    // What is lost, and what clients keep of it.
+    // The restore will lose what follows, but clients will remember it.
     finish_one();
     let last_seen = node
         .export("")
@@ -90,7 +90,10 @@ fn a_failed_backup_replaces_no_file_and_a_failed_restore_leaves_the_database_emp
         eventually("pg_dump waits", || {
             world.db.connections("wait_event = 'relation'") == 1
         });
-        world.db.run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'");
+        world.db.run(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+             WHERE datname = current_database() AND wait_event = 'relation'",
+        );
         assert!(backup.join().unwrap().contains("is as it was"));
     });
     assert!(fs::read(&file).unwrap() == good && folder.path().read_dir().unwrap().count() == 1);
@@ -119,7 +122,8 @@ fn after_restore_mends_what_a_rewind_by_other_means_would_repeat() {
         guest.get("/v1/me").ok();
     }
     world.db.run(
-        "UPDATE accounts SET next_secret = old.next_secret FROM then_accounts old WHERE old.id = accounts.id;
+        "UPDATE accounts SET next_secret = old.next_secret
+         FROM then_accounts old WHERE old.id = accounts.id;
          DELETE FROM logins; INSERT INTO logins TABLE then_logins",
     );
     assert_eq!(guest.get("/v1/me").ok()["next_commitment"], shown);

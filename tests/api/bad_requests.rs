@@ -52,8 +52,8 @@ impl Table {
         }
     }
 
-    /// Each caller goes on sending `more` until the server hangs up, which it must do in time.
-    /// Moves go on meanwhile.
+    /// Has each caller keep sending `more` until the server hangs up, which it must do within
+    /// `limit` and after answering with `statuses`. The match must stay playable meanwhile.
     #[track_caller]
     fn outlast(&self, mut callers: Vec<Caller>, more: &str, limit: Duration, statuses: &str) {
         let started = Instant::now();
@@ -102,7 +102,7 @@ struct Caller {
 }
 
 impl Caller {
-    /// Whether the connection is still open.
+    /// Sends `more`, reads what has arrived, and returns whether the connection is still open.
     fn go_on(&mut self, more: &str) -> bool {
         self.socket.write_all(more.as_bytes()).ok();
         self.socket
@@ -219,8 +219,9 @@ fn deep_nesting_is_refused_wherever_json_is_read() {
     table.grew_by_less_than(16);
 }
 
-/// Sends 500 of each start at once, first in silence and then with a drip, each time within
-/// `seconds`.
+/// Opens 500 connections for each unfinished request in `starts`, and checks that the server closes
+/// them within `seconds`. It does so twice: with callers that fall silent, and with callers that
+/// keep sending `drip`.
 fn crowd(starts: &[String], drip: &str, seconds: u64, statuses: &str, most_mib: usize) {
     let table = Table::new();
     for more in ["", drip] {

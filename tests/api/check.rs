@@ -1,4 +1,4 @@
-//! `check`, which has no database.
+//! The `check` subcommand, which needs no database.
 
 use crate::support::*;
 
@@ -6,7 +6,7 @@ fn check(input: impl AsRef<[u8]>) -> Result<String, String> {
     run(&mut preference(&["check", "-"]), input.as_ref())
 }
 
-/// One match for each way to finish, the first played to its end.
+/// Makes one record for each way in which a match can finish. The first is played to its end.
 fn records() -> (Value, String) {
     let (world, node) = World::with_node();
     let (linh, minh) = (node.register("Nguyễn_Linh"), node.guest());

@@ -25,7 +25,8 @@ fn a_player_who_runs_out_of_time_loses_with_nobody_watching() {
     world.advance(60);
     let late = game.step()["turn"]["seat"].number();
 
-    // The job looks at the first deadline, finds a later one, and comes back for that.
+    // The background task checks at the first deadline, finds that the move has set a later one,
+    // and reschedules itself.
     world.advance(30);
     let looks_again = format!("matches WHERE check_at = '{}'", world.in_seconds(30));
     eventually("the next look is at the new deadline", || {

@@ -1,4 +1,4 @@
-//! The binary: starting, stopping, and what it says when it cannot.
+//! How the binary starts and stops, and its error messages when it cannot start.
 
 use std::net::TcpListener;
 
@@ -23,8 +23,8 @@ fn help_lists_every_setting_and_no_secrets_value() {
         b"",
     )
     .unwrap();
-    let settings = "POOL_SIZE DIRECT_DATABASE_URL DATA_DIR LISTEN PUBLIC_URL REGISTRATION CORS_ORIGINS JWT_SECRET RATE_LIMITS \
-                    TRUSTED_PROXIES WEBHOOK_ALLOW METRICS_LISTEN";
+    let settings = "POOL_SIZE DIRECT_DATABASE_URL DATA_DIR LISTEN PUBLIC_URL REGISTRATION \
+                    CORS_ORIGINS JWT_SECRET RATE_LIMITS TRUSTED_PROXIES WEBHOOK_ALLOW METRICS_LISTEN";
     for setting in settings.split(' ') {
         let flag = format!("--{}", setting.to_lowercase().replace('_', "-"));
         assert!(

@@ -1,4 +1,4 @@
-//! What holds for every route, and input as people type it.
+//! Conventions that every route follows, and tolerance for input as people type it.
 
 use std::{
     io::{Read, Write},
@@ -247,7 +247,7 @@ fn a_body_holds_16_kib_and_no_more() {
     node.send("POST", "/v1/auth/guest", padded(16_385))
         .refused("too_large");
 
-    // Neither an announced size nor an endless chunked body is waited for.
+    // The server must answer without waiting for a body that is declared too large, or never ends.
     let chunk = format!(
         "Transfer-Encoding: chunked\r\n\r\n5000\r\n{}\r\n",
         padded(0x5000)

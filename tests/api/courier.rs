@@ -107,7 +107,7 @@ fn webhook(url: String, format: WebhookFormat) -> Destination {
     }
 }
 
-/// The request that each notice becomes.
+/// Sends each notice to a webhook of this format, and returns the requests that arrived.
 fn posted<const N: usize>(format: WebhookFormat, notices: [Notice; N]) -> [Request; N] {
     let (receiver, sender) = (Receiver::start(), Sender::new(&[Receiver::ALLOW]));
     for notice in notices {
@@ -119,7 +119,8 @@ fn posted<const N: usize>(format: WebhookFormat, notices: [Notice; N]) -> [Reque
     receiver.wait_for(N).try_into().unwrap()
 }
 
-/// Checks what each answer leads to, at noon on 25 December 2026.
+/// Checks the outcome of an attempt for each answer of the receiver. The clock reads noon on 25
+/// December 2026.
 fn assert_outcomes<const N: usize>(format: WebhookFormat, cases: [(Answer, Attempt); N]) {
     let (receiver, sender) = (Receiver::start(), Sender::new(&[Receiver::ALLOW]));
     for (answer, outcome) in cases {

@@ -1,4 +1,5 @@
-//! Limits on counts and on rates. The clock stands still, so no allowance grows back by itself.
+//! Limits on counts and on rates. The clock is stopped, so a rate limit refills only when a test
+//! advances it.
 
 use crate::support::*;
 
@@ -128,7 +129,8 @@ fn one_caller_cannot_hold_every_export() {
     conn.lock().batch_execute("BEGIN; LOCK finishes").unwrap();
     let answers = at_once(5, |_| {
         let answer = linh.get("/v1/records");
-        // The others wait for the lock until one is refused.
+        // Four exports are blocked by the lock, so the first answer is the refusal, and it releases
+        // them.
         conn.lock().batch_execute("ROLLBACK").unwrap();
         answer
     });

@@ -56,7 +56,7 @@ fn open_world() -> (World, Node) {
     (world, node)
 }
 
-/// Waits until every notice that is due has had its attempt, and that is recorded.
+/// Waits until every notice that is due has been attempted, and the outcome is stored.
 fn settle(world: &World) {
     let due = format!(
         "outbox o LEFT JOIN endpoints e ON e.id = endpoint_id
@@ -240,7 +240,8 @@ fn a_failure_is_retried_within_10_seconds_then_less_often_and_for_a_day() {
                 .one::<i64>("SELECT ceil(extract(epoch FROM due_at))::bigint FROM outbox")
                 - now,
         );
-        // Two hours at a time once the pauses are long, which no pause exceeds.
+        // Once the pauses are long, the clock advances by two hours, which is the most that a pause
+        // can be.
         world.advance(if pauses.len() < 6 {
             pauses[pauses.len() - 1]
         } else {

@@ -72,7 +72,7 @@ fn subcommands_share_the_servers_postgres_and_a_second_server_is_refused() {
     run(&mut on(folder.path(), &["verify"]), b"").unwrap();
     server.login("linh", PASSWORD).ok();
 
-    // As Ctrl-C does.
+    // Ctrl-C signals the whole process group in this way.
     killpg(server.pid(), Signal::SIGINT).unwrap();
     assert!(server.wait().success());
     assert!(

@@ -163,7 +163,8 @@ fn every_list_gives_each_row_once_over_tied_keys_while_matches_finish() {
 fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
     let world = World::patient();
     let nodes = [world.node(UNLIMITED), world.node(UNLIMITED)];
-    // Private matches share no row of totals, so only the counter keeps these in order.
+    // Private matches update no shared row of totals, so only the counter of sequences orders their
+    // commits.
     let reader = nodes[0].guest();
     let games =
         Vec::from_iter((0..6).map(|index| {
@@ -270,7 +271,7 @@ fn a_long_export_is_whole_compressed_on_request_and_broken_off_on_a_failure() {
     at_once(4, |_| {
         (0..30).for_each(|_| drop(won(&linh, &minh, json!({}))))
     });
-    // Pages with no completed hand come before the one that has a row.
+    // The export must get past whole pages of matches with no completed hand, to reach this one.
     let last = Game::start(&linh, &minh, json!({"hands": 1}));
     last.play_out();
     assert_eq!(

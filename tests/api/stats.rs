@@ -140,9 +140,10 @@ fn search_ignores_case_and_accents_and_takes_wildcards_as_text() {
     node.get("/v1/players/nobody/stats").refused("not_found");
 }
 
-/// A player's stats, counted from exported matches.
+/// Counts a player's stats independently, from exported matches.
 fn recount(matches: &[&Value], player: &str) -> Value {
-    let fields = "matches wins losses draws resignations timeouts hands tricks points sweeps_made sweeps_suffered \
+    let fields = "matches wins losses draws resignations timeouts hands tricks points \
+                  sweeps_made sweeps_suffered \
                   current_win_streak best_win_streak";
     let mut stats: Value = fields.split(' ').map(|field| (field, 0)).collect();
     for end in matches {
@@ -191,7 +192,12 @@ fn after_many_concurrent_finishes_every_total_equals_a_recount_and_rebuild_chang
                 &players[(thread + round) % 4],
                 &players[(thread + round + 1 + thread % 3) % 4],
             );
-            let settings = json!({"hands": 2, "turn_seconds": 60, "rated": round % 2 == 0 && thread > 0, "private": thread == 0});
+            let settings = json!({
+                "hands": 2,
+                "turn_seconds": 60,
+                "rated": round % 2 == 0 && thread > 0,
+                "private": thread == 0,
+            });
             let game = if round == 5 {
                 Game::against("bot-easy", one, json!({"hands": 1}))
             } else {
@@ -280,7 +286,13 @@ fn after_many_concurrent_finishes_every_total_equals_a_recount_and_rebuild_chang
         .iter()
         .filter(|hand| hand["tricks_won"].list().contains(&json!(0)))
         .count();
-    let totals = json!({"players": 4, "active_matches": 0, "finished_matches": 43, "hands": hands.len(), "sweeps": sweeps});
+    let totals = json!({
+        "players": 4,
+        "active_matches": 0,
+        "finished_matches": 43,
+        "hands": hands.len(),
+        "sweeps": sweeps,
+    });
     assert_eq!(node.get("/v1/stats").ok(), totals);
 
     let answers = |node: &Node| Vec::from_iter(paths.iter().map(|path| node.get(path).text));

@@ -1,4 +1,4 @@
-//! What must be true of the parsers of a request's fields, whatever they are given.
+//! Properties that the parsers of a request's fields must have for any input.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use chrono::{DateTime, Datelike, SecondsFormat};
@@ -63,8 +63,8 @@ pub fn cursor(input: &[u8]) -> bool {
     accepted
 }
 
-/// A key that was read comes back from the cursor made of it, and no other list takes either
-/// cursor.
+/// A sort key that was parsed must survive a round trip through a new cursor, and another list must
+/// refuse both cursors.
 fn key<K: Clone + PartialEq + Serialize + DeserializeOwned>(cursor: &str) -> Option<K> {
     let paging = |list: &str, cursor: &str| Paging {
         list: list.into(),
@@ -117,7 +117,7 @@ pub fn time(input: &[u8]) -> bool {
     time.is_some()
 }
 
-/// Every spelling of a name that was taken leads to its account, and to no other.
+/// Every spelling of a name that was accepted leads to its account, and to no other.
 pub fn name(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     let key = name_key(&text);
@@ -148,7 +148,7 @@ pub fn name(input: &[u8]) -> bool {
     true
 }
 
-/// Accepted if it reads as a code that could have been drawn.
+/// An input counts as accepted if it parses as a code that the server could have generated.
 pub fn invite(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     let code = InviteCode::read(&text);

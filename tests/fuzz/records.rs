@@ -1,11 +1,12 @@
-//! What must be true of `preference check`, whatever file it is given.
+//! Properties that `preference check` must have for any file.
 
 use std::sync::LazyLock;
 
 use preference::unstable::input::check_records;
 use serde_json::Value;
 
-/// Real records, which are the first seeds. None ends within a trick, where another card could as well have been led.
+/// Real records, which are the first seeds. None ends in the middle of a trick, where changing the
+/// last lead would give another valid record.
 static REAL: LazyLock<Vec<Value>> = LazyLock::new(|| {
     include_str!("seeds/records.txt")
         .lines()
@@ -14,11 +15,11 @@ static REAL: LazyLock<Vec<Value>> = LazyLock::new(|| {
         .collect()
 });
 
-/// What a record is taken at its word for.
+/// The fields that `check` takes on trust.
 const UNPROVED: &str = "sequence id username bot guest rating bank_seconds_left settings \
                         at created_at started_at updated_at ended_at";
 
-/// Each value that is proved, with its record.
+/// Each value that `check` verifies, as its record and a JSON pointer into that.
 static PROVED: LazyLock<Vec<(&Value, String)>> = LazyLock::new(|| {
     REAL.iter()
         .flat_map(|record| {
@@ -49,7 +50,7 @@ fn check(file: &[u8]) -> Option<u64> {
     check_records(file, |_| Ok(())).ok()
 }
 
-/// Hex may be in either case, and a whole number may have a point.
+/// Hex may be in either case, and a whole number may be written with a decimal point.
 fn means_the_same(pointer: &str, real: &Value, other: &Value) -> bool {
     match (real, other) {
         (Value::String(real), Value::String(other)) if pointer.ends_with("/secret") => {
@@ -60,7 +61,8 @@ fn means_the_same(pointer: &str, real: &Value, other: &Value) -> bool {
     }
 }
 
-/// A file that passes also passes as UTF-16, and each record that another reader sees in it has a real one's deal.
+/// A file that passes must also pass as UTF-16, and each record that an independent parser finds in
+/// it must have the deal of a real record.
 pub fn file(input: &[u8]) -> bool {
     let Some(count) = check(input) else {
         return false;
@@ -87,7 +89,8 @@ pub fn file(input: &[u8]) -> bool {
     true
 }
 
-/// The input is a number, which picks a proved value, and the JSON to put there. It passes exactly if that is no change.
+/// The input is a number that picks a verified value, and the JSON to replace it with. The record
+/// must pass exactly if the new value means the same.
 pub fn change(input: &[u8]) -> bool {
     let parts = str::from_utf8(input)
         .ok()

@@ -1,4 +1,5 @@
-//! The fuzz targets. `tests/long/fuzz` builds this with libFuzzer, and `cargo test` runs each target on its seeds.
+//! The fuzz targets. `tests/long/fuzz` builds this with libFuzzer, and `cargo test` runs each
+//! target on its seeds.
 #![cfg_attr(fuzzing, no_main)]
 
 mod fields;
@@ -6,10 +7,10 @@ mod records;
 
 use std::sync::LazyLock;
 
-/// Panics if a property fails, and otherwise tells whether the input was accepted.
+/// A target panics if a property fails, and otherwise returns whether the input was accepted.
 type Target = fn(&[u8]) -> bool;
 
-/// Each has a file in `seeds`, with an input on each line.
+/// Each target has a file in `seeds`, with an input on each line.
 const TARGETS: [(&str, Target); 7] = [
     ("cards", fields::card),
     ("cursors", fields::cursor),

@@ -25,7 +25,7 @@ NEVER_SUCCEEDS = {"put_device"}
 
 
 class Receiver(BaseHTTPRequestHandler):
-    """Where every webhook leads."""
+    """The local receiver that every webhook points to."""
 
     def do_POST(self) -> None:
         self.rfile.read(int(self.headers["Content-Length"]))
@@ -38,7 +38,7 @@ class Receiver(BaseHTTPRequestHandler):
 
 @contextmanager
 def serving(binary: Path, folder: str) -> Iterator[str]:
-    """Yields the URL of a server that has none of the settings of whoever runs this."""
+    """Starts a server without any setting from the caller's environment, and yields its URL."""
     kept = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME", "PREFERENCE_POSTGRES_BIN")}
     flags = ["--listen=127.0.0.1:0", "--rate-limits=off", "--webhook-allow=127.0.0.1", "--log-level=warn"]
     with subprocess.Popen([binary, f"--data-dir={folder}", *flags], env=kept, stdout=subprocess.PIPE) as server:
@@ -50,7 +50,7 @@ def serving(binary: Path, folder: str) -> Iterator[str]:
 
 
 def before_load_schema(context: Any, document: Any) -> None:
-    """OpenAPI 3.1 can only call a whole stream a string, and Schemathesis holds each event against that schema."""
+    """OpenAPI 3.1 can describe a stream only as a string, but Schemathesis validates each event against it."""
     for path, name in (("/v1/matches/{id}/stream", "Event"), ("/v1/me/stream", "Match")):
         data = {"contentMediaType": "application/json", "contentSchema": {"$ref": f"#/components/schemas/{name}"}}
         content = document["paths"][path]["get"]["responses"]["200"]["content"]["text/event-stream"]
@@ -58,7 +58,7 @@ def before_load_schema(context: Any, document: Any) -> None:
 
 
 def code_conformance(context: Any, response: Any, case: Any) -> None:
-    """An error's `code` is one that the document lists for this operation."""
+    """Checks that an error's `code` is one that the document lists for this operation."""
     documented = case.operation.definition.raw["responses"].get(str(response.status_code))
     if documented and response.status_code >= 400 and case.method.upper() == case.operation.method.upper():
         code = response.json()["code"]

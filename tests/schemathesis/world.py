@@ -1,4 +1,4 @@
-"""Accounts and matches in every state, and what leads generated requests to them."""
+"""Creates accounts and matches in every state, and steers generated requests to them."""
 
 import itertools
 import json
@@ -46,7 +46,7 @@ class World:
             self.call(minh, "POST", "/v1/matches", opponent="bot-easy"),
             self.act(minh, self.offer(), "cancel"),
             self.act(linh, self.challenge(), "cancel"),
-            # The clock ends these two.
+            # These two end by running out of time.
             self.start(turn_seconds=5),
             self.offer(expires_in=5),
         ]
@@ -137,7 +137,7 @@ class World:
         return real
 
     def finisher(self, who: Json | None) -> Callable[[Any], Any]:
-        """The last to touch a request, so it sees the very bytes that the server will."""
+        """Runs after every other hook, so it sees exactly the bytes that the server will get."""
 
         def finish(request: Any) -> Any:
             if who:

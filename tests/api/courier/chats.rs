@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::*;
 
-/// No username is like this, but the escaping does not count on that.
+/// A name full of markup. No real username is like this, but the escaping must not rely on that.
 const RUDE: &str = "@everyone <!here> __a__ [b](http://c.test)\n# &";
 
 #[test]

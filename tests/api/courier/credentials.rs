@@ -3,7 +3,7 @@ use serde_json::json;
 use super::*;
 use crate::support::mocks::Providers;
 
-/// What the operator reads at start, when these flags override the good ones.
+/// Returns the error that the operator would get at start, if `changes` override the valid flags.
 fn complaint(providers: &Providers, changes: &[&str]) -> Option<String> {
     let flags: Vec<_> = providers
         .flags()

@@ -1,4 +1,5 @@
-//! The real binary, since a process reads which authorities it trusts from its environment.
+//! Delivery over TLS. This runs the real binary, since a process reads its trusted certificate
+//! authorities from its environment.
 
 use hyper::Version;
 

@@ -22,7 +22,7 @@ fn named(receiver: &Receiver, host: &str) -> Destination {
     standard(receiver.url().replace("127.0.0.1", host))
 }
 
-/// To it, every name but `unknown.test` is loopback.
+/// Makes a sender whose DNS lookup resolves every name but `unknown.test` to loopback.
 fn with_own_names(flags: &[&str]) -> Sender {
     let lookup = |host: &str| match host {
         "unknown.test" => Err(io::ErrorKind::NotFound.into()),

@@ -1,4 +1,4 @@
-//! What a server answered.
+//! A server's response, with assertions on it.
 
 use chrono::{DateTime, Utc};
 use reqwest::header::HeaderMap;
@@ -9,7 +9,7 @@ pub struct Answer {
     pub status: u16,
     pub headers: HeaderMap,
     pub text: String,
-    /// Null unless it is JSON.
+    /// The body as JSON, or null if it is not JSON.
     pub body: Value,
 }
 
@@ -31,7 +31,7 @@ impl Answer {
         self.body
     }
 
-    /// Returns the `detail`.
+    /// Asserts that this field was refused as invalid, and returns the problem's `detail`.
     #[track_caller]
     pub fn invalid(self, field: &str) -> String {
         let problem = self.refused("invalid_field");
@@ -58,13 +58,13 @@ impl Answer {
     }
 }
 
-/// Reads JSON that a test knows the shape of.
+/// Accessors for JSON whose shape a test knows. They panic on any other shape.
 pub trait Json {
     fn text(&self) -> &str;
     fn number(&self) -> i64;
     fn list(&self) -> &[Value];
     fn time(&self) -> DateTime<Utc>;
-    /// One field of each object of a list, or of a page's items.
+    /// Collects one field from each object of a list, or of a page's items.
     fn each(&self, field: &str) -> Value;
 }
 

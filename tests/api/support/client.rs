@@ -1,4 +1,4 @@
-//! Somebody who calls one node.
+//! An HTTP client of one node, which is either anonymous or signed in.
 
 use std::{
     sync::{Arc, LazyLock, Mutex},
@@ -12,7 +12,7 @@ use super::{Answer, Json, PATIENCE, Stream, contract};
 
 pub const PASSWORD: &str = "correct horse battery";
 
-/// Keeps no connection, since a later test's server may get the same port.
+/// This client keeps no idle connection, since a later test's server may get the same port.
 static HTTP: LazyLock<blocking::Client> = LazyLock::new(|| {
     let builder = blocking::Client::builder()
         .no_proxy()
@@ -28,7 +28,7 @@ pub struct Client {
     pub url: String,
     pub id: String,
     pub name: String,
-    /// A `Tokens`, shared by all copies of this client.
+    /// The API's `Tokens` object, which all clones of this client share.
     tokens: Arc<Mutex<Value>>,
     headers: Vec<(String, String)>,
     pub patience: Option<Duration>,
@@ -73,12 +73,12 @@ impl Client {
         )
     }
 
-    /// Another login of the same account.
+    /// Signs in again, which gives another login of the same account.
     pub fn again(&self) -> Self {
         self.signed_in(Self::nobody(&self.url).login(&self.name, PASSWORD).ok())
     }
 
-    /// The same account with a token that is never refreshed.
+    /// Returns a client that sends this token, and never refreshes it.
     pub fn bearing(&self, token: &str) -> Self {
         Self {
             tokens: Arc::new(Mutex::new(json!({"access_token": token}))),
@@ -94,7 +94,7 @@ impl Client {
         self.tokens.lock().unwrap()[kind].text().to_owned()
     }
 
-    /// The same caller, at another node.
+    /// Returns the same caller as a client of another node.
     pub fn at(&self, other: &Self) -> Self {
         Self {
             url: other.url.clone(),
@@ -120,7 +120,7 @@ impl Client {
         self.send("POST", path, body.to_string())
     }
 
-    /// A `POST` with no body.
+    /// Sends a `POST` with no body.
     pub fn act(&self, path: &str) -> Answer {
         self.send("POST", path, "")
     }
@@ -141,7 +141,8 @@ impl Client {
         self.try_send(method, path, body).unwrap()
     }
 
-    /// Refreshes an expired access token, as a real client would.
+    /// Sends a request. If the access token has expired, refreshes it and retries, as a real client
+    /// would.
     pub fn try_send(
         &self,
         method: &str,
@@ -164,7 +165,7 @@ impl Client {
         read(method, path, self.open(method, path, body)?)
     }
 
-    /// The answer with its body unread.
+    /// Sends a request, and returns the response without reading its body.
     pub fn open(&self, method: &str, path: &str, body: Vec<u8>) -> reqwest::Result<Response> {
         let mut request = HTTP
             .request(method.parse().unwrap(), format!("{}{path}", self.url))
@@ -186,7 +187,7 @@ impl Client {
         Stream::new(self.open("GET", path, Vec::new()).unwrap())
     }
 
-    /// Every item of a list, read `limit` at a time. `between` runs after each page.
+    /// Reads every item of a list, `limit` at a time. `between` runs after each page.
     pub fn walk(&self, path: &str, limit: usize, mut between: impl FnMut()) -> Value {
         let (mut items, mut cursor) = (Vec::new(), String::new());
         loop {
@@ -204,7 +205,7 @@ impl Client {
         }
     }
 
-    /// The records of an NDJSON export.
+    /// Returns the records of an NDJSON export.
     pub fn export(&self, query: &str) -> Value {
         let answer = self.get(&format!("/v1/records?{query}"));
         assert_eq!(answer.status, 200, "{}", answer.text);

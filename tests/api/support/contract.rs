@@ -1,4 +1,4 @@
-//! Holds answers against the committed OpenAPI document.
+//! Validates responses against the committed OpenAPI document.
 
 use std::{
     collections::HashMap,
@@ -84,7 +84,8 @@ fn operation(method: &str, path: &str) -> Option<&'static Value> {
         .map(|found| found.2)
 }
 
-/// Stricter than the document, which leaves room for later fields: today, every field must be in it.
+/// Validates a value against a schema. The document allows unknown fields so that later releases
+/// can add some, but this check refuses them.
 #[track_caller]
 pub fn validate(schema: &str, value: &Value) {
     static VALIDATORS: LazyLock<Mutex<HashMap<String, Arc<Validator>>>> =
@@ -99,7 +100,10 @@ pub fn validate(schema: &str, value: &Value) {
                 }
             }
         }
-        let root = json!({"$ref": format!("#/components/schemas/{schema}"), "components": {"schemas": schemas}});
+        let root = json!({
+            "$ref": format!("#/components/schemas/{schema}"),
+            "components": {"schemas": schemas},
+        });
         Arc::new(
             jsonschema::options()
                 .should_validate_formats(true)

@@ -15,7 +15,7 @@ use url::Url;
 
 use super::eventually;
 
-/// A folder that Postgres can reach even when it runs as another user.
+/// Makes a temporary folder that Postgres can reach even when it runs as another user.
 pub fn scratch() -> TempDir {
     tempfile::Builder::new()
         .prefix("preference-test-")
@@ -23,8 +23,8 @@ pub fn scratch() -> TempDir {
         .unwrap()
 }
 
-/// `TEST_DATABASE_URL`, or else a private Postgres that stops, and is deleted, when this process
-/// has gone.
+/// The Postgres that all tests share. It is the one at `TEST_DATABASE_URL`, or else a private one,
+/// which a helper process deletes after this process has exited.
 static CLUSTER: LazyLock<(String, Option<(LocalPostgres, Child)>)> = LazyLock::new(|| {
     if let Ok(url) = std::env::var("TEST_DATABASE_URL") {
         return (url, None);
@@ -46,7 +46,7 @@ static CLUSTER: LazyLock<(String, Option<(LocalPostgres, Child)>)> = LazyLock::n
 });
 
 pub fn connect(url: &str) -> postgres::Client {
-    // This client would try the URL's host before the socket that libpq takes in its place.
+    // libpq lets the `host` parameter replace the URL's host, but this client would try both.
     let url = if url.contains("host=%2F") {
         url.replace("@localhost/", "@/").replace("&hostaddr=", "")
     } else {
@@ -90,8 +90,8 @@ impl Database {
         }
     }
 
-    /// `DATABASE_URL` and `PREFERENCE_DIRECT_DATABASE_URL`. They differ if `TEST_POOLER_URL` names
-    /// a pooler that stands before `TEST_DATABASE_URL`.
+    /// Returns a node's `DATABASE_URL` and `PREFERENCE_DIRECT_DATABASE_URL`. The second is set only
+    /// if `TEST_POOLER_URL` names a pooler in front of `TEST_DATABASE_URL`.
     pub fn urls(&self) -> (String, Option<&str>) {
         match std::env::var("TEST_POOLER_URL") {
             Ok(pooler) => (with_name(&pooler, &self.name), Some(&self.url)),
@@ -118,10 +118,12 @@ impl Database {
         self.one(&format!("SELECT count(*) FROM {rows}"))
     }
 
-    /// Changes the log behind the back of its trigger, and of the nodes' caches.
+    /// Runs SQL that edits `events` despite its append-only trigger. It also changes every
+    /// revision, so that nodes reload their cached logs.
     pub fn tamper(&self, sql: &str) {
         self.run(&format!(
-            "ALTER TABLE events DISABLE TRIGGER append_only; {sql}; ALTER TABLE events ENABLE TRIGGER append_only;
+            "ALTER TABLE events DISABLE TRIGGER append_only; {sql};
+             ALTER TABLE events ENABLE TRIGGER append_only;
              UPDATE matches SET revision = revision # 1"
         ));
     }
@@ -170,7 +172,7 @@ impl Database {
             .unwrap();
     }
 
-    /// Cuts every connection and refuses new ones, or takes them again.
+    /// With `false`, cuts every connection and refuses new ones. With `true`, accepts them again.
     pub fn set_reachable(&self, reachable: bool) {
         self.set_accepting(reachable);
         if !reachable {

@@ -16,7 +16,7 @@ pub const ENDINGS: [&str; 6] = [
 #[derive(Clone)]
 pub struct Game {
     pub id: String,
-    /// By seat.
+    /// The players, indexed by seat.
     pub players: [Client; 2],
 }
 
@@ -47,7 +47,7 @@ impl Game {
         game
     }
 
-    /// Between two new guests.
+    /// Starts a match between two new guests.
     pub fn new(node: &Client, settings: Value) -> Self {
         Self::start(&node.guest(), &node.guest(), settings)
     }
@@ -57,7 +57,7 @@ impl Game {
         Self::offer(person, person, settings)
     }
 
-    /// The same match and players, at another node.
+    /// Returns the same match, with both players as clients of another node.
     pub fn at(&self, node: &Client) -> Self {
         Self {
             id: self.id.clone(),
@@ -77,7 +77,8 @@ impl Game {
         self.players[seat].get(&self.path("")).ok()
     }
 
-    /// The seat on turn, and a move for it: its first legal card, at the present version.
+    /// Returns the seat on turn, and the body of a move with its first legal card at the current
+    /// version.
     pub fn next_move(&self) -> (usize, Value) {
         let view = self.view(0);
         let seat = view["turn"]["seat"].number() as usize;
@@ -111,7 +112,8 @@ impl Game {
         self.players[0].walk(&self.path("/events"), 100, || ())
     }
 
-    /// A match with a clock of a minute, in which `end` takes one last step for this reason.
+    /// Makes a match with one-minute turns that is one step from ending for this reason.
+    /// [`Self::end`] takes that step.
     pub fn about_to_end(creator: &Client, opponent: &Client, reason: &str) -> Self {
         let game = Self::challenge(
             creator,
@@ -125,7 +127,8 @@ impl Game {
         game
     }
 
-    /// The clock ends a match with nobody touching it.
+    /// Ends the match for this reason. A timeout or an expiry is left to the server, with no
+    /// request.
     pub fn end(&self, world: &World, reason: &str) {
         match reason {
             "score" => drop(self.step()),

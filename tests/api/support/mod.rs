@@ -1,4 +1,4 @@
-//! Real servers on a real Postgres, and clients that hold every answer against the OpenAPI
+//! Real servers on a real Postgres, and clients that validate every response against the OpenAPI
 //! document.
 
 mod answer;

@@ -1,4 +1,4 @@
-//! The real binary.
+//! Runs the real binary.
 
 use std::{
     fs,
@@ -15,7 +15,8 @@ use tempfile::NamedTempFile;
 
 use super::Client;
 
-/// With none of the settings of whoever runs the tests, and on a free port.
+/// Prepares a run of the binary on a free port, without any setting from the tests' own
+/// environment.
 pub fn preference(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_preference"));
     let is_setting = |name: &String| {
@@ -30,7 +31,8 @@ pub fn preference(arguments: &[&str]) -> Command {
     command
 }
 
-/// Runs a command to its end. Success gives its standard output, and failure both outputs.
+/// Runs a command to its end. Returns its standard output if it succeeds, and otherwise that
+/// followed by its standard error.
 pub fn run(command: &mut Command, input: &[u8]) -> Result<String, String> {
     let mut child = command
         .stdin(Stdio::piped())
@@ -53,7 +55,8 @@ pub fn run(command: &mut Command, input: &[u8]) -> Result<String, String> {
     }
 }
 
-/// A server, killed when it is dropped. Calls as nobody.
+/// A server process, which is killed when this is dropped. It also acts as an anonymous client of
+/// itself.
 pub struct Process {
     child: Child,
     client: Client,

@@ -1,4 +1,4 @@
-//! Other people's programs.
+//! Runs third-party programs.
 
 use std::{
     env, fs,
@@ -21,7 +21,8 @@ pub fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Finds our binary, the pinned Python tools and Debian's servers, and uses no proxy.
+/// Prepares a command that uses no proxy, and whose `PATH` includes our binary, the pinned Python
+/// tools and Debian's servers.
 pub fn command(program: &str) -> Command {
     let ours = [
         Path::new(env!("CARGO_BIN_EXE_preference"))
@@ -46,7 +47,7 @@ pub fn command(program: &str) -> Command {
     command
 }
 
-/// Killed, with all that it started, when it is dropped.
+/// A running program. Dropping this kills it and everything that it started.
 pub struct Program {
     child: Child,
     output: NamedTempFile,
@@ -71,7 +72,7 @@ impl Program {
         }
     }
 
-    /// Both outputs of a command that must succeed.
+    /// Runs a command that must succeed, and returns its standard output and standard error.
     #[track_caller]
     pub fn succeed(command: &mut Command) -> String {
         let mut program = Self::start(command);
@@ -83,7 +84,7 @@ impl Program {
         program.output()
     }
 
-    /// Both outputs so far.
+    /// Returns its standard output and standard error so far.
     pub fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.output).unwrap()).into_owned()
     }

@@ -33,7 +33,8 @@ impl Stream {
     }
 }
 
-/// Gives each event's data, and ends when the server ends the stream in good order.
+/// Yields each event's data. It ends if the server ends the stream cleanly, and panics if the
+/// connection breaks.
 impl Iterator for Stream {
     type Item = Value;
 

@@ -1,4 +1,5 @@
-//! The primary of a replicated Postgres dies, or hands over, and nobody tells the nodes.
+//! Plays on while the primary of a replicated Postgres dies or hands over. The nodes must find the
+//! new primary by themselves.
 
 use std::{thread::sleep, time::Duration};
 
@@ -34,7 +35,8 @@ fn nodes_find_the_new_primary_and_no_confirmed_move_is_missing_there() {
         }
     });
     assert_ne!(doubts, 0, "no player noticed a fault");
-    let outages = "SELECT string_agg(extract(epoch FROM ended_at - started_at)::int::text, ', ') FROM outages";
+    let outages = "SELECT string_agg(extract(epoch FROM ended_at - started_at)::int::text, ', ')
+                   FROM outages";
     let seconds: String = cluster
         .connect(cluster.primary().unwrap())
         .unwrap()

@@ -1,4 +1,4 @@
-//! The ways in which two nodes and their one Postgres break.
+//! Injects faults into two nodes and their one Postgres.
 
 use std::{
     collections::BTreeMap,
@@ -37,7 +37,7 @@ enum Fault {
     Blackout,
     /// Tables cannot grow, for longer than a turn.
     FullDisk,
-    /// Postgres's write-ahead log cannot grow, which it does not survive.
+    /// Postgres's write-ahead log cannot grow, which makes Postgres crash.
     FullLog,
 }
 
@@ -75,7 +75,8 @@ fn nor_when_the_disk_fills_as_well() {
     );
 }
 
-/// The faults that take long come once in a hundred each.
+/// Plays under a series of faults. Each fault in `rare` is slow, and so comes only once in a
+/// hundred.
 fn suffer(folder: TempDir, rare: &[Fault]) {
     let hundred = rare.iter().chain(COMMON.iter().cycle()).take(100);
     let mut faults = Vec::from_iter(
@@ -93,7 +94,8 @@ fn suffer(folder: TempDir, rare: &[Fault]) {
             for &fault in &faults {
                 sleep(Duration::from_millis(rng.random_range(100..600)));
                 site.inflict(fault, rng);
-                // Overlapping faults could keep a player from both nodes for a turn, with heartbeats going on.
+                // Faults must not overlap. Together they could keep a player from both nodes for a
+                // whole turn while heartbeats go on, which would be a loss on time.
                 eventually("both nodes are ready", || site.nodes.are_ready());
             }
         },
@@ -144,7 +146,8 @@ impl Site {
             }
             Fault::CrashPostgres => {
                 let crashed = self.postmaster().unwrap();
-                // It stops at once with no checkpoint, is started again, and recovers from its log.
+                // SIGQUIT stops Postgres without a checkpoint. It is restarted, and recovers from
+                // its write-ahead log.
                 kill(crashed, Signal::SIGQUIT).unwrap();
                 eventually("Postgres is back", || {
                     self.postmaster().is_some_and(|pid| pid != crashed)
@@ -153,7 +156,8 @@ impl Site {
             Fault::Cut(cut) => self.wire.cut_next_write(cut),
             Fault::FullDisk => {
                 let began = Instant::now();
-                // A little longer, since pages that are half empty take the first moves.
+                // The disk stays full a little longer than a turn, since the first moves still fit
+                // into pages that have room.
                 self.fill_disk_until(|| {
                     began.elapsed() > LONGER_THAN_A_TURN + Duration::from_secs(3)
                 });
@@ -167,7 +171,7 @@ impl Site {
         }
     }
 
-    /// Takes whatever comes free meanwhile, too.
+    /// Keeps the disk full until `is_enough`, by also taking any space that comes free meanwhile.
     fn fill_disk_until(&self, mut is_enough: impl FnMut() -> bool) {
         let path = self.folder.path().join("filler");
         let mut filler = File::create(&path).unwrap();

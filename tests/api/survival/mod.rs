@@ -1,5 +1,5 @@
-//! Retrying clients play on two real nodes while things break, and keep every answer. `SURVIVAL_FAULTS` and
-//! `SURVIVAL_SEED` make a longer or another run.
+//! Retrying clients play on two real nodes while faults are injected, and keep every answer.
+//! `SURVIVAL_FAULTS` sets the number of faults, and `SURVIVAL_SEED` their order.
 
 mod failover;
 mod faults;
@@ -24,7 +24,7 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-/// Stops the players however the faults end, so that a failure there is no hang.
+/// Stops the players when it is dropped, so that a panic among the faults does not hang the test.
 struct Done<'a>(&'a AtomicBool);
 
 impl Drop for Done<'_> {
@@ -33,8 +33,8 @@ impl Drop for Done<'_> {
     }
 }
 
-/// Has four pairs play through `doors` for as long as `suffer` runs, and then holds all that they saw against the log.
-/// Returns how many requests got a 503 or no answer.
+/// Has four pairs play through the addresses in `doors` for as long as `suffer` runs, and then
+/// compares all that they saw with the log. Returns how many requests got a 503 or no answer.
 pub fn survive(
     doors: &[Client; 2],
     mut verify: Command,

@@ -17,7 +17,8 @@ impl Nodes {
             processes: Vec::new(),
             database_url: database_url.to_owned(),
         };
-        // Each on an address of its own, so that no other test takes its port while it is down.
+        // Each node gets a loopback address of its own, so that no other test takes its port while
+        // it is down.
         nodes.processes = vec![nodes.serve(&own_address()), nodes.serve(&own_address())];
         nodes
     }

@@ -1,4 +1,5 @@
-//! Three Postgres servers on loopback, each under Patroni with `examples/patroni.yml`, and the etcd that they elect by.
+//! Three Postgres servers on loopback, each under Patroni with `examples/patroni.yml`, and the etcd
+//! that holds their leader election.
 
 use std::{
     fs,
@@ -77,7 +78,7 @@ impl Cluster {
         };
         cluster.heal();
 
-        // As on a managed Postgres, the nodes are no superuser.
+        // As on a managed Postgres, the nodes do not connect as a superuser.
         let mut admin = cluster
             .connect_to(cluster.primary().unwrap(), "postgres")
             .unwrap();
@@ -93,7 +94,7 @@ impl Cluster {
         cluster
     }
 
-    /// As the docs advise.
+    /// Returns a URL that lists all members, in the form that the docs advise.
     pub fn url(&self) -> String {
         let hosts = self
             .members
@@ -120,11 +121,12 @@ impl Cluster {
             self.primary()
                 .is_some_and(|primary| self.senders(primary).len() == 2)
         });
-        // Patroni notes in etcd which of them is synchronous, once a loop.
+        // Patroni records the synchronous standby in etcd only once in each of its loops.
         sleep(Duration::from_secs(5));
     }
 
-    /// The machine loses its network, and a moment later its power. So it takes commits with it that no standby has.
+    /// Simulates a machine that loses its network, and a moment later its power. It therefore dies
+    /// with commits that no standby has.
     pub fn kill(&mut self, member: usize) {
         let processes = self.processes(member, "pg_stat_activity");
         self.senders(member)
@@ -199,7 +201,8 @@ impl Cluster {
         self.folder.path().join(name(member))
     }
 
-    /// With the variables that the file leaves to each member.
+    /// Prepares one of Patroni's programs, with the variables that `patroni.yml` leaves to each
+    /// member.
     fn patroni(&self, program: &str, member: usize) -> Command {
         let (Member { postgres, api, .. }, data) = (&self.members[member], self.data(member));
         let mut patroni = command(program);
@@ -236,7 +239,7 @@ impl Cluster {
     }
 }
 
-/// Postgres outlives the Patroni that started it.
+/// Postgres must be stopped separately, since it outlives the Patroni that started it.
 impl Drop for Cluster {
     fn drop(&mut self) {
         for member in 0..3 {

@@ -10,15 +10,16 @@ use rand::{RngExt, rngs::StdRng};
 
 use crate::support::*;
 
-/// Longer than any fault that leaves a node serving.
+/// A turn is longer than any fault during which a node keeps serving.
 const TURN_SECONDS: u64 = 15;
-/// Only the time that is given back gets a match through this.
+/// A match survives a fault of this length only if the outage extends its deadline.
 pub const LONGER_THAN_A_TURN: Duration = Duration::from_secs(TURN_SECONDS + 1);
 
 #[derive(Default)]
 pub struct History {
     path: String,
-    /// Each was confirmed, or refused as stale after another attempt at it.
+    /// The moves that must be in the log. Each was confirmed, or was refused as stale because
+    /// another attempt at it had been stored.
     pub moves: Vec<Value>,
     views: Vec<(Client, Value)>,
     pub doubts: usize,
@@ -51,7 +52,12 @@ struct Table<'a> {
 
 impl Table<'_> {
     fn play(&mut self, players: &[Client; 2]) {
-        let settings = json!({"hands": 2, "turn_seconds": TURN_SECONDS, "rated": true, "opponent": players[1].id});
+        let settings = json!({
+            "hands": 2,
+            "turn_seconds": TURN_SECONDS,
+            "rated": true,
+            "opponent": players[1].id,
+        });
         let creator = players[0].keyed(&self.key());
         let path = format!(
             "/v1/matches/{}",
@@ -145,7 +151,7 @@ impl Table<'_> {
     }
 }
 
-/// None if the request's fate is unknown.
+/// Sends a request once. Returns `None` if its outcome is unknown.
 fn attempt(
     player: &Client,
     node: &Client,

@@ -1,4 +1,4 @@
-//! The way from the nodes to Postgres, which can break in the middle of a write.
+//! A proxy between the nodes and Postgres, which can cut a connection in the middle of a write.
 
 use std::{
     io::{Read, Write},
@@ -61,7 +61,7 @@ fn carry(node: Arc<TcpStream>, postgres: Arc<UnixStream>, armed: Arc<Mutex<Optio
     });
     thread::spawn(move || {
         pump(&*node, &*postgres, |bytes| {
-            // The shared append commits by itself, and any other write by its COMMIT.
+            // A move's batched statement commits by itself. Every other write ends with a COMMIT.
             let commits = bytes
                 .windows(6)
                 .any(|word| word == b"played" || word == b"COMMIT")

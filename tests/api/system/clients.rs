@@ -1,4 +1,5 @@
-//! Clients generated from the committed OpenAPI document, into `target/clients`. Their players are in `tests/clients`.
+//! Clients generated from the committed OpenAPI document, into `target/clients`. Their players are
+//! in `tests/clients`.
 
 use crate::support::program::{Program, command, in_checkout};
 use crate::support::*;

@@ -64,7 +64,7 @@ impl Printed {
             .unwrap_or_else(|| panic!("no tested block is under {heading:?}"))
     }
 
-    /// The lines that are JSON, or the data of a server-sent event.
+    /// Parses the lines under a heading that are JSON, or the data of a server-sent event.
     #[track_caller]
     fn json(&self, heading: &str) -> Value {
         let lines = self

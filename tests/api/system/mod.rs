@@ -1,4 +1,5 @@
-//! Tests that need more than Postgres: nginx, curl, jq, Python and Node. `scripts/test` installs those and runs them.
+//! Tests that need more than Postgres: nginx, curl, jq, Python and Node. `scripts/test` installs
+//! those and runs them.
 
 mod clients;
 mod docs;

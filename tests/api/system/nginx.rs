@@ -29,7 +29,7 @@ struct Nginx {
 }
 
 impl Nginx {
-    /// With nothing but `proxy_pass` and these settings.
+    /// Starts nginx in front of a node, with only `proxy_pass` and these settings.
     fn before(node: &Client, settings: &str) -> Self {
         let (address, upstream) = (free_address(), &node.url);
         let site = format!(
@@ -86,11 +86,13 @@ fn versions(
         Box::new(answer)
     };
     BufReader::new(body).lines().filter_map(|line| {
-        Some(serde_json::from_str::<Value>(line.unwrap().strip_prefix("data: ")?).unwrap()["version"].number())
+        let event: Value = serde_json::from_str(line.unwrap().strip_prefix("data: ")?).unwrap();
+        Some(event["version"].number())
     })
 }
 
-/// The match goes on only once its last event has come through, so a stream that nginx held back would never end.
+/// Follows both kinds of stream through nginx. Each move waits until the previous event has
+/// arrived, so the test hangs if nginx buffers a stream.
 fn follow_both_streams(settings: &str, encoding: Option<&str>) {
     let (_world, node) = World::with_node();
     let nginx = Nginx::before(&node, settings);
@@ -170,7 +172,8 @@ fn a_rolling_restart_behind_the_example_fails_no_retrying_client() {
     let (database, prefix, plain, secure) =
         (Database::empty(), scratch(), free_address(), free_address());
     let mut nodes = Nodes::start(&database.url);
-    let certify = "req -x509 -newkey rsa:2048 -nodes -keyout preference.key -out preference.crt -subj /CN=test \
+    let certify = "req -x509 -newkey rsa:2048 -nodes -keyout preference.key \
+                   -out preference.crt -subj /CN=test \
                    -addext subjectAltName=IP:127.0.0.1";
     Program::succeed(
         command("openssl")

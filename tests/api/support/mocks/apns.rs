@@ -1,4 +1,4 @@
-//! What Apple documents for a request to APNs.
+//! A mock of APNs, which checks requests against what Apple documents.
 
 use hyper::Version;
 use serde_json::json;

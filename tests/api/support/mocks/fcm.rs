@@ -1,4 +1,5 @@
-//! What Google documents for a service account's token and for `messages:send`.
+//! Mocks of Google's token service and of FCM's `messages:send`, which check requests against what
+//! Google documents.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! The providers' signing keys, made anew for each run.
+//! The providers' signing keys, generated for each run.
 
 use std::sync::LazyLock;
 
@@ -38,7 +38,7 @@ pub static APPLE: LazyLock<Key> = LazyLock::new(|| {
 });
 
 impl Key {
-    /// The claims of a token that this key signed, under this key id.
+    /// Returns a token's claims, if this key signed it and it names this key id.
     pub fn claims(&self, token: &str, key_id: &str) -> Option<Value> {
         let mut validation = Validation::new(self.algorithm);
         validation.required_spec_claims.clear();

@@ -1,4 +1,5 @@
-//! Stand-ins for webhook receivers and push providers. Each serves on loopback, on a thread of its own, until dropped.
+//! Mocks of webhook receivers and push providers. Each serves on loopback, on a thread of its own,
+//! until dropped.
 
 mod apns;
 mod fcm;

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::support::eventually;
 
-/// A push that a provider took, as the device would see it.
+/// A push that a provider accepted, as the device would see it.
 #[derive(Clone, Debug)]
 pub struct Push {
     /// `fcm`, `apns` or `apns_sandbox`.
@@ -29,7 +29,7 @@ pub struct Push {
     pub title: String,
     pub body: String,
     pub badge: u64,
-    /// It replaces a push with the same key.
+    /// A push replaces an earlier one with the same key.
     pub collapse_key: String,
     pub data: Value,
     pub request: Request,
@@ -41,7 +41,7 @@ pub(super) struct State {
     pub unregistered: HashSet<String>,
     pub is_revoked: bool,
     pub now: Option<i64>,
-    /// Each access token that was given out, with the time that its request named.
+    /// Maps each access token that was issued to the issue time that its request claimed.
     pub access_tokens: HashMap<String, i64>,
     /// When the newest APNs token on each connection was signed.
     pub apns_tokens: HashMap<usize, i64>,
@@ -49,7 +49,8 @@ pub(super) struct State {
 }
 
 impl State {
-    /// Whether a token from that time lives. All do until a test sets the time, since a server's clock may be moved.
+    /// Whether a token that was issued at this time is still valid. All are until a test calls
+    /// `set_time`, since a test may move the server's clock.
     pub fn is_fresh(&self, issued: i64) -> bool {
         self.now
             .is_none_or(|now| (-60..3600).contains(&(now - issued)))
@@ -117,7 +118,7 @@ impl Providers {
         self.state.lock().pushes.clone()
     }
 
-    /// All pushes so far, once there are at least `count`.
+    /// Waits for at least `count` pushes, and returns all so far.
     #[track_caller]
     pub fn wait_for(&self, count: usize) -> Vec<Push> {
         eventually(&format!("{count} pushes arrived"), || {
@@ -126,7 +127,8 @@ impl Providers {
         self.pushes()
     }
 
-    /// Overrides `oauth`, `fcm`, `apns` or `apns_sandbox`, until `recover`.
+    /// Makes `service` (`oauth`, `fcm`, `apns` or `apns_sandbox`) give this answer, until `recover`
+    /// is called.
     pub fn answer_with(&self, service: &str, answer: Answer) {
         self.state
             .lock()
@@ -138,7 +140,7 @@ impl Providers {
         self.state.lock().scripted.clear();
     }
 
-    /// As when the app is uninstalled.
+    /// Invalidates a device token, as uninstalling the app does.
     pub fn unregister(&self, token: &str) {
         self.state.lock().unregistered.insert(token.to_owned());
     }
@@ -147,7 +149,7 @@ impl Providers {
         self.state.lock().is_revoked = true;
     }
 
-    /// From now on, tokens expire by this time.
+    /// Sets the clock by which the providers decide whether a token has expired.
     pub fn set_time(&self, now: DateTime<Utc>) {
         self.state.lock().now = Some(now.timestamp());
     }
@@ -157,7 +159,8 @@ pub(super) fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 
-/// Each provider documents its own spelling of `scheme`.
+/// Returns the credential in `Authorization`. Each provider documents its own capitalisation of
+/// `scheme`.
 pub(super) fn credential<'a>(request: &'a Request, scheme: &str) -> Option<&'a str> {
     request
         .header("authorization")?

@@ -19,7 +19,7 @@ impl Receiver {
     /// The server's flag that lets webhooks reach a receiver.
     pub const ALLOW: &str = "--webhook-allow=127.0.0.1";
 
-    /// Answers 200 until told otherwise.
+    /// Starts a receiver, which answers 200 until it is told otherwise.
     pub fn start() -> Self {
         Self::with_tls(None)
     }
@@ -30,7 +30,8 @@ impl Receiver {
         let log = received.clone();
         let server = Server::start(tls, move |request| {
             let mut answers = answers.clone();
-            // Chosen first, so that a test that has seen a request can no longer change its answer.
+            // The answer is chosen before the request is recorded, so that a test which has seen
+            // the request can no longer change its answer.
             let answer = answers.borrow().clone();
             log.lock().push(request);
             async move {
@@ -48,7 +49,7 @@ impl Receiver {
         }
     }
 
-    /// Any other path works too.
+    /// Returns a URL of this receiver. It accepts any other path too.
     pub fn url(&self) -> String {
         format!("{}/hook", self.server.url)
     }
@@ -61,7 +62,7 @@ impl Receiver {
         self.received.lock().clone()
     }
 
-    /// All requests so far, once there are at least `count`.
+    /// Waits for at least `count` requests, and returns all so far.
     #[track_caller]
     pub fn wait_for(&self, count: usize) -> Vec<Request> {
         eventually(&format!("{count} requests arrived"), || {

@@ -1,4 +1,4 @@
-//! The HTTP/1.1 and HTTP/2 server under every mock.
+//! The HTTP/1.1 and HTTP/2 server that every mock is built on.
 
 use std::{convert::Infallible, thread};
 
@@ -20,7 +20,7 @@ use tokio_native_tls::TlsAcceptor;
 
 #[derive(Clone, Debug)]
 pub struct Request {
-    /// Counts from 0, in the order accepted.
+    /// The number of the request's connection. Connections count from 0, in the order accepted.
     pub connection: usize,
     pub version: Version,
     pub method: Method,
@@ -34,12 +34,13 @@ impl Request {
         self.headers.get(name)?.to_str().ok()
     }
 
-    /// Null if the body is anything else.
+    /// The body as JSON, or null if it is not JSON.
     pub fn json(&self) -> Value {
         serde_json::from_slice(&self.body).unwrap_or_default()
     }
 
-    /// Asks the Standard Webhooks reference library, which also wants a timestamp within 5 minutes of the real time.
+    /// Verifies the signature with the Standard Webhooks reference library, which also requires a
+    /// timestamp within 5 minutes of the real time.
     pub fn is_signed_with(&self, secret: &str) -> bool {
         standardwebhooks::Webhook::new(secret)
             .unwrap()
@@ -57,9 +58,9 @@ pub enum Answer {
     },
     /// A 200 whose body never ends.
     Endless,
-    /// Silence. A `Receiver` answers once it is told another answer.
+    /// No answer. A `Receiver` answers the waiting request once it is given another `Answer`.
     Hang,
-    /// Breaks off without an answer.
+    /// The connection is closed without an answer.
     HangUp,
 }
 
@@ -113,7 +114,7 @@ impl Answer {
 }
 
 pub struct Server {
-    /// With no path.
+    /// The base URL, with no path.
     pub url: String,
     _stop_on_drop: oneshot::Sender<()>,
 }
@@ -172,13 +173,13 @@ async fn accept<F>(
         });
         tokio::spawn(async move {
             let mut server = auto::Builder::new(TokioExecutor::new());
-            // What APNs allows on a new connection.
+            // APNs allows only one stream on a new connection.
             server.http2().max_concurrent_streams(1);
             let Some(tls) = tls else {
                 return server.serve_connection(TokioIo::new(socket), service).await;
             };
             let socket = tls.accept(socket).await?;
-            // Over TLS, only the handshake chooses HTTP/2.
+            // Over TLS, HTTP/2 is used only if ALPN selected it.
             let is_http2 = socket
                 .get_ref()
                 .negotiated_alpn()?

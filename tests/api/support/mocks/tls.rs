@@ -41,12 +41,12 @@ impl Authority {
         }
     }
 
-    /// For `SSL_CERT_FILE`.
+    /// The file with the authority's certificate, for `SSL_CERT_FILE`.
     pub fn file(&self) -> &Path {
         self.file.path()
     }
 
-    /// A server's side of TLS, which offers both versions of HTTP.
+    /// Makes a TLS acceptor with a certificate for `address`. It offers both HTTP/1.1 and HTTP/2.
     pub fn certify(&self, address: &str) -> TlsAcceptor {
         let key = p256();
         let mut draft = draft(&key, Some(&self.certificate));
@@ -68,7 +68,7 @@ impl Authority {
     }
 }
 
-/// With no issuer, it is its own.
+/// Starts a certificate, which is self-signed if there is no issuer.
 fn draft(key: &PKey<Private>, issuer: Option<&X509>) -> X509Builder {
     let mut name = X509NameBuilder::new().unwrap();
     name.append_entry_by_text("CN", &Uuid::new_v4().to_string())
@@ -76,7 +76,7 @@ fn draft(key: &PKey<Private>, issuer: Option<&X509>) -> X509Builder {
     let name = name.build();
 
     let mut draft = X509::builder().unwrap();
-    // X.509 counts its versions from 0, and extensions came with the third.
+    // Extensions need X.509 version 3, which is encoded as 2.
     draft.set_version(2).unwrap();
     draft.set_subject_name(&name).unwrap();
     draft
