@@ -153,7 +153,7 @@ describe('a screen shows what the server last said', () => {
     const name = await openSection(second, 'Name');
     await holdTimers(page);
     await page.getByRole('link', { name: 'Account' }).press('Enter');
-    await sees(page, 'before');
+    await page.getByRole('heading', { name: 'before' }).waitFor();
     await submit(name, { username: 'after' });
     await page.getByRole('heading', { name: 'after' }).waitFor();
   });
