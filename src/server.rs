@@ -117,8 +117,7 @@ async fn serve(
     app.courier.check_credentials(app.clock.now()).await?;
     // If all nodes were down, this beat stores the outage before any request can find a match
     // overdue.
-    app.heartbeat
-        .beat()
+    app.beat()
         .await
         .map_err(|error| anyhow!(error.cause()))
         .context("cannot write to the database")?;
@@ -154,6 +153,8 @@ async fn serve(
         // reuse one that we are closing.
         .keep_alive(Duration::from_secs(75))
         .tcp_nodelay(true)
+        // The limit on open files is the only one. Streams are refused well before it.
+        .max_connections(1 << 24)
         .shutdown_timeout(10)
         .listen(listener)?
         .run();
@@ -171,7 +172,7 @@ async fn serve(
         handle.stop(true).await;
         task.await??;
     }
-    relay.stop();
+    relay.stop().await;
     // If this fails, the node still stops counting as serving after 5 seconds without a beat.
     app.heartbeat.leave().await.ok();
     Ok(())

@@ -6,17 +6,14 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
-    thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use crossbeam_channel::{Receiver, Sender};
 use tokio::{sync::oneshot, time::timeout};
 
+use super::threads::{Status, Threads};
 use crate::model::{Error, Result};
-
-/// How long a caller waits for work that has started. The work may still finish after that.
-const MAX_WORK: Duration = Duration::from_secs(20);
 
 /// The size of a queue and its threads. Past these limits, callers get backpressure as a 503.
 #[derive(Clone, Copy)]
@@ -28,6 +25,9 @@ pub struct QueueLimits {
     pub capacity: usize,
     /// How long a task may wait to be started.
     pub max_wait: Duration,
+    /// How much longer a caller waits for work that has started. The work may still finish after
+    /// that.
+    pub max_work: Duration,
 }
 
 struct Task<In, Out> {
@@ -43,6 +43,7 @@ struct Task<In, Out> {
 pub struct Batcher<In, Out> {
     limits: QueueLimits,
     tasks: Sender<Task<In, Out>>,
+    threads: Threads,
 }
 
 impl<In: Send + 'static, Out: Send + 'static> Batcher<In, Out> {
@@ -51,18 +52,21 @@ impl<In: Send + 'static, Out: Send + 'static> Batcher<In, Out> {
     pub fn start(
         limits: QueueLimits,
         max_batch: usize,
-        work: impl Fn(Vec<In>) -> Vec<Result<Out>> + Clone + Send + 'static,
+        work: impl Fn(Vec<In>) -> Vec<Result<Out>> + Send + Sync + 'static,
     ) -> Self {
         let (tasks, queue) = crossbeam_channel::bounded(limits.capacity);
-        for _ in 0..limits.threads {
-            let queue = queue.clone();
-            let work = work.clone();
-            thread::Builder::new()
-                .name(limits.name.into())
-                .spawn(move || serve(&queue, max_batch, work))
-                .expect("the system allows a few threads");
+        let body = move |status: &Status| serve(&queue, max_batch, &work, status);
+        Self {
+            limits,
+            tasks,
+            threads: Threads::start(limits.name, limits.threads, Arc::new(body)),
         }
-        Self { limits, tasks }
+    }
+
+    /// Replaces the threads whose work has taken longer than `max_work`. See
+    /// [`Threads::replace_stuck`].
+    pub fn replace_stuck(&self, on_stuck: impl Fn(Instant)) {
+        self.threads.replace_stuck(self.limits.max_work, on_stuck);
     }
 
     pub async fn submit(&self, input: In) -> Result<Out> {
@@ -84,7 +88,7 @@ impl<In: Send + 'static, Out: Send + 'static> Batcher<In, Out> {
             Err(_) if !claimed.swap(true, Ordering::AcqRel) => {
                 return Err(unavailable("no thread came free"));
             }
-            Err(_) => timeout(MAX_WORK, answer)
+            Err(_) => timeout(self.limits.max_work, answer)
                 .await
                 .map_err(|_| unavailable("the work did not finish"))?,
         };
@@ -96,8 +100,11 @@ fn serve<In, Out>(
     queue: &Receiver<Task<In, Out>>,
     max_batch: usize,
     work: impl Fn(Vec<In>) -> Vec<Result<Out>>,
+    status: &Status,
 ) {
-    while let Ok(first) = queue.recv() {
+    while !status.is_replaced()
+        && let Ok(first) = queue.recv()
+    {
         let mut inputs = Vec::new();
         let mut replies = Vec::new();
         for task in [first].into_iter().chain(queue.try_iter()).take(max_batch) {
@@ -110,7 +117,9 @@ fn serve<In, Out>(
             continue;
         }
         // After a panic there are no outputs, and each caller sees its reply channel close.
-        let outputs = catch_unwind(AssertUnwindSafe(|| work(inputs))).unwrap_or_default();
+        let outputs = status
+            .while_busy(|| catch_unwind(AssertUnwindSafe(|| work(inputs))))
+            .unwrap_or_default();
         for (reply, output) in replies.into_iter().zip(outputs) {
             reply.send(output).ok();
         }

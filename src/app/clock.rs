@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicI64, Ordering::Relaxed},
 };
 
-use chrono::Utc;
+use chrono::{TimeDelta, Utc};
 
 use crate::rules::Time;
 
@@ -37,6 +37,11 @@ impl Clock {
             .expect("the time is in chrono's range")
     }
 
+    /// What the database's own clock will show after `delay`. A stopped clock cannot tell.
+    pub fn database_time_after(&self, delay: TimeDelta) -> Option<Time> {
+        (!self.stopped).then(|| self.now() + delay)
+    }
+
     /// The time if the clock is stopped. The heartbeat then passes it to the database.
     pub(super) fn stopped_at(&self) -> Option<Time> {
         self.stopped.then(|| self.now())
@@ -65,8 +70,6 @@ impl Clock {
 
 #[cfg(test)]
 mod tests {
-    use chrono::TimeDelta;
-
     use super::*;
 
     #[test]

@@ -1,15 +1,35 @@
-//! Limits on how many streams or exports one caller may have open on this node.
+//! Limits on how many streams or exports may be open on this node.
 
 use std::{collections::HashMap, net::IpAddr, sync::Arc};
 
+use nix::sys::resource::{Resource, getrlimit};
 use parking_lot::Mutex;
 
 use crate::model::{AccountId, Error, Limit, Result, Visitor};
 
+/// How many streams and long polls the node takes in all. A quarter of the file descriptors that
+/// the process does not need for itself is kept for ordinary requests.
+pub fn max_streams(pool_size: u32) -> usize {
+    let (files, _) = getrlimit(Resource::RLIMIT_NOFILE).expect("every Unix has this limit");
+    // The pool counts twice, since it is replaced while some of its connections are stuck.
+    let own_files = 64 + 2 * u64::from(pool_size);
+    (files.min(1 << 24).saturating_sub(own_files) / 4 * 3) as usize
+}
+
+/// Whom a limit counts by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Holder {
+pub enum Holder {
     Account(AccountId),
     Address(IpAddr),
+}
+
+impl From<Visitor> for Holder {
+    fn from(visitor: Visitor) -> Self {
+        match visitor {
+            Visitor::SignedIn(caller) => Self::Account(caller.account),
+            Visitor::Anonymous(address) => Self::Address(address),
+        }
+    }
 }
 
 type Counts = Arc<Mutex<HashMap<Holder, u32>>>;
@@ -66,9 +86,10 @@ impl ConcurrencyLimit {
     }
 
     pub fn acquire(&self, visitor: Visitor) -> Result<Permit> {
-        let (holder, cap) = match visitor {
-            Visitor::SignedIn(caller) => (Holder::Account(caller.account), &self.per_account),
-            Visitor::Anonymous(address) => (Holder::Address(address), &self.per_address),
+        let holder = Holder::from(visitor);
+        let cap = match holder {
+            Holder::Account(_) => &self.per_account,
+            Holder::Address(_) => &self.per_address,
         };
         let mut counts = self.counts.lock();
         let count = counts.entry(holder).or_default();

@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use super::{
-    batcher::{Batcher, QueueLimits},
-    workers::Workers,
-};
+use super::{batcher::QueueLimits, workers::Workers};
 use crate::{
     model::Result,
     store::{Conn, Pool, PoolUsage},
@@ -19,12 +16,14 @@ pub struct DbExecutor {
 }
 
 impl DbExecutor {
-    pub fn start(name: &'static str, pool: Pool, threads: usize, max_wait: Duration) -> Self {
+    /// Work that takes longer than `max_work` counts as stuck on a dead connection.
+    pub fn start(name: &'static str, pool: Pool, threads: usize, max_work: Duration) -> Self {
         let workers = Workers::start(QueueLimits {
             name,
             threads,
             capacity: 1024,
-            max_wait,
+            max_wait: pool.timeouts().queue,
+            max_work,
         });
         Self { pool, workers }
     }
@@ -38,6 +37,8 @@ impl DbExecutor {
         &self,
         work: impl FnOnce(&mut Conn) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.workers
+            .replace_stuck(|since| self.pool.discard_connections(since));
         let pool = self.pool.clone();
         self.workers.run(move || pool.with(work)).await
     }
@@ -48,25 +49,4 @@ impl DbExecutor {
     ) -> Result<T> {
         self.run(|conn| conn.transaction(work)).await
     }
-}
-
-/// Starts a thread that runs `statement` once for all the inputs that are waiting at the same
-/// moment. If the statement fails as a whole, every input gets its error.
-pub fn batched_statement<In: Send + 'static, Out: Clone + Send + 'static>(
-    name: &'static str,
-    pool: &Pool,
-    max_wait: Duration,
-    statement: impl Fn(&mut Conn, &[In]) -> Result<Vec<Result<Out>>> + Clone + Send + 'static,
-) -> Batcher<In, Out> {
-    let pool = pool.clone();
-    let limits = QueueLimits {
-        name,
-        threads: 1,
-        capacity: 4096,
-        max_wait,
-    };
-    Batcher::start(limits, 256, move |inputs| {
-        pool.with(|conn| statement(conn, &inputs))
-            .unwrap_or_else(|error| vec![Err(error); inputs.len()])
-    })
 }

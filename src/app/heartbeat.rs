@@ -1,6 +1,9 @@
 //! This node's heartbeat, and the outages that it has learned of by beating.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::SeqCst},
+};
 
 use chrono::TimeDelta;
 use parking_lot::RwLock;
@@ -45,6 +48,8 @@ pub struct Heartbeat {
     pub db: DbExecutor,
     last: RwLock<LastBeat>,
     beating: Mutex<()>,
+    /// Whether a write has failed, here or on another node, since the last rehearsal.
+    is_in_doubt: AtomicBool,
 }
 
 impl Heartbeat {
@@ -55,24 +60,21 @@ impl Heartbeat {
             db,
             last: RwLock::default(),
             beating: Mutex::default(),
+            is_in_doubt: AtomicBool::new(false),
         }
     }
 
-    /// Reads the clock for a decision about a match. If this node has not beaten lately, it beats
-    /// first, so that any outage is stored before anything is decided.
-    pub async fn read_clock(&self) -> Result<ClockReading> {
-        for _ in 0..3 {
-            let reading = self.peek_clock();
-            if reading.now - reading.known_until <= MAX_GAP {
-                return Ok(reading);
-            }
-            // Testing for free space writes to the full disk, so only the background task does it.
-            if matches!(self.last.read().failure, Some(Error::DiskFull)) {
-                return Err(Error::DiskFull);
-            }
-            self.beat().await?;
+    /// Reads the clock, if this node has beaten lately enough to know of every outage.
+    pub(super) fn fresh_clock(&self) -> Result<Option<ClockReading>> {
+        let reading = self.peek_clock();
+        if reading.now - reading.known_until <= MAX_GAP {
+            return Ok(Some(reading));
         }
-        Err(Error::unavailable("heartbeats take over 2 seconds"))
+        // Testing for free space writes to the full disk, so only the background task does it.
+        if matches!(self.last.read().failure, Some(Error::DiskFull)) {
+            return Err(Error::DiskFull);
+        }
+        Ok(None)
     }
 
     /// Reads the clock with the outages of the last beat, however old that is. This is good enough
@@ -86,14 +88,19 @@ impl Heartbeat {
         }
     }
 
-    /// Beats once. Callers that arrive together share one beat and its outcome.
-    pub async fn beat(&self) -> Result<()> {
+    /// Beats once, if `probe` succeeds first. Callers that arrive together share one beat and its
+    /// outcome.
+    pub(super) async fn beat(&self, probe: impl Future<Output = Result<()>>) -> Result<()> {
         let attempts = self.last.read().attempts;
         let _turn = self.beating.lock().await;
         if self.last.read().attempts == attempts {
             let before = self.last.read().clone();
             let knew_of_others = before.other_nodes;
-            let beat = self.write(&before).await.unwrap_or_else(|error| LastBeat {
+            let written = match probe.await {
+                Ok(()) => self.write(&before).await,
+                Err(error) => Err(error),
+            };
+            let beat = written.unwrap_or_else(|error| LastBeat {
                 failure: Some(error),
                 ..before
             });
@@ -113,7 +120,8 @@ impl Heartbeat {
         let node = self.node;
         let clock = self.clock.clone();
         let known = before.outages.clone();
-        self.db
+        let (beat, is_in_doubt) = self
+            .db
             .run(move |conn| {
                 let asked = clock.now();
                 let beat = heartbeat::beat(conn, node, clock.stopped_at())?;
@@ -124,15 +132,29 @@ impl Heartbeat {
                 } else {
                     heartbeat::outages(conn)?.into()
                 };
-                Ok(LastBeat {
+                let last = LastBeat {
                     at: beat.at,
                     outages,
                     format: beat.format,
                     other_nodes: beat.other_nodes,
                     ..LastBeat::default()
-                })
+                };
+                Ok((last, beat.is_in_doubt))
             })
-            .await
+            .await?;
+        if is_in_doubt {
+            self.doubt();
+        }
+        Ok(beat)
+    }
+
+    /// Records that a write has failed. The next beat must first find out whether all writes do.
+    pub fn doubt(&self) {
+        self.is_in_doubt.store(true, SeqCst);
+    }
+
+    pub(super) fn take_doubt(&self) -> bool {
+        self.is_in_doubt.swap(false, SeqCst)
     }
 
     /// The format of the database at the last beat.

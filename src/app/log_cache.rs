@@ -1,12 +1,13 @@
 //! The cache of logs, and the batched statement that loads them.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
+use prometheus_client::metrics::counter::Counter;
 use quick_cache::{Weighter, sync::Cache};
 
-use super::{batcher::Batcher, db_executor::batched_statement};
+use super::batched_statement::BatchedStatement;
 use crate::{
-    model::{Log, MatchId, Result},
+    model::{Error, Log, MatchId, Result},
     store::{
         Pool,
         matches::load::{self, Wanted},
@@ -26,14 +27,20 @@ impl Weighter<MatchId, Arc<Log>> for ByBytes {
 
 pub struct LogCache {
     cache: Cache<MatchId, Arc<Log>, ByBytes>,
-    loads: Batcher<Wanted, Arc<Log>>,
+    loads: BatchedStatement<Wanted, Arc<Log>>,
+    /// The unreadable logs that the operator has been told of.
+    reported: Cache<MatchId, ()>,
+    unreadable: Counter,
 }
 
 impl LogCache {
-    pub fn start(pool: &Pool, max_wait: Duration) -> Self {
+    /// `unreadable` counts the loads that meet an unreadable log.
+    pub fn start(pool: &Pool, unreadable: Counter) -> Self {
         Self {
             cache: Cache::with_weighter(4096, CACHE_BYTES, ByBytes),
-            loads: batched_statement("load", pool, max_wait, load::logs),
+            loads: BatchedStatement::start("load", pool, load::logs),
+            reported: Cache::new(1024),
+            unreadable,
         }
     }
 
@@ -47,7 +54,11 @@ impl LogCache {
     pub async fn load(&self, id: MatchId) -> Result<Arc<Log>> {
         let cached = self.cached(id);
         let cached_revision = cached.as_ref().map(|log| log.revision);
-        let log = self.loads.submit(Wanted { id, cached }).await?;
+        let loaded = self.loads.run(Wanted { id, cached }).await;
+        if let Err(Error::UnreadableLog { cause, .. }) = &loaded {
+            self.report(id, cause);
+        }
+        let log = loaded?;
         if cached_revision != Some(log.revision) {
             self.insert(log.clone());
         }
@@ -56,5 +67,22 @@ impl LogCache {
 
     pub fn insert(&self, log: Arc<Log>) {
         self.cache.insert(log.id, log);
+    }
+
+    pub fn invalidate(&self, id: MatchId) {
+        self.cache.remove(&id);
+    }
+
+    pub async fn probe(&self) -> Result<()> {
+        self.loads.probe().await
+    }
+
+    /// Every list that holds the match runs into it, so it is logged only once.
+    fn report(&self, id: MatchId, cause: &str) {
+        self.unreadable.inc();
+        if self.reported.get(&id).is_none() {
+            self.reported.insert(id, ());
+            tracing::error!(%id, cause, "a log is unreadable, so lists leave its match out");
+        }
     }
 }

@@ -25,6 +25,7 @@ pub struct Metrics {
     requests: Family<RequestLabels, Counter>,
     move_seconds: Histogram,
     pub batch_size: Histogram,
+    pub unreadable_logs: Counter,
 }
 
 /// A value that is read at the time of a scrape.
@@ -40,6 +41,7 @@ impl Default for Metrics {
             requests: Family::default(),
             move_seconds: Histogram::new(exponential_buckets(0.0005, 2.0, 14)),
             batch_size: Histogram::new(exponential_buckets(1.0, 2.0, 9)),
+            unreadable_logs: Counter::default(),
         }
     }
 }
@@ -65,6 +67,11 @@ impl Metrics {
             "batch_size",
             "Moves that shared a statement",
             self.batch_size.clone(),
+        );
+        registry.register(
+            "unreadable_logs",
+            "Reads that met a log which is damaged, or from a newer release",
+            self.unreadable_logs.clone(),
         );
         for Gauge { name, help, value } in gauges {
             let gauge = gauge::Gauge::<i64>::default();

@@ -2,6 +2,7 @@
 //!
 //! None of it is authoritative. Any node may serve any request, and may die at any time.
 
+mod batched_statement;
 mod batcher;
 mod clock;
 mod concurrency_limits;
@@ -14,6 +15,9 @@ mod player_cache;
 mod pubsub;
 mod rate_limits;
 mod revocations;
+mod serving;
+mod threads;
+mod turns;
 mod workers;
 
 use std::{
@@ -21,9 +25,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use batcher::QueueLimits;
 pub use clock::Clock;
 pub use concurrency_limits::Permit;
-pub use group_commit::{GroupCommit, WriteChanges};
+pub use group_commit::{GroupCommit, WriteChanges, Written};
 pub use heartbeat::ClockReading;
 pub use metrics::{Gauge, RequestLabels};
 pub use pubsub::Subscription;
@@ -31,18 +36,27 @@ use quick_cache::sync::Cache;
 pub use rate_limits::{Charge, RateLimit};
 use tokio::sync::{Mutex, Semaphore};
 use uuid::Uuid;
+pub use workers::Workers;
 
 use self::{
-    batcher::QueueLimits, concurrency_limits::ConcurrencyLimit, db_executor::DbExecutor,
-    heartbeat::Heartbeat, log_cache::LogCache, metrics::Metrics, player_cache::PlayerCache,
-    pubsub::PubSub, rate_limits::RateLimiter, revocations::Revocations, workers::Workers,
+    concurrency_limits::{ConcurrencyLimit, Holder},
+    db_executor::DbExecutor,
+    heartbeat::Heartbeat,
+    log_cache::LogCache,
+    metrics::Metrics,
+    player_cache::PlayerCache,
+    pubsub::PubSub,
+    rate_limits::RateLimiter,
+    revocations::Revocations,
+    turns::Turns,
 };
 use crate::{
+    bot::Level,
     config::Config,
     delivery::Courier,
-    model::{Caller, Hash, ServerStats, Signer},
+    model::{Caller, Hash, Result, ServerStats, Signer},
     rules::Time,
-    store::{Pool, Target},
+    store::{Conn, Pool, Target},
 };
 
 /// Caps moves in flight at four batches of 256. Beyond that, queueing only adds latency.
@@ -74,6 +88,7 @@ pub struct App {
     pub continuations: GroupCommit,
     /// Writes changes that end a match.
     pub endings: GroupCommit,
+    rehearse: Rehearse,
 
     pub logs: LogCache,
     pub players: PlayerCache,
@@ -88,14 +103,19 @@ pub struct App {
     pub exports_in_flight: Arc<Semaphore>,
     pub exports_per_caller: ConcurrencyLimit,
     pub streams_per_caller: ConcurrencyLimit,
-    /// Makes this node's quick-match callers take turns. If they looked at the same time, they
-    /// would all find the same match.
-    pub pairing: Mutex<()>,
+    /// Keeps streams and long polls from using up the process's file descriptors.
+    pub open_streams: Arc<Semaphore>,
+    /// Makes this node's quick-match callers with the same terms take turns. If they looked at the
+    /// same time, they would all find the same match.
+    pub pairing_turns: Turns<String>,
+    /// Makes each caller's reviews take turns.
+    pub review_turns: Turns<Holder>,
 
     /// Hashes passwords with Argon2. Each thread holds 19 MiB.
     pub password_workers: Workers,
-    /// Chooses the bots' cards.
-    pub bot_workers: Workers,
+    /// Choose the bots' cards. Each level has its own, so that a quick bot never waits for a slow
+    /// one.
+    bot_workers: [Workers; 3],
     /// Runs the solver and reviews.
     pub review_workers: Workers,
 }
@@ -106,11 +126,15 @@ pub struct VerifiedToken {
     pub verified_at: Instant,
 }
 
-/// The functions that the two group commits run. They belong to the `service` layer above, so they
-/// are passed in.
+/// Plays a short match in a transaction that will be rolled back.
+type Rehearse = fn(&mut Conn, &Clock) -> Result<()>;
+
+/// The functions that write matches. They belong to the `service` layer above, so they are passed
+/// in.
 pub struct Writers {
     pub continuations: WriteChanges,
     pub endings: WriteChanges,
+    pub rehearse: Rehearse,
 }
 
 impl App {
@@ -124,9 +148,8 @@ impl App {
     ) -> Self {
         let node_id = Uuid::new_v4();
         let metrics = Metrics::default();
-        let target = target.clone().with_timeouts(config.timeouts);
-        let pool = Pool::new(target.clone(), config.pool_size);
-        let max_wait = config.timeouts.queue;
+        let timeouts = config.timeouts;
+        let pool = Pool::new(target.clone().with_timeouts(timeouts), config.pool_size);
 
         // Each thread uses one connection at a time, so these numbers divide the pool. No kind of
         // work can then take the connections that moves need.
@@ -134,8 +157,9 @@ impl App {
         let db_threads = (config.pool_size as usize)
             .saturating_sub(BATCH_CONNECTIONS + 2 * side_threads)
             .max(1);
-        let executor = |name, threads| DbExecutor::start(name, pool.clone(), threads, max_wait);
-        let heartbeat_db = DbExecutor::start("heartbeat", Pool::new(target, 1), 1, max_wait);
+        let executor =
+            |name, pool, threads| DbExecutor::start(name, pool, threads, timeouts.short_work());
+        let heartbeat_db = executor("heartbeat", pool.sibling(1), 1);
 
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let cpu_workers = |name, threads| {
@@ -144,29 +168,35 @@ impl App {
                 threads,
                 capacity: 64,
                 max_wait: Duration::from_secs(5),
+                max_work: Duration::from_secs(20),
             })
         };
 
         let batch_sizes = metrics.batch_size.clone();
+        let append_clock = clock.clone();
+        let end_clock = clock.clone();
         Self {
             node_id,
             heartbeat: Heartbeat::new(node_id, clock.clone(), heartbeat_db),
             signer,
             courier,
             pubsub: PubSub::default(),
-            db: executor("database", db_threads),
-            bulk_db: executor("bulk", side_threads),
-            outbox_db: executor("outbox", side_threads),
-            continuations: GroupCommit::start("append", &pool, max_wait, move |conn, changes| {
-                batch_sizes.observe(changes.len() as f64);
+            db: executor("database", pool.clone(), db_threads),
+            bulk_db: DbExecutor::start("bulk", pool.clone(), side_threads, timeouts.long_work()),
+            outbox_db: executor("outbox", pool.clone(), side_threads),
+            continuations: GroupCommit::start("append", &pool, move |conn, changes| {
+                if !changes.is_empty() {
+                    batch_sizes.observe(changes.len() as f64);
+                }
                 // This is a single statement, which needs no explicit transaction.
-                (writers.continuations)(conn, changes)
+                (writers.continuations)(conn, changes, &append_clock)
             }),
-            endings: GroupCommit::start("end", &pool, max_wait, move |conn, changes| {
-                conn.transaction(|tx| (writers.endings)(tx, changes))
+            endings: GroupCommit::start("end", &pool, move |conn, changes| {
+                conn.transaction(|tx| (writers.endings)(tx, changes, &end_clock))
             }),
-            logs: LogCache::start(&pool, max_wait),
-            players: PlayerCache::start(&pool, max_wait, clock.clone()),
+            rehearse: writers.rehearse,
+            logs: LogCache::start(&pool, metrics.unreadable_logs.clone()),
+            players: PlayerCache::start(&pool, clock.clone()),
             revocations: Revocations::default(),
             personal_tokens: Cache::new(10_000),
             server_stats: Mutex::default(),
@@ -175,13 +205,22 @@ impl App {
             exports_in_flight: Arc::new(Semaphore::new(MAX_EXPORTS)),
             exports_per_caller: ConcurrencyLimit::of_exports(),
             streams_per_caller: ConcurrencyLimit::of_streams(),
-            pairing: Mutex::default(),
+            open_streams: Arc::new(Semaphore::new(concurrency_limits::max_streams(
+                config.pool_size,
+            ))),
+            pairing_turns: Turns::default(),
+            review_turns: Turns::default(),
             password_workers: cpu_workers("hashing", (cores / 2).clamp(1, 4)),
-            bot_workers: cpu_workers("thinking", (cores / 2).max(1)),
+            bot_workers: ["bot-easy", "bot-medium", "bot-hard"]
+                .map(|name| cpu_workers(name, (cores / 2).max(1))),
             review_workers: cpu_workers("reviewing", (cores / 2).max(1)),
             metrics,
             config,
             clock,
         }
+    }
+
+    pub fn bot_workers(&self, level: Level) -> &Workers {
+        &self.bot_workers[level as usize]
     }
 }

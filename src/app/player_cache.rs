@@ -9,7 +9,7 @@ use std::{
 use futures_util::future::try_join_all;
 use quick_cache::sync::Cache;
 
-use super::{Clock, batcher::Batcher, db_executor::batched_statement};
+use super::{Clock, batched_statement::BatchedStatement};
 use crate::{
     model::{AccountId, Error, Player, Result},
     store::{Pool, accounts::players},
@@ -27,12 +27,12 @@ struct Cached {
 
 pub struct PlayerCache {
     cache: Cache<AccountId, Cached>,
-    loads: Batcher<AccountId, Arc<Player>>,
+    loads: BatchedStatement<AccountId, Arc<Player>>,
 }
 
 impl PlayerCache {
-    pub fn start(pool: &Pool, max_wait: Duration, clock: Clock) -> Self {
-        let loads = batched_statement("players", pool, max_wait, move |conn, ids: &[AccountId]| {
+    pub fn start(pool: &Pool, clock: Clock) -> Self {
+        let loads = BatchedStatement::start("players", pool, move |conn, ids: &[AccountId]| {
             let found: HashMap<_, _> = players::load(conn, ids, clock.now())?
                 .into_iter()
                 .map(|player| (player.id, Arc::new(player)))
@@ -64,7 +64,7 @@ impl PlayerCache {
 
     pub async fn load(&self, id: AccountId) -> Result<Arc<Player>> {
         let asked_at = Instant::now();
-        let player = self.loads.submit(id).await?;
+        let player = self.loads.run(id).await?;
         self.cache.insert(
             id,
             Cached {
@@ -73,6 +73,10 @@ impl PlayerCache {
             },
         );
         Ok(player)
+    }
+
+    pub async fn probe(&self) -> Result<()> {
+        self.loads.probe().await
     }
 
     pub fn invalidate(&self, id: AccountId) {

@@ -1,7 +1,7 @@
 //! A pool of threads for blocking work. Each kind of work has its own pool, so that no kind can
 //! starve another.
 
-use std::any::Any;
+use std::{any::Any, time::Instant};
 
 use tracing::Span;
 
@@ -19,6 +19,11 @@ impl Workers {
         Self(Batcher::start(limits, 1, |tasks: Vec<Task>| {
             tasks.into_iter().map(|task| task()).collect()
         }))
+    }
+
+    /// See [`Batcher::replace_stuck`].
+    pub fn replace_stuck(&self, on_stuck: impl Fn(Instant)) {
+        self.0.replace_stuck(on_stuck);
     }
 
     /// Runs `work` on one of the threads, within the caller's tracing span.
@@ -55,6 +60,7 @@ mod tests {
         threads: 1,
         capacity: 2,
         max_wait: Duration::from_millis(50),
+        max_work: Duration::from_secs(60),
     };
 
     #[tokio::test]

@@ -16,7 +16,7 @@ impl HeartbeatTask {
         // If this step fails, the mark stays 0 and the next one reads the whole list. A failover
         // may have taken transaction ids backwards.
         let mark = mem::take(&mut self.revocations_mark);
-        app.heartbeat.beat().await?;
+        app.beat().await?;
         let outages = app.heartbeat.peek_clock().outages.len();
         if mem::replace(&mut self.known_outages, outages) != outages {
             // The outage has moved deadlines, which streams must send again.

@@ -5,83 +5,134 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
-    thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, Instant},
+};
+
+use tokio::{
+    task::{JoinHandle, spawn_local},
+    time::{sleep, timeout},
 };
 
 use crate::{
-    app::App,
+    app::{App, QueueLimits, Workers},
     model::Result,
-    store::{Target, live::notify},
+    store::{Conn, Target, live::notify},
 };
 
 /// Diesel cannot block until a notification arrives, so the connection is polled this often.
 const TICK: Duration = Duration::from_millis(10);
 
+/// A connection that has gone silent looks like one with no notifications. So the relay sends
+/// something at least this often, and waits for the answer.
+const GREETING_PERIOD: Duration = Duration::from_secs(2);
+
 pub struct Relay {
     pub is_listening: Arc<AtomicBool>,
-    running: Sender<()>,
-    thread: JoinHandle<()>,
+    must_stop: Arc<AtomicBool>,
+    task: JoinHandle<()>,
+}
+
+struct RelayTask {
+    app: Arc<App>,
+    direct: Target,
+    thread: Workers,
+    is_listening: Arc<AtomicBool>,
+    must_stop: Arc<AtomicBool>,
 }
 
 impl Relay {
     pub fn start(app: Arc<App>, direct: Target) -> Self {
-        let is_listening = Arc::new(AtomicBool::new(false));
-        let (running, stop) = mpsc::channel();
-        let listening = is_listening.clone();
-        let thread = thread::spawn(move || {
-            while let Err(error) = relay(&app, &direct, &listening, &stop) {
-                if listening.swap(false, Relaxed) {
-                    tracing::warn!(
-                        cause = error.cause(),
-                        "notifications are cut off; polling until they are back"
-                    );
-                }
-                if !pause(&stop, Duration::from_secs(1)) {
-                    break;
-                }
-            }
+        let thread = Workers::start(QueueLimits {
+            name: "relay",
+            threads: 1,
+            capacity: 1,
+            max_wait: app.config.timeouts.queue,
+            max_work: app.config.timeouts.short_work(),
         });
-        Self {
-            is_listening,
-            running,
+        let task = RelayTask {
+            app,
+            direct,
             thread,
+            is_listening: Arc::default(),
+            must_stop: Arc::default(),
+        };
+        Self {
+            is_listening: task.is_listening.clone(),
+            must_stop: task.must_stop.clone(),
+            task: spawn_local(task.run()),
         }
     }
 
-    /// Sends the topics that are still queued, and stops.
-    pub fn stop(self) {
-        drop(self.running);
-        self.thread.join().ok();
-    }
-}
-
-fn relay(app: &App, direct: &Target, listening: &AtomicBool, stop: &Receiver<()>) -> Result<()> {
-    let conn = &mut direct.connect()?;
-    notify::listen(conn)?;
-    listening.store(true, Relaxed);
-    // A node that believes it is alone sends nothing. This greeting tells it otherwise.
-    notify::send(conn, app.node_id, &[app.node_id])?;
-    loop {
-        let running = pause(stop, TICK);
-        let received = notify::received(conn, app.node_id)?;
-        if !received.is_empty() {
-            app.heartbeat.heard_other_node();
-            app.pubsub.wake(received);
+    /// Sends the topics that are still queued, if the database answers soon, and stops.
+    pub async fn stop(mut self) {
+        self.must_stop.store(true, Relaxed);
+        if self.is_listening.load(Relaxed) {
+            timeout(Duration::from_secs(2), &mut self.task).await.ok();
         }
-        let unsent = app.pubsub.take_unsent();
-        if !unsent.is_empty() && app.heartbeat.has_other_nodes() {
-            notify::send(conn, app.node_id, &unsent)?;
-        }
-        if !running {
-            return Ok(());
-        }
+        self.task.abort();
     }
 }
 
-/// Sleeps, unless the relay is told to stop. Returns whether it should go on.
-fn pause(stop: &Receiver<()>, duration: Duration) -> bool {
-    stop.recv_timeout(duration) == Err(RecvTimeoutError::Timeout)
+impl RelayTask {
+    async fn run(self) {
+        while let Err(error) = self.relay().await {
+            if self.is_listening.swap(false, Relaxed) {
+                tracing::warn!(
+                    cause = error.cause(),
+                    "notifications are cut off; polling until they are back"
+                );
+            }
+            sleep(Duration::from_secs(1)).await;
+        }
+    }
+
+    /// Connects, and relays until the connection fails or the relay is told to stop.
+    async fn relay(&self) -> Result<()> {
+        self.thread.replace_stuck(|_| ());
+        let direct = self.direct.clone();
+        let connected = self.thread.run(move || {
+            let mut conn = direct.connect()?;
+            notify::listen(&mut conn)?;
+            Ok(conn)
+        });
+        let mut conn = connected.await?;
+        self.is_listening.store(true, Relaxed);
+
+        let mut greeted_at: Option<Instant> = None;
+        loop {
+            let is_last = self.must_stop.load(Relaxed);
+            let greets = greeted_at.is_none_or(|at| at.elapsed() > GREETING_PERIOD);
+            if greets {
+                greeted_at = Some(Instant::now());
+            }
+            let app = self.app.clone();
+            let exchange = move || exchange(&app, &mut conn, greets).map(|()| conn);
+            conn = self.thread.run(exchange).await?;
+            if is_last {
+                return Ok(());
+            }
+            sleep(TICK).await;
+        }
+    }
+}
+
+fn exchange(app: &App, conn: &mut Conn, greets: bool) -> Result<()> {
+    let received = notify::received(conn, app.node_id)?;
+    if !received.is_empty() {
+        app.heartbeat.heard_other_node();
+        app.pubsub.wake(received);
+    }
+    let mut unsent = app.pubsub.take_unsent();
+    if !app.heartbeat.has_other_nodes() {
+        unsent.clear();
+    }
+    if greets {
+        // A node that believes it is alone sends no topics. The greeting also tells it otherwise.
+        unsent.push(app.node_id);
+    }
+    if !unsent.is_empty() {
+        notify::send(conn, app.node_id, &unsent)?;
+    }
+    Ok(())
 }

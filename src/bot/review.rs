@@ -38,32 +38,37 @@ pub struct PlayReview {
 }
 
 /// Reviews a match's whole log, from its first event. The log must be one that the rules accept.
-pub fn review<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<HandReview> {
-    let mut reviews: Vec<HandReview> = Vec::new();
-    let mut shown = Shown::new(Seat::Creator);
-    let mut held = BySeat([Cards::default(); 2]);
-    for (version, event) in (1..).zip(events) {
-        match *event {
-            Event::Dealt { dealer, cards } => {
-                reviews.push(HandReview {
-                    number: reviews.len() as u8 + 1,
-                    par: par(cards, dealer),
-                    plays: Vec::new(),
-                });
-                shown = Shown::new(dealer);
-                held = cards;
-            }
-            Event::Played { seat, card, .. } => {
-                if let Some(review) = reviews.last_mut() {
-                    review.plays.push(review_play(version, card, &shown, held));
-                }
-                held[seat] = held[seat].without(card);
-                shown.play(card);
-            }
-            _ => {}
-        }
+pub fn review<'a>(events: impl Iterator<Item = &'a Event> + Clone) -> Vec<HandReview> {
+    (1..=u8::MAX)
+        .map_while(|number| review_hand(events.clone(), number))
+        .collect()
+}
+
+/// Reviews one hand of a log, counting from 1. Returns `None` if that hand was never dealt.
+pub fn review_hand<'a>(events: impl Iterator<Item = &'a Event>, number: u8) -> Option<HandReview> {
+    let mut events = (1..).zip(events);
+    let mut deals = events.by_ref().filter_map(|(_, event)| match *event {
+        Event::Dealt { dealer, cards } => Some((dealer, cards)),
+        _ => None,
+    });
+    let (dealer, cards) = deals.nth(usize::from(number) - 1)?;
+
+    let mut shown = Shown::new(dealer);
+    let mut held = cards;
+    let mut plays = Vec::new();
+    for (version, event) in events {
+        let Event::Played { seat, card, .. } = *event else {
+            break;
+        };
+        plays.push(review_play(version, card, &shown, held));
+        held[seat] = held[seat].without(card);
+        shown.play(card);
     }
-    reviews
+    Some(HandReview {
+        number,
+        par: par(cards, dealer),
+        plays,
+    })
 }
 
 fn par(cards: BySeat<Cards>, dealer: Seat) -> BySeat<u8> {

@@ -1,10 +1,10 @@
-//! The `verify` and `rebuild` subcommands.
+//! The `verify`, `rebuild` and `set-aside` subcommands.
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output::{for_operator, print};
-use crate::{database::Database, service::records::audit};
+use crate::{database::Database, model::MatchId, service::records::audit};
 
 pub fn verify(database: &Database) -> Result<()> {
     let bar = progress_bar()?;
@@ -22,7 +22,7 @@ pub fn verify(database: &Database) -> Result<()> {
     ensure!(
         differences == 0,
         "differences found: {differences}, in {matches} matches. `preference rebuild` repairs \
-         derived data, and only a backup repairs a log"
+         derived data. Only a backup repairs a log, and `preference set-aside` takes its match out of service"
     );
     print(format_args!(
         "Matches verified: {matches}. No differences.\n"
@@ -39,6 +39,20 @@ pub fn rebuild(database: &Database) -> Result<()> {
         .map_err(for_operator)
         .context("nothing was changed")?;
     print(format_args!("Matches rebuilt: {matches}.\n"))
+}
+
+pub fn set_aside(database: &Database, id: MatchId) -> Result<()> {
+    let fault = audit::set_aside(database.connect_migrated()?, id).map_err(for_operator)?;
+    print(format_args!(
+        "Set aside {fault}.\nIf it had finished, `preference rebuild` takes it out of ratings and stats.\n"
+    ))
+}
+
+pub fn take_back(database: &Database, id: MatchId) -> Result<()> {
+    audit::take_back(database.connect_migrated()?, id).map_err(for_operator)?;
+    print(format_args!(
+        "Match {id} is no longer set aside. `preference rebuild` puts it back into service.\n"
+    ))
 }
 
 /// Makes a progress bar, which is drawn only on a terminal.

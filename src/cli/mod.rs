@@ -12,6 +12,7 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::Result;
 pub use check::records as check_records;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use uuid::Uuid;
 
 use self::output::print;
 use crate::{
@@ -19,6 +20,7 @@ use crate::{
     database::{self, Database},
     http::Document,
     local_postgres::LocalPostgres,
+    model::MatchId,
 };
 
 /// A server for two-player Preference. With no command, it serves.
@@ -45,6 +47,14 @@ enum Command {
     Verify,
     /// Recompute all derived data from the logs; refused while a node is serving
     Rebuild,
+    /// Take a match whose log is damaged out of service, without touching the log
+    SetAside {
+        /// The match's id, as `verify` or the server's log gives it
+        id: Uuid,
+        /// Undo this, once the log has been repaired
+        #[arg(long)]
+        undo: bool,
+    },
     /// Check exported records, with no database: the deal, each card, the scores and the result
     Check {
         /// One record or many, as NDJSON or JSON, of at most 8 MiB each; `-` for standard input
@@ -104,6 +114,12 @@ fn run(cli: Cli) -> Result<()> {
         }
         Some(Command::Verify) => audit::verify(&open_existing()?),
         Some(Command::Rebuild) => audit::rebuild(&open_existing()?),
+        Some(Command::SetAside { id, undo: false }) => {
+            audit::set_aside(&open_existing()?, MatchId(id))
+        }
+        Some(Command::SetAside { id, undo: true }) => {
+            audit::take_back(&open_existing()?, MatchId(id))
+        }
         Some(Command::Check { file }) => check::run(&file),
         Some(Command::Backup { file }) => {
             let source = open_existing()?;

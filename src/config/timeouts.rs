@@ -15,6 +15,19 @@ pub struct Timeouts {
     pub fallback_poll: Duration,
 }
 
+impl Timeouts {
+    /// How long a request's database work may take before its connection counts as dead. It is
+    /// longer than the wait for a lock, which Postgres ends by itself.
+    pub fn short_work(&self) -> Duration {
+        self.lock + Duration::from_secs(2)
+    }
+
+    /// The same for work that may scan. Postgres cancels any statement of a request after this.
+    pub fn long_work(&self) -> Duration {
+        self.lock + Duration::from_secs(16)
+    }
+}
+
 impl Default for Timeouts {
     fn default() -> Self {
         Self {

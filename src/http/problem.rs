@@ -155,8 +155,13 @@ impl From<&Error> for Code {
             Error::Raced
             | Error::Unavailable { .. }
             | Error::DiskFull
+            | Error::NoRoomForStream
+            | Error::UnreadableLog {
+                is_from_newer_release: true,
+                ..
+            }
             | Error::OlderNodeServing => Self::Unavailable,
-            Error::Internal { .. } => Self::InternalError,
+            Error::Internal { .. } | Error::UnreadableLog { .. } => Self::InternalError,
         }
     }
 }
@@ -209,6 +214,10 @@ impl ResponseError for Error {
 
     fn error_response(&self) -> HttpResponse {
         let mut response = HttpResponse::build(self.status_code());
+        if matches!(self, Error::NoRoomForStream) {
+            // Keeping the connection alive would hold the very file descriptor that is scarce.
+            response.force_close();
+        }
         match (self, self.status_code()) {
             (Error::MethodNotAllowed { allowed }, _) => {
                 response.insert_header((header::ALLOW, allowed.as_str()))

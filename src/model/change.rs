@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use chrono::TimeDelta;
+
 use super::{AccountId, Log, MatchId, NoticeKind, RequestKey, Revision};
 use crate::rules::{Status, Time};
 
@@ -27,6 +29,24 @@ pub struct Change {
     /// The only account that may learn of the change, if it edits nothing but that player's plan or
     /// `auto_play`.
     pub private_to: Option<AccountId>,
+}
+
+impl Change {
+    /// The change as it should be stored at the time `now`.
+    ///
+    /// A turn begins at the time of the last event. If the change has waited for a bot, a queue or
+    /// a lock, its events get the current time, so that the wait does not come off the next turn.
+    /// The mover pays nothing for it, since a card's event holds what it took from the bank.
+    pub fn stamped(&self, now: Time) -> Self {
+        let has_waited = now - self.log.public().updated_at > TimeDelta::milliseconds(100);
+        let begins_turn =
+            self.log.version() > self.base_version && self.log.public().turn().is_some();
+        let mut change = self.clone();
+        if has_waited && begins_turn {
+            change.log = Arc::new(self.log.restamped(self.base_version, now));
+        }
+        change
+    }
 }
 
 /// What a change does to the status of its match.

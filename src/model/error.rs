@@ -2,12 +2,15 @@
 
 use std::{borrow::Cow, fmt::Display};
 
-use super::{BadName, Denial, Limit};
+use super::{BadName, Denial, Limit, MatchId};
 use crate::rules::{Card, Cards, Refusal};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 const TRY_AGAIN: &str = "The server cannot answer right now. Try again shortly; repeat a move with its expected_version or key.";
+
+const DAMAGED: &str =
+    "A stored match is damaged. Give the server's operator the X-Request-Id of this answer.";
 
 /// An error's `Display` text goes to the client, and says what to do. A `cause` goes only to the
 /// operator's log.
@@ -94,6 +97,15 @@ pub enum Error {
         "Something went wrong on the server. Give its operator the X-Request-Id of this answer."
     )]
     Internal { cause: String },
+    /// One match's stored log cannot be read. Lists leave such a match out.
+    #[error("{}", if *.is_from_newer_release { TRY_AGAIN } else { DAMAGED })]
+    UnreadableLog {
+        cause: String,
+        is_from_newer_release: bool,
+    },
+    /// The node has as many streams and long polls open as its file descriptors allow.
+    #[error("This server has no room for another stream or wait. Try again shortly.")]
+    NoRoomForStream,
 }
 
 impl Error {
@@ -121,22 +133,50 @@ impl Error {
         }
     }
 
+    pub fn damaged_log(id: MatchId, fault: impl Display) -> Self {
+        Self::UnreadableLog {
+            cause: format!("match {id}: {fault}"),
+            is_from_newer_release: false,
+        }
+    }
+
     /// Whether the same request may well succeed a little later.
     pub fn is_temporary(&self) -> bool {
         matches!(
             self,
-            Self::Unavailable { .. } | Self::DiskFull | Self::OlderNodeServing | Self::Raced
+            Self::Unavailable { .. }
+                | Self::DiskFull
+                | Self::OlderNodeServing
+                | Self::Raced
+                | Self::NoRoomForStream
+                | Self::UnreadableLog {
+                    is_from_newer_release: true,
+                    ..
+                }
         )
     }
 
     /// What went wrong, in words for the operator.
     pub fn cause(&self) -> String {
         match self {
-            Self::Unavailable { cause } | Self::Internal { cause } => cause.clone(),
+            Self::Unavailable { cause }
+            | Self::Internal { cause }
+            | Self::UnreadableLog { cause, .. } => cause.clone(),
+            Self::NoRoomForStream => {
+                "streams are at the most that the limit on open files allows".to_owned()
+            }
             Self::DiskFull => "the database's disk is full".to_owned(),
             Self::OlderNodeServing => "a node of an older release is still serving".to_owned(),
             refusal => refusal.to_string(),
         }
+    }
+}
+
+/// Turns the failure to read one match's log into `None`, so that work on many matches can go on.
+pub fn unless_unreadable<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::UnreadableLog { .. }) => Ok(None),
+        result => result.map(Some),
     }
 }
 

@@ -10,15 +10,20 @@ use crate::bot::Level;
 pub struct AccountId(pub Uuid);
 
 impl AccountId {
-    /// The level of the bot that plays for this account, or `None` for a person. The first
-    /// migration creates the three bots' accounts.
+    /// The account of a bot. The first migration creates the three of them.
+    pub fn of_bot(level: Level) -> Self {
+        Self(Uuid::from_u128(match level {
+            Level::Easy => 0x00000000_0000_4000_8000_00000000b071,
+            Level::Medium => 0x00000000_0000_4000_8000_00000000b072,
+            Level::Hard => 0x00000000_0000_4000_8000_00000000b073,
+        }))
+    }
+
+    /// The level of the bot that plays for this account, or `None` for a person.
     pub fn bot(self) -> Option<Level> {
-        match self.0.as_u128() {
-            0x00000000_0000_4000_8000_00000000b071 => Some(Level::Easy),
-            0x00000000_0000_4000_8000_00000000b072 => Some(Level::Medium),
-            0x00000000_0000_4000_8000_00000000b073 => Some(Level::Hard),
-            _ => None,
-        }
+        [Level::Easy, Level::Medium, Level::Hard]
+            .into_iter()
+            .find(|&level| Self::of_bot(level) == self)
     }
 }
 

@@ -109,6 +109,28 @@ impl Log {
         Ok(())
     }
 
+    /// This log with a new time for the entries after `version`, which must not be stored yet.
+    pub fn restamped(&self, version: u32, at: Time) -> Self {
+        let mut entries = self.entries().zip(1..).map(|(entry, number)| Entry {
+            at: if number > version { at } else { entry.at },
+            ..entry.clone()
+        });
+        let first = entries.next().expect("`new` writes the first entry");
+        let Event::Created(setup) = &first.event else {
+            unreachable!("`new` writes the first entry")
+        };
+        let mut log = Self {
+            state: State::new(setup, first.at),
+            sealed: Vec::new(),
+            recent: vec![first],
+            ..self.clone()
+        };
+        for entry in entries {
+            log.push(entry).expect("`push` checked this entry");
+        }
+        log
+    }
+
     /// All entries, starting with version 1.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.sealed

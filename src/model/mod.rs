@@ -29,7 +29,7 @@ pub use caller::{Caller, Client, Credential, KeyedCaller, Visitor};
 pub use change::{Change, NewNotice, Transition};
 pub use codes::InviteCode;
 pub use endpoint::{Endpoint, Health};
-pub use error::{Error, Result};
+pub use error::{Error, Result, unless_unreadable};
 pub use idempotency::{Fingerprint, IdempotencyKey, RequestKey};
 pub use ids::{AccountId, MatchId};
 pub use job::{Job, JobKind};

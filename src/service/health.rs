@@ -1,14 +1,27 @@
 //! Whether this node can serve, and how well it does.
 
+use std::time::Duration;
+
+use tokio::time::timeout;
+
 use crate::{
     app::{App, Gauge},
-    model::Result,
+    model::{Error, Result},
     store,
 };
 
+/// A load balancer gets its answer within this time, whatever the database does.
+const MAX_CHECK: Duration = Duration::from_millis(2500);
+
+/// Succeeds if this node is serving, by the same test that decides whether clocks run.
 pub async fn ready(app: &App) -> Result<()> {
-    app.heartbeat.read_clock().await?;
-    app.db.run(store::heartbeat::ping).await
+    let check = async {
+        app.read_clock().await?;
+        app.db.run(store::probes::ping).await
+    };
+    timeout(MAX_CHECK, check)
+        .await
+        .map_err(|_| Error::unavailable("the database does not answer in time"))?
 }
 
 /// Renders the metrics. Those that come from the database are left out while it does not answer.

@@ -2,7 +2,7 @@
 
 use diesel::{
     PgConnection,
-    connection::{AnsiTransactionManager, TransactionManager},
+    connection::{AnsiTransactionManager, SimpleConnection, TransactionManager},
 };
 
 use crate::{config::Timeouts, model::Result};
@@ -21,13 +21,27 @@ impl Conn {
     /// Runs `work` in a transaction, which is committed if it succeeds. The transaction may neither
     /// wait long for a lock nor sit idle for long while it holds one.
     pub fn transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let begin = format!(
+        self.transaction_from(&self.begin_statements(), work)
+    }
+
+    /// Runs `work` as [`transaction`](Self::transaction) would, and then rolls it back.
+    pub fn rolled_back(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let begin = self.begin_statements();
+        AnsiTransactionManager::begin_transaction_sql(&mut self.pg, &begin)?;
+        // Deferred constraints and triggers would otherwise run only at a commit.
+        let result =
+            work(self).and_then(|()| Ok(self.pg.batch_execute("SET CONSTRAINTS ALL IMMEDIATE")?));
+        AnsiTransactionManager::rollback_transaction(&mut self.pg)?;
+        result
+    }
+
+    fn begin_statements(&self) -> String {
+        format!(
             "BEGIN ISOLATION LEVEL READ COMMITTED;
              SET LOCAL lock_timeout = {}; SET LOCAL idle_in_transaction_session_timeout = {}",
             self.timeouts.lock.as_millis(),
             self.timeouts.idle_in_transaction.as_millis(),
-        );
-        self.transaction_from(&begin, work)
+        )
     }
 
     /// Runs a query for one page of a list with sorting disabled, so that it walks the index that

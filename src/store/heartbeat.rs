@@ -22,11 +22,11 @@ row! {
         pub format: i32,
         /// Whether any other node has beaten in the last 5 seconds.
         pub other_nodes: bool,
+        /// Whether a node has failed to rehearse a match in the last 10 seconds.
+        pub is_in_doubt: bool,
     }
 }
 
-/// The three CTEs named `lock_…` change nothing. They take the table locks that a move takes, so
-/// that a lock which blocks every move blocks the beat too.
 const BEAT: &str = "
     WITH beat AS (
         UPDATE heartbeat
@@ -36,23 +36,17 @@ const BEAT: &str = "
                               ELSE resumed_at END
         FROM (SELECT coalesce($2, statement_timestamp()) AS now) AS clock
         WHERE NOT disk_full
-        RETURNING at, previous_at, resumed_at, format
+        RETURNING at, previous_at, resumed_at, format, doubted_at
     ), gap AS (
         INSERT INTO outages
         SELECT previous_at, at FROM beat WHERE at - previous_at > interval '2 seconds'
-    ), lock_events AS (
-        INSERT INTO events SELECT * FROM events WHERE false
-    ), lock_matches AS (
-        UPDATE matches SET version = version WHERE false
-    ), lock_outbox AS (
-        INSERT INTO outbox SELECT * FROM outbox WHERE false
     ), seen AS (
         INSERT INTO nodes (id, seen_at, format) SELECT $1, statement_timestamp(), $3 FROM beat
         ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at
     )
     SELECT statement_timestamp(), at, resumed_at, format, EXISTS (
         SELECT FROM nodes WHERE id <> $1 AND seen_at > statement_timestamp() - interval '5 seconds'
-    )
+    ), (doubted_at > statement_timestamp() - interval '10 seconds') IS TRUE
     FROM beat";
 
 /// Records a beat at the time `at`, or else by the database's clock. If no node has beaten for over
@@ -76,6 +70,13 @@ pub(super) fn note_disk_full(conn: &mut Conn) -> Result<()> {
     Ok(())
 }
 
+/// Makes every node rehearse a match before it beats. A node that gets no moves would otherwise
+/// not notice that they fail.
+pub fn share_doubt(conn: &mut Conn) -> Result<()> {
+    sql("UPDATE heartbeat SET doubted_at = statement_timestamp()").run(conn)?;
+    Ok(())
+}
+
 pub fn outages(conn: &mut Conn) -> Result<Vec<Outage>> {
     let rows = outages::table
         .order(outages::started_at)
@@ -91,11 +92,6 @@ pub fn leave(conn: &mut Conn, node: Uuid) -> Result<()> {
     sql("DELETE FROM nodes WHERE id = $1 OR seen_at < now() - interval '1 hour'")
         .bind(node)
         .run(conn)?;
-    Ok(())
-}
-
-pub fn ping(conn: &mut Conn) -> Result<()> {
-    sql("SELECT FROM heartbeat").run(conn)?;
     Ok(())
 }
 

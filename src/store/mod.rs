@@ -15,6 +15,7 @@ pub mod heartbeat;
 pub mod jobs;
 pub mod migrations;
 mod pool;
+pub mod probes;
 mod schema;
 pub mod secrets;
 mod sql;

@@ -1,40 +1,90 @@
 //! The pool of connections that a node keeps open.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use diesel::{connection::SimpleConnection, r2d2::R2D2Connection};
+use parking_lot::RwLock;
 
 use super::{Conn, Target, heartbeat};
-use crate::model::{Error, Result};
+use crate::{
+    config::Timeouts,
+    model::{Error, Result},
+};
 
 #[derive(Clone)]
-pub struct Pool(r2d2::Pool<Manager>);
+pub struct Pool {
+    size: u32,
+    /// r2d2 counts a connection until it is handed back, which a stuck one never is. So the whole
+    /// r2d2 pool is replaced when its connections are discarded.
+    current: Arc<RwLock<Generation>>,
+    shared: Arc<Shared>,
+}
+
+struct Generation {
+    began_at: Instant,
+    pool: r2d2::Pool<Manager>,
+}
+
+/// What a pool shares with its siblings.
+struct Shared {
+    target: Target,
+    /// When the newest generation began. No connection of an older one is used again.
+    generation: RwLock<Instant>,
+}
 
 impl Pool {
     pub fn new(target: Target, size: u32) -> Self {
-        let builder = r2d2::Pool::builder()
-            .max_size(size)
-            .min_idle(Some(1))
-            // Connections are never retired. While the first of several hosts is dead, opening a
-            // new one takes longer than a request waits.
-            .max_lifetime(None)
-            .idle_timeout(None)
-            .connection_timeout(Duration::from_secs(2))
-            .error_handler(Box::new(r2d2::NopErrorHandler));
-        Self(builder.build_unchecked(Manager(target)))
+        let generation = RwLock::new(Instant::now());
+        Self::with_shared(Arc::new(Shared { target, generation }), size)
+    }
+
+    /// Another pool for the same database. Their connections are discarded together.
+    pub fn sibling(&self, size: u32) -> Self {
+        Self::with_shared(self.shared.clone(), size)
+    }
+
+    fn with_shared(shared: Arc<Shared>, size: u32) -> Self {
+        Self {
+            size,
+            current: Arc::new(RwLock::new(Generation::begin(&shared, size))),
+            shared,
+        }
+    }
+
+    pub fn timeouts(&self) -> Timeouts {
+        self.shared.target.timeouts
     }
 
     pub fn usage(&self) -> PoolUsage {
-        let state = self.0.state();
+        let state = self.current.read().pool.state();
         PoolUsage {
             open: state.connections,
             busy: state.connections - state.idle_connections,
         }
     }
 
+    /// Discards all connections because one has been silent since `silent_since`, unless that was
+    /// done since. Whatever silenced it has probably silenced the idle ones too, and testing them
+    /// would block a thread for each.
+    pub fn discard_connections(&self, silent_since: Instant) {
+        let mut generation = self.shared.generation.write();
+        if *generation <= silent_since {
+            *generation = Instant::now();
+        }
+    }
+
     /// Runs `work` on one of the pool's connections.
     pub fn with<T>(&self, work: impl FnOnce(&mut Conn) -> Result<T>) -> Result<T> {
-        let mut open = self.0.get().map_err(Error::unavailable)?;
+        let mut open = self.newest().get().map_err(Error::unavailable)?;
+        // This could block on a silent connection, so it is not left to r2d2's own few threads.
+        if !open.is_set_up {
+            open.worked_at = None;
+            self.shared.target.set_up_for_requests(&mut open.conn)?;
+            open.is_set_up = true;
+        }
         let result = work(&mut open.conn);
         open.worked_at = Some(Instant::now());
         match &result {
@@ -47,6 +97,49 @@ impl Pool {
         }
         result
     }
+
+    fn newest(&self) -> r2d2::Pool<Manager> {
+        let current = self.current.read();
+        if self.shared.is_newest(current.began_at) {
+            return current.pool.clone();
+        }
+        drop(current);
+        let mut current = self.current.write();
+        if !self.shared.is_newest(current.began_at) {
+            // A stuck thread keeps the old pool alive. This closes its idle connections, since
+            // none of them passes the test at checkout.
+            current.pool.try_get();
+            *current = Generation::begin(&self.shared, self.size);
+        }
+        current.pool.clone()
+    }
+}
+
+impl Shared {
+    fn is_newest(&self, generation: Instant) -> bool {
+        *self.generation.read() == generation
+    }
+}
+
+impl Generation {
+    fn begin(shared: &Arc<Shared>, size: u32) -> Self {
+        let began_at = *shared.generation.read();
+        let manager = Manager {
+            shared: shared.clone(),
+            generation: began_at,
+        };
+        let pool = r2d2::Pool::builder()
+            .max_size(size)
+            .min_idle(Some(1))
+            // Connections do not expire. While the first of several hosts is dead, opening a new
+            // one takes longer than a request waits.
+            .max_lifetime(None)
+            .idle_timeout(None)
+            .connection_timeout(Duration::from_secs(2))
+            .error_handler(Box::new(r2d2::NopErrorHandler))
+            .build_unchecked(manager);
+        Self { began_at, pool }
+    }
 }
 
 /// How many connections are open, and how many of them are in use.
@@ -57,6 +150,7 @@ pub struct PoolUsage {
 
 struct Open {
     conn: Conn,
+    is_set_up: bool,
     /// When the connection last worked, or `None` if it is to be discarded.
     worked_at: Option<Instant>,
 }
@@ -66,15 +160,31 @@ struct Open {
 #[error("{}", .0.cause())]
 struct Failure(Error);
 
-struct Manager(Target);
+struct Manager {
+    shared: Arc<Shared>,
+    generation: Instant,
+}
+
+impl Manager {
+    fn require_newest(&self) -> Result<(), Failure> {
+        if self.shared.is_newest(self.generation) {
+            return Ok(());
+        }
+        Err(Failure(Error::unavailable(
+            "the connections were discarded",
+        )))
+    }
+}
 
 impl r2d2::ManageConnection for Manager {
     type Connection = Open;
     type Error = Failure;
 
     fn connect(&self) -> Result<Open, Failure> {
+        self.require_newest()?;
         Ok(Open {
-            conn: self.0.connect().map_err(Failure)?,
+            conn: self.shared.target.open().map_err(Failure)?,
+            is_set_up: false,
             worked_at: Some(Instant::now()),
         })
     }
@@ -82,6 +192,7 @@ impl r2d2::ManageConnection for Manager {
     /// Tests a connection only if it has been idle for a while, as it would be after a restart of
     /// Postgres. A round trip at every checkout would double the cost of a move.
     fn is_valid(&self, open: &mut Open) -> Result<(), Failure> {
+        self.require_newest()?;
         if open
             .worked_at
             .is_none_or(|at| at.elapsed() > Duration::from_millis(100))
@@ -95,6 +206,9 @@ impl r2d2::ManageConnection for Manager {
     }
 
     fn has_broken(&self, open: &mut Open) -> bool {
-        std::thread::panicking() || open.conn.pg.is_broken() || open.worked_at.is_none()
+        std::thread::panicking()
+            || open.conn.pg.is_broken()
+            || open.worked_at.is_none()
+            || self.require_newest().is_err()
     }
 }

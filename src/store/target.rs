@@ -47,7 +47,7 @@ pub struct Target {
     /// Whether the URL is a transaction pooler's. Session settings and prepared statements do not
     /// survive there.
     pooled: bool,
-    timeouts: Timeouts,
+    pub(super) timeouts: Timeouts,
 }
 
 impl Target {
@@ -107,7 +107,33 @@ impl Target {
     }
 
     pub fn connect(&self) -> Result<Conn> {
-        let mut pg = PgConnection::establish(&self.url).map_err(|error| {
+        let mut conn = self.open()?;
+        self.set_up(&mut conn, "")?;
+        Ok(conn)
+    }
+
+    /// Sets up a connection of the pool. Postgres then cancels a statement that nobody waits for.
+    pub(super) fn set_up_for_requests(&self, conn: &mut Conn) -> Result<()> {
+        let limit_ms = self.timeouts.long_work().as_millis();
+        self.set_up(conn, &format!("SET statement_timeout = {limit_ms}"))
+    }
+
+    fn set_up(&self, conn: &mut Conn, more_settings: &str) -> Result<()> {
+        if self.pooled {
+            conn.pg
+                .set_prepared_statement_cache_size(CacheSize::Disabled);
+            return Ok(());
+        }
+        let lock_ms = self.timeouts.lock.as_millis();
+        Ok(conn.pg.batch_execute(&format!(
+            "{PLANNER_SETTINGS}; {KEEPALIVE_SETTINGS}; {TRANSACTION_SETTINGS};
+             SET lock_timeout = {lock_ms}; {more_settings}"
+        ))?)
+    }
+
+    /// Opens a connection that has yet to be set up.
+    pub(super) fn open(&self) -> Result<Conn> {
+        let pg = PgConnection::establish(&self.url).map_err(|error| {
             // When libpq cannot parse a URL, its message quotes it, password included.
             let cause = error.to_string();
             if cause.starts_with("connection to") || cause.starts_with("could not translate") {
@@ -117,15 +143,7 @@ impl Target {
                 Error::unavailable("the URL is malformed, and special characters in a password must be percent-encoded")
             }
         })?;
-        if self.pooled {
-            pg.set_prepared_statement_cache_size(CacheSize::Disabled);
-        } else {
-            let lock_ms = self.timeouts.lock.as_millis();
-            pg.batch_execute(&format!(
-                "{PLANNER_SETTINGS}; {KEEPALIVE_SETTINGS}; {TRANSACTION_SETTINGS};
-                 SET lock_timeout = {lock_ms}"
-            ))?;
-        }
+
         Ok(Conn::new(pg, self.timeouts))
     }
 }

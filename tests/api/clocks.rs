@@ -199,26 +199,6 @@ fn one_node_down_of_two_gives_nothing_back() {
 }
 
 #[test]
-fn a_lock_that_stops_every_move_is_an_outage() {
-    let world = World::patient();
-    let node = world.node(&[]);
-    let game = Game::new(&node, json!({"turn_seconds": 5}));
-    let mut indexer = world.db.connect();
-    indexer
-        .batch_execute("BEGIN; LOCK events IN SHARE MODE")
-        .unwrap();
-    eventually("the beat waits", || {
-        world
-            .db
-            .connections("wait_event = 'relation' AND query LIKE '%heartbeat%'")
-            == 1
-    });
-    world.jump(6);
-    indexer.batch_execute("COMMIT").unwrap();
-    assert_eq!(game.view(0)["turn"]["deadline"].time(), world.in_seconds(5));
-}
-
-#[test]
 fn a_full_disk_that_one_node_met_is_an_outage_for_all_until_there_is_room() {
     let (world, [node, other]) = World::with_two_nodes();
     let game = Game::new(&node, json!({"turn_seconds": 5}));

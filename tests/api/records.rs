@@ -186,20 +186,18 @@ fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
             seen.push(record["match"]["id"].text().to_owned());
         }
     };
-    let blocked = || {
-        world
-            .db
-            .connections("wait_event_type = 'Lock' AND query NOT LIKE '%heartbeat%'")
-    };
+    let waiting_for = |event| world.db.connections(&format!("wait_event = '{event}'"));
     thread::scope(|scope| {
         let mut holder = world.db.connect();
         holder.batch_execute("SELECT pg_advisory_lock(1)").unwrap();
         scope.spawn(|| games[0].act(1, "/resign").ok());
-        eventually("the first finish stalls in its commit", || blocked() == 1);
+        eventually("the first finish stalls in its commit", || {
+            waiting_for("advisory") == 1
+        });
         scope.spawn(|| at_once(5, |index| games[index + 1].act(1, "/resign").ok()));
         // If a later finish could overtake the first, this poll would skip the first for good.
         eventually("the other node's finishes wait or commit", || {
-            blocked() == 2 || world.db.count("finishes") > 0
+            waiting_for("transactionid") > 0 || world.db.count("finishes") > 0
         });
         poll();
     });

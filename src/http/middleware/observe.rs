@@ -129,8 +129,8 @@ fn log(response: &ServiceResponse, id: &HeaderValue, started: Instant) {
         };
     }
     match error {
-        Some(Error::Internal { cause }) => line!(error, cause),
         Some(error) if error.is_temporary() => line!(warn, cause = error.cause()),
+        Some(Error::Internal { cause } | Error::UnreadableLog { cause, .. }) => line!(error, cause),
         _ => line!(info,),
     }
 }

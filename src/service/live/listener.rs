@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use tokio::sync::OwnedSemaphorePermit;
 use uuid::Uuid;
 
 use crate::{
@@ -16,6 +17,7 @@ pub struct Listener {
     /// When the database last confirmed the caller's credential.
     verified_at: Instant,
     _permit: Option<Permit>,
+    _room: OwnedSemaphorePermit,
 }
 
 impl Listener {
@@ -25,12 +27,15 @@ impl Listener {
         } else {
             None
         };
+        let room = app.open_streams.clone().try_acquire_owned();
+        let room = room.map_err(|_| Error::NoRoomForStream)?;
         let credential = visitor.caller().map(|caller| caller.credential.id());
         Ok(Self {
             subscription: app.pubsub.subscribe(topic, credential),
             caller: visitor.caller(),
             verified_at: Instant::now(),
             _permit: permit,
+            _room: room,
         })
     }
 

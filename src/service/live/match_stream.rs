@@ -10,7 +10,7 @@ use chrono::TimeDelta;
 use super::listener::{Listener, should_retry};
 use crate::{
     app::App,
-    model::{AccountId, Error, MatchId, MatchView, Result, Visitor},
+    model::{AccountId, Error, MatchId, MatchView, Result, Visitor, unless_unreadable},
     rules::Time,
     service::matches::read::{view, visible},
     store::live::changes::{self, MatchMarker},
@@ -82,24 +82,28 @@ impl MatchStream {
         if self.must_scan {
             self.scan().await?;
         }
-        let Some(&id) = self.unsent.front() else {
-            return Ok(None);
-        };
         let viewer = Some(self.account);
-        let log = visible(&self.app, viewer, id, 0).await?;
-        let view = view(&self.app, log, viewer).await?;
-        self.unsent.pop_front();
-        if self.unsent.is_empty() {
-            self.sent_until = self.scanned_at;
+        while let Some(&id) = self.unsent.front() {
+            let view = match unless_unreadable(visible(&self.app, viewer, id, 0).await)? {
+                Some(log) => Some(view(&self.app, log, viewer).await?),
+                None => None,
+            };
+            self.unsent.pop_front();
+            if self.unsent.is_empty() {
+                self.sent_until = self.scanned_at;
+            }
+            if view.is_some() {
+                return Ok(view);
+            }
         }
-        Ok(Some(view))
+        Ok(None)
     }
 
     /// Finds the matches that have changed since the last scan.
     async fn scan(&mut self) -> Result<()> {
         let account = self.account;
         let since = self.scanned_at - LATE_COMMIT;
-        let clock = self.app.heartbeat.read_clock().await?;
+        let clock = self.app.read_clock().await?;
         let open: Vec<_> = self
             .seen
             .values()

@@ -55,7 +55,7 @@ pub async fn apply(
             Some(cached) => cached,
             None => app.logs.load(id).await?,
         };
-        let mut draft = Draft::of(stored.clone(), app.heartbeat.read_clock().await?);
+        let mut draft = Draft::of(stored.clone(), app.read_clock().await?);
         if stored.is_overdue(draft.clock.now, &draft.clock.outages) {
             end_overdue(app, draft).await?;
             continue;
@@ -91,7 +91,7 @@ async fn end_overdue(app: &App, mut draft: Draft) -> Result<()> {
     // after the deadline rules that out.
     let clock = &draft.clock;
     if !draft.log().is_overdue(clock.known_until, &clock.outages) {
-        return app.heartbeat.beat().await;
+        return app.beat().await;
     }
     draft.run(Command::EndIfOverdue)?;
     match commit(app, draft.into_change(None, None)).await {
@@ -101,11 +101,10 @@ async fn end_overdue(app: &App, mut draft: Draft) -> Result<()> {
 }
 
 async fn with_automatic_cards(app: &App, mut draft: Draft) -> Result<Draft> {
-    let may_need_bot = draft.may_need_bot();
+    let bot = draft.bot_that_may_play();
     let play = move || draft.play_automatic_cards().map(|()| draft);
-    if may_need_bot {
-        app.bot_workers.run(play).await
-    } else {
-        play()
+    match bot {
+        Some(level) => app.bot_workers(level).run(play).await,
+        None => play(),
     }
 }

@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use super::apply::current;
 use crate::{
     app::App,
-    model::{MatchId, NewNotice, NoticeKind, Result},
+    model::{MatchId, NewNotice, NoticeKind, Result, unless_unreadable},
     store::{matches::clocks, notifications::outbox},
 };
 
@@ -14,7 +14,7 @@ const BATCH: usize = 100;
 
 /// Checks some of the matches whose `check_at` has passed, and returns whether there may be more.
 pub async fn check_due(app: &App) -> Result<bool> {
-    let now = app.heartbeat.read_clock().await?.now;
+    let now = app.read_clock().await?.now;
     let retry_at = now + TimeDelta::seconds(5);
     let due = app
         .db
@@ -22,7 +22,7 @@ pub async fn check_due(app: &App) -> Result<bool> {
         .await?;
     // The checks run concurrently, so that their endings share a transaction.
     let checks = due.iter().map(async |&id| {
-        if let Err(error) = check(app, id).await {
+        if let Err(error) = unless_unreadable(check(app, id).await) {
             tracing::warn!(%id, cause = error.cause(), "a match's clock could not be checked");
         }
     });
@@ -38,7 +38,7 @@ async fn check(app: &App, id: MatchId) -> Result<()> {
         return Ok(());
     }
 
-    let clock = app.heartbeat.read_clock().await?;
+    let clock = app.read_clock().await?;
     let deadline = log.deadline(&clock.outages);
     let on_turn = public.turn().and_then(|seat| log.player(seat));
     let (to_remind, next_check) = match log.reminder_time(&clock.outages) {

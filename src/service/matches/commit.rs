@@ -7,9 +7,11 @@
 
 use std::{slice, sync::Arc};
 
+use chrono::TimeDelta;
+
 use super::{admission, ending};
 use crate::{
-    app::{App, Writers},
+    app::{App, Clock, Written},
     model::{Change, Error, Log, Result, Transition},
     rules::Seat,
     store::{
@@ -19,30 +21,22 @@ use crate::{
     },
 };
 
-/// The functions that the node's two group commits run.
-pub const WRITERS: Writers = Writers {
-    continuations: write_continuations,
-    endings: write_endings,
-};
+/// A write that Postgres gets to later than this is skipped. A statement that was held up in a
+/// frozen process or a proxy must not begin a turn in the past.
+const MAX_DELAY: TimeDelta = TimeDelta::seconds(2);
 
 /// Commits a change and publishes it. Fails with [`Error::Raced`] if the match no longer has the
 /// revision that the change was based on.
 pub async fn commit(app: &App, change: Change) -> Result<Arc<Log>> {
+    let id = change.log.id;
     let private_to = change.private_to;
-    let grouped = match change.transition {
-        Transition::Continue => app.continuations.write(change.clone()).await?,
-        Transition::End => app.endings.write(change.clone()).await?,
-        Transition::Create | Transition::Start => None,
-    };
-    let log = match grouped {
-        Some(log) => log,
-        None => {
-            let has_limits = app.config.has_limits();
-            app.db
-                .transaction(move |tx| write_alone(tx, &change, has_limits))
-                .await?
+    let log = write(app, change).await.inspect_err(|error| {
+        if matches!(error, Error::Unavailable { .. } | Error::Internal { .. }) {
+            // The cached log may hide what is wrong with the stored one.
+            app.logs.invalidate(id);
+            app.heartbeat.doubt();
         }
-    };
+    })?;
     match private_to {
         Some(account) => {
             app.logs.insert(log.clone());
@@ -53,17 +47,39 @@ pub async fn commit(app: &App, change: Change) -> Result<Arc<Log>> {
     Ok(log)
 }
 
+async fn write(app: &App, change: Change) -> Result<Arc<Log>> {
+    let grouped = match change.transition {
+        Transition::Continue => app.continuations.write(change.clone()).await?,
+        Transition::End => app.endings.write(change.clone()).await?,
+        Transition::Create | Transition::Start => None,
+    };
+    if let Some(log) = grouped {
+        return Ok(log);
+    }
+    let clock = app.clock.clone();
+    let has_limits = app.config.has_limits();
+    app.db
+        .transaction(move |tx| write_alone(tx, &change, &clock, has_limits))
+        .await
+}
+
 /// Writes one change in the caller's transaction. Unlike a group commit, this waits for the match's
 /// lock. Call [`publish`] after the commit.
-pub fn write_alone(tx: &mut Conn, change: &Change, has_limits: bool) -> Result<Arc<Log>> {
+pub fn write_alone(
+    tx: &mut Conn,
+    change: &Change,
+    clock: &Clock,
+    has_limits: bool,
+) -> Result<Arc<Log>> {
     if change.transition != Transition::Create {
         append::lock(tx, change.log.id)?;
     }
+    let alone = slice::from_ref(change);
     let stored = match change.transition {
-        Transition::Create => Some(write_creation(tx, change)?),
-        Transition::Start => write_start(tx, change, has_limits)?,
-        Transition::Continue => write_continuations(tx, slice::from_ref(change))?.remove(0),
-        Transition::End => write_endings(tx, slice::from_ref(change))?.remove(0),
+        Transition::Create => Some(write_creation(tx, &change.stamped(clock.now()))?),
+        Transition::Start => write_start(tx, change, clock, has_limits)?,
+        Transition::Continue => write_continuations(tx, alone, clock)?.remove(0),
+        Transition::End => write_endings(tx, alone, clock)?.remove(0),
     };
     stored.ok_or(Error::Raced)
 }
@@ -87,11 +103,15 @@ fn write_creation(tx: &mut Conn, change: &Change) -> Result<Arc<Log>> {
     Ok(change.log.clone())
 }
 
-fn write_start(tx: &mut Conn, change: &Change, has_limits: bool) -> Result<Option<Arc<Log>>> {
-    if !append::changes(tx, slice::from_ref(change))?[0] {
+fn write_start(
+    tx: &mut Conn,
+    change: &Change,
+    clock: &Clock,
+    has_limits: bool,
+) -> Result<Option<Arc<Log>>> {
+    let Some(mut log) = write_continuations(tx, slice::from_ref(change), clock)?.remove(0) else {
         return Ok(None);
-    }
-    let mut log = change.log.clone();
+    };
     let players = admission::admit_joiner(tx, &log, has_limits)?;
     // A vacation that begins from here on finds this match active, and gives it a new revision. An
     // earlier one is read here.
@@ -107,19 +127,23 @@ fn write_start(tx: &mut Conn, change: &Change, has_limits: bool) -> Result<Optio
     Ok(Some(log))
 }
 
-fn write_continuations(conn: &mut Conn, changes: &[Change]) -> Result<Vec<Option<Arc<Log>>>> {
-    let applied = append::changes(conn, changes)?;
+/// Writes the matches' rows, events and notices, in one statement. Nothing else is needed while
+/// their status stays the same.
+pub fn write_continuations(conn: &mut Conn, changes: &[Change], clock: &Clock) -> Result<Written> {
+    let now = clock.now();
+    let changes: Vec<_> = changes.iter().map(|change| change.stamped(now)).collect();
+    let applied = append::changes(conn, &changes, clock.database_time_after(MAX_DELAY))?;
     let stored = changes
-        .iter()
+        .into_iter()
         .zip(applied)
-        .map(|(change, applied)| applied.then(|| change.log.clone()));
+        .map(|(change, applied)| applied.then_some(change.log));
     Ok(stored.collect())
 }
 
 /// Finishes take a global lock and so commit one at a time. Sharing a transaction is what lets many
 /// matches end at once.
-fn write_endings(tx: &mut Conn, changes: &[Change]) -> Result<Vec<Option<Arc<Log>>>> {
-    let applied = append::changes(tx, changes)?;
+pub fn write_endings(tx: &mut Conn, changes: &[Change], clock: &Clock) -> Result<Written> {
+    let applied = append::changes(tx, changes, clock.database_time_after(MAX_DELAY))?;
     let mut ended = Vec::new();
     for (change, &applied) in changes.iter().zip(&applied) {
         if applied {

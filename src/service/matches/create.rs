@@ -12,7 +12,7 @@ use super::{
     plans,
 };
 use crate::{
-    app::{App, ClockReading},
+    app::{App, Clock, ClockReading},
     model::{
         AccountId, Change, Error, InviteCode, KeyedCaller, Log, MatchId, MatchView, Offer, Origin,
         Preferences, RequestKey, Result, SeatChoices,
@@ -53,7 +53,8 @@ pub async fn create(app: &App, caller: KeyedCaller, offer: Offer) -> Result<Matc
 #[derive(Clone)]
 pub(super) struct NewMatch {
     pub id: MatchId,
-    pub clock: ClockReading,
+    pub decided: ClockReading,
+    clock: Clock,
     origin: Origin,
     settings: Settings,
     expires_in: u32,
@@ -77,7 +78,8 @@ impl NewMatch {
         let choices = plans::choices(app, origin.creator, preferences).await?;
         Ok(Self {
             id: MatchId(Uuid::now_v7()),
-            clock: app.heartbeat.read_clock().await?,
+            decided: app.read_clock().await?,
+            clock: app.clock.clone(),
             origin,
             settings,
             expires_in: expires_in.unwrap_or(Offer::default_expiry(settings)),
@@ -94,7 +96,7 @@ impl NewMatch {
         let old_match = link.as_ref().map(|link| link.log.clone());
         let write = move |tx: &mut Conn| {
             if let Some(link) = link {
-                write_alone(tx, &link, self.has_limits)?;
+                write_alone(tx, &link, &self.clock, self.has_limits)?;
             }
             self.write(tx, prepared)
         };
@@ -112,7 +114,7 @@ impl NewMatch {
             tx,
             self.origin,
             self.settings,
-            self.clock.now,
+            self.decided.now,
             self.has_limits,
         )?;
         accounts::replace_secret(tx, self.origin.creator)?;
@@ -120,16 +122,16 @@ impl NewMatch {
             Some(change) if change.log.public().commitment == secret.commitment() => change,
             _ => self.change(secret)?,
         };
-        write_alone(tx, &change, self.has_limits)
+        write_alone(tx, &change, &self.clock, self.has_limits)
     }
 
     /// Lets a bot choose its lead before any lock is taken, from the secret that the match will
     /// almost surely get. Only if another request uses that secret first does the bot think again,
     /// under the lock.
     async fn prepare_against_bot(&self, app: &App) -> Result<Option<Change>> {
-        if self.bot().is_none() {
+        let Some(level) = self.origin.invited.and_then(AccountId::bot) else {
             return Ok(None);
-        }
+        };
         let creator = self.origin.creator;
         let creator = app
             .db
@@ -137,7 +139,7 @@ impl NewMatch {
             .await?;
         let secret = creator.ok_or(Error::Unauthenticated)?.next_secret;
         let new = self.clone();
-        app.bot_workers
+        app.bot_workers(level)
             .run(move || new.change(secret).map(Some))
             .await
     }
@@ -151,8 +153,8 @@ impl NewMatch {
             secret,
             entropy: self.choices.entropy.clone(),
         };
-        let log = Log::new(self.id, self.origin, setup, self.clock.now);
-        let mut draft = Draft::of_new_match(log, self.clock.clone());
+        let log = Log::new(self.id, self.origin, setup, self.decided.now);
+        let mut draft = Draft::of_new_match(log, self.decided.clone());
         draft.set_choices(Seat::Creator, &self.choices);
         draft.metadata_mut().invite_code = self.origin.invited.is_none().then(InviteCode::random);
         if let Some(bot) = self.bot() {

@@ -134,14 +134,14 @@ impl Draft {
         metadata.plans[seat].choose(view).or(forced)
     }
 
-    /// Whether [`play_automatic_cards`](Self::play_automatic_cards) may have a bot think, which is
+    /// The bot that [`play_automatic_cards`](Self::play_automatic_cards) may have think, which is
     /// too slow for an async thread.
-    pub fn may_need_bot(&self) -> bool {
-        let Some(seat) = self.log.public().turn() else {
-            return false;
-        };
+    pub fn bot_that_may_play(&self) -> Option<Level> {
+        let seat = self.log.public().turn()?;
         // A person's automatic card can pass the turn to the bot.
-        self.log.has_bot() && (self.bot_at(seat).is_some() || self.planned_card(seat).is_some())
+        self.bot_at(seat).or(self
+            .bot_at(seat.other())
+            .filter(|_| self.planned_card(seat).is_some()))
     }
 
     fn bot_at(&self, seat: Seat) -> Option<Level> {

@@ -13,6 +13,9 @@ use crate::{
 /// Records matches whose last event this transaction has just appended: their players' ratings and
 /// totals, their place in the order of finishes, and their seats. The log of a rated match gains
 /// its changes of rating.
+///
+/// This runs every statement even if no match counts, so that any success shows that matches can
+/// finish.
 pub fn record(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
     add_to_standings(tx, logs)?;
     let finished: Vec<_> = logs
@@ -31,9 +34,7 @@ pub fn add_to_standings(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
         .iter_mut()
         .filter(|log| is_finished(log) && !log.public().settings.private)
         .collect();
-    if public.is_empty() {
-        return Ok(());
-    }
+
     let accounts: Vec<_> = public.iter().flat_map(|log| log.accounts()).collect();
     let mut standings = standings::lock(tx, &accounts)?;
 

@@ -1,9 +1,11 @@
 //! Takes a player out of matches without a request for each: after a block, a ban or an erasure.
 
+use chrono::TimeDelta;
+
 use super::apply::{Options, apply};
 use crate::{
     app::App,
-    model::{Account, AccountId, AccountStatus, MatchId, Result},
+    model::{Account, AccountId, AccountStatus, MatchId, Result, unless_unreadable},
     rules::{Command, Status, Time},
     store::{
         accounts,
@@ -31,24 +33,33 @@ pub async fn leave_some(app: &App, account: AccountId) -> Result<Option<Time>> {
         .db
         .run(move |conn| lists::open_of(conn, account))
         .await?;
-    for &id in open.iter().take(STEP) {
-        leave(app, account, id, true).await?;
+    let mut left = 0;
+    for &id in &open {
+        if unless_unreadable(leave(app, account, id, true).await)?.is_some() {
+            left += 1;
+        }
+        if left == STEP {
+            return Ok(Some(app.clock.now()));
+        }
     }
-    let mut has_more = open.len() > STEP;
-    if !has_more && leaver.status == AccountStatus::Erased {
+    let has_unreadable = left < open.len();
+    if leaver.status == AccountStatus::Erased {
         // Vacations go last, because without them the open matches would have been lost on time.
         let deleted = app.db.run(move |conn| {
             accounts::vacations::delete_all(conn, account)?;
             plans::delete_some(conn, account)
         });
-        has_more = deleted.await? > 0;
+        if deleted.await? > 0 {
+            return Ok(Some(app.clock.now()));
+        }
     }
-    Ok(has_more.then(|| app.clock.now()))
+    // A newer node, or the operator, may yet deal with an unreadable match.
+    Ok(has_unreadable.then(|| app.clock.now() + TimeDelta::minutes(10)))
 }
 
 /// Withdraws or declines a match if it is still waiting.
 pub async fn cancel_if_waiting(app: &App, account: AccountId, id: MatchId) -> Result<()> {
-    leave(app, account, id, false).await
+    unless_unreadable(leave(app, account, id, false).await).map(drop)
 }
 
 async fn leave(app: &App, account: AccountId, id: MatchId, may_resign: bool) -> Result<()> {

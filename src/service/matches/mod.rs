@@ -19,6 +19,13 @@ pub mod plans;
 pub mod play;
 pub mod quick;
 pub mod read;
+mod rehearsal;
 pub mod rematch;
 
-pub use commit::WRITERS;
+use crate::app::Writers;
+
+pub const WRITERS: Writers = Writers {
+    continuations: commit::write_continuations,
+    endings: commit::write_endings,
+    rehearse: rehearsal::rehearse,
+};

@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     app::App,
-    model::{AccountId, Error, KeyedCaller, Log, MatchView, Offer, Origin, RequestKey, Result},
+    model::{
+        AccountId, Error, KeyedCaller, Log, MatchView, Offer, Origin, RequestKey, Result,
+        unless_unreadable,
+    },
     rules::{Refusal, Status},
     store::matches::pairing::{self, OpenMatch},
 };
@@ -52,9 +55,12 @@ async fn pair(
         rematch_of: None,
     };
     let settings = offer.settings(false)?;
-    let _turn = timeout(Duration::from_secs(10), app.pairing.lock())
-        .await
-        .map_err(|_| Error::unavailable("too many quick-match callers at once"))?;
+    let _turn = timeout(
+        Duration::from_secs(10),
+        app.pairing_turns.take(Offer::terms(settings)),
+    )
+    .await
+    .map_err(|_| Error::unavailable("too many quick-match callers at once"))?;
 
     let mut refused = Vec::new();
     for _ in 0..MAX_ATTEMPTS {
@@ -76,7 +82,7 @@ async fn pair(
                 &Offer::terms(settings),
                 caller,
                 &except,
-                new.clock.now,
+                new.decided.now,
             )? {
                 Some(open) if except.len() < MAX_REFUSALS => Ok(Found::Waiting(open)),
                 _ => new.write(tx, None).map(Found::Created),
@@ -88,15 +94,20 @@ async fn pair(
                 return Ok(log);
             }
             Found::Waiting(own) if own.creator == caller => {
-                let log = current(app, own.id).await?;
-                if log.public().status() != Status::Cancelled {
-                    return Ok(log);
+                match unless_unreadable(current(app, own.id).await)? {
+                    Some(log) if log.public().status() == Status::Cancelled => {}
+                    Some(log) => return Ok(log),
+                    None => refused.push(own.id),
                 }
             }
             Found::Waiting(open) => {
                 match take_seat(app, caller, open.id, false, &offer.preferences, key).await {
                     Err(Error::Refused(Refusal::NotWaiting)) => {}
-                    Err(Error::LimitReached(..) | Error::Forbidden(..)) => refused.push(open.id),
+                    Err(
+                        Error::LimitReached(..)
+                        | Error::Forbidden(..)
+                        | Error::UnreadableLog { .. },
+                    ) => refused.push(open.id),
                     outcome => return outcome,
                 }
             }

@@ -9,6 +9,7 @@ use crate::{
     app::App,
     model::{
         AccountId, CursorTime, Error, EventView, Log, MatchId, MatchView, Page, Paging, Result,
+        unless_unreadable,
     },
     rules::Time,
     store::matches::lists,
@@ -31,14 +32,17 @@ pub(in crate::service) async fn view(
     ))
 }
 
+/// The views of those of these matches whose logs are readable.
 async fn views(app: &App, ids: &[MatchId], viewer: Option<AccountId>) -> Result<Vec<MatchView>> {
     // This stores any outage that has just ended, so that the deadlines shown are the true ones.
-    app.heartbeat.read_clock().await?;
-    try_join_all(
+    app.read_clock().await?;
+    let read = async |id| view(app, app.logs.load(id).await?, viewer).await;
+    let views = try_join_all(
         ids.iter()
-            .map(async |&id| view(app, app.logs.load(id).await?, viewer).await),
+            .map(async |&id| unless_unreadable(read(id).await)),
     )
-    .await
+    .await?;
+    Ok(views.into_iter().flatten().collect())
 }
 
 pub(in crate::service) async fn page_of_views(

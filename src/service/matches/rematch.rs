@@ -71,7 +71,7 @@ async fn offer_or_accept(
     };
     let new = NewMatch::new(app, origin, settings, None, preferences, key).await?;
     // If both players offer at once, the compare-and-swap on the old match lets only one succeed.
-    let mut link = Draft::of(old, new.clock.clone());
+    let mut link = Draft::of(old, new.decided.clone());
     link.metadata_mut().rematch_id = Some(new.id);
     new.commit(app, Some(link.into_change(None, None))).await
 }

@@ -85,7 +85,15 @@ async fn about_match(
     id: MatchId,
     queued: &Queued,
 ) -> Result<Option<About>> {
-    let log = app.logs.load(id).await?;
+    let log = match app.logs.load(id).await {
+        // A damaged match, or one that was set aside, must not hold up the notices behind it.
+        Err(error @ (Error::UnreadableLog { .. } | Error::NotFound(_)))
+            if !error.is_temporary() =>
+        {
+            return Ok(None);
+        }
+        loaded => loaded?,
+    };
     let seat = log.side_of(recipient).ok_or(Error::NotAPlayer)?;
     let clock = app.heartbeat.peek_clock();
     let is_current = log.version() == queued.version;

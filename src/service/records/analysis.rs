@@ -1,5 +1,9 @@
 //! Runs the solver and reviews, on threads of their own.
 
+use std::time::Duration;
+
+use tokio::time::timeout;
+
 use super::read::finished;
 use crate::{
     app::{App, RateLimit},
@@ -8,13 +12,43 @@ use crate::{
     rules::Card,
 };
 
+/// A review counts against the rate limit once for each this many hands.
+const HANDS_PER_CHARGE: usize = 20;
+
+/// How long a review may wait for the same caller's earlier ones.
+const MAX_WAIT: Duration = Duration::from_secs(15);
+
+/// Reviews a finished match. Each caller has one hand in the queue at a time, so callers share the
+/// threads evenly, however many reviews they ask for and however long those are.
 pub async fn review(app: &App, visitor: Visitor, id: MatchId) -> Result<Vec<HandReview>> {
     let log = finished(app, visitor.account(), id).await?;
-    app.rate_limiter
-        .charge_visitor(RateLimit::SlowWork, visitor)?;
-    app.review_workers
-        .run(move || Ok(bot::review(log.entries().map(|entry| &entry.event))))
-        .await
+    let hands = log.public().completed_hands.len();
+    for _ in 0..hands.div_ceil(HANDS_PER_CHARGE).max(1) {
+        app.rate_limiter
+            .charge_visitor(RateLimit::SlowWork, visitor)?;
+    }
+    let _turn = if app.config.has_limits() {
+        let turn = timeout(MAX_WAIT, app.review_turns.take(visitor)).await;
+        Some(turn.map_err(|_| Error::RateLimited { seconds: 5 })?)
+    } else {
+        None
+    };
+
+    let mut reviews = Vec::new();
+    for number in 1.. {
+        let log = log.clone();
+        let work = move || {
+            Ok(bot::review_hand(
+                log.entries().map(|entry| &entry.event),
+                number,
+            ))
+        };
+        match app.review_workers.run(work).await? {
+            Some(review) => reviews.push(review),
+            None => break,
+        }
+    }
+    Ok(reviews)
 }
 
 pub async fn solve(

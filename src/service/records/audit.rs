@@ -45,6 +45,34 @@ pub fn rebuild(mut conn: Conn, on_progress: OnProgress) -> Result<u64> {
     audit::in_place(&mut conn, |tx| derive_all(tx, on_progress, &Err))
 }
 
+/// Takes a match whose log is not sound out of service, and returns what is wrong with it. The log
+/// itself is not touched.
+pub fn set_aside(mut conn: Conn, id: MatchId) -> Result<String> {
+    conn.transaction(|tx| {
+        let audited = audit::lock(tx, id)?.ok_or_else(|| {
+            Error::internal(format_args!(
+                "there is no match {id}, or it is set aside already"
+            ))
+        })?;
+        let loaded = load::logs(tx, &[id.into()])?.remove(0);
+        let Err(fault) = require_sound(audited, loaded) else {
+            return Err(Error::internal(format_args!(
+                "match {id} has a sound log, so it stays"
+            )));
+        };
+        audit::set_aside(tx, id, &fault.cause())?;
+        Ok(fault.cause())
+    })
+}
+
+/// Undoes [`set_aside`]. The match is back after the next `rebuild`.
+pub fn take_back(mut conn: Conn, id: MatchId) -> Result<()> {
+    if !audit::take_back(&mut conn, id)? {
+        return Err(Error::internal(format_args!("match {id} is not set aside")));
+    }
+    Ok(())
+}
+
 fn derive_all(tx: &mut Conn, on_progress: OnProgress, on_bad_log: OnBadLog) -> Result<u64> {
     let total = audit::count_matches(tx)? as u64;
     let mut done = 0;

@@ -21,6 +21,9 @@ use crate::{
 };
 
 const PAGE: i64 = 50;
+/// A page's memory follows its number of events. This many are 50 matches of four hands, or two of
+/// the longest.
+const PAGE_EVENTS: i32 = 4500;
 
 /// Turns a page of records into the bytes of some format.
 pub type Render = fn(Vec<Record>) -> Result<Vec<u8>>;
@@ -108,7 +111,12 @@ impl Pager {
         let page = self
             .app
             .bulk_db
-            .run(move |conn| lists::in_sequence(conn, &filter, after, last, PAGE))
+            .run(move |conn| {
+                let mut page = lists::in_sequence(conn, &filter, after, last, PAGE)?;
+                let fitting = lists::count_fitting(conn, &page, PAGE_EVENTS)?;
+                page.truncate(fitting.max(1));
+                Ok(page)
+            })
             .await?;
         if let Some(finish) = page.last() {
             self.after = finish.sequence;

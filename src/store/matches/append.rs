@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     model::{Change, InviteCode, MatchId, NewNotice, Result, Revision, Transition},
-    rules::Seat,
+    rules::{Seat, Time},
     store::{
         Conn,
         notifications::outbox,
@@ -22,7 +22,7 @@ use crate::{
 
 /// Applies many changes in one statement.
 ///
-/// - `locked` is the compare-and-swap: it finds the rows that still have their base revision. It skips rows that another transaction has locked, so that one match cannot stall a whole batch.
+/// - `locked` is the compare-and-swap: it finds the rows that still have their base revision. It skips rows that another transaction has locked, so that one match cannot stall a whole batch. It finds nothing after the time in `$26`.
 /// - `updated` finds each row again by `ctid`, which saves an index lookup. The id is compared too, since a `ctid` is unique only within one partition of a table. `status` is null unless it changes, and the columns that depend on it then keep their values, which allows a HOT update. The metadata is null too unless it changes.
 /// - `logged` and `queued` insert the events and notices of the matches that were updated.
 ///
@@ -40,6 +40,7 @@ const APPEND: &str = "
             SELECT ctid AS place FROM matches WHERE id = change.id AND revision = base_revision
             FOR NO KEY UPDATE SKIP LOCKED
         ) AS found
+        WHERE (SELECT clock_timestamp() > $26) IS NOT TRUE
     ), updated AS (
         UPDATE matches m
         SET revision = new.revision, version = new.version, turn = new.turn,
@@ -79,8 +80,8 @@ const APPEND: &str = "
 /// Applies changes to existing matches, and returns for each whether it was applied.
 ///
 /// A change is skipped if its match has another revision by now, is locked by another transaction,
-/// or came earlier in `changes`.
-pub fn changes(conn: &mut Conn, changes: &[Change]) -> Result<Vec<bool>> {
+/// or came earlier in `changes`. All are skipped if Postgres gets to them after `not_after`.
+pub fn changes(conn: &mut Conn, changes: &[Change], not_after: Option<Time>) -> Result<Vec<bool>> {
     let mut seen = HashSet::new();
     let firsts: Vec<_> = changes
         .iter()
@@ -131,7 +132,7 @@ pub fn changes(conn: &mut Conn, changes: &[Change]) -> Result<Vec<bool>> {
         .column(&new_statuses, |new| {
             new.as_ref().and_then(|new| new.opponent)
         });
-    let statement = outbox::bind_notices(bind_events(statement, &events), &notices);
+    let statement = outbox::bind_notices(bind_events(statement, &events), &notices).bind(not_after);
 
     let applied: HashSet<_> = statement.rows::<Revision>(conn)?.into_iter().collect();
     Ok(changes

@@ -232,10 +232,11 @@ impl<E: std::error::Error> From<E> for Fault {
 /// Rebuilds a log by replaying its stored events through the rules.
 pub fn decode<'a>(id: MatchId, mut events: impl Iterator<Item = StoredEvent<'a>>) -> Result<Log> {
     let failure = |version: u32, fault| match fault {
-        Fault::Damaged => Error::internal(format_args!("match {id}: event {version} is damaged")),
-        Fault::Newer => Error::unavailable(format_args!(
-            "match {id}: event {version} was written by a newer node"
-        )),
+        Fault::Damaged => Error::damaged_log(id, format_args!("event {version} is damaged")),
+        Fault::Newer => Error::UnreadableLog {
+            cause: format!("match {id}: event {version} was written by a newer node"),
+            is_from_newer_release: true,
+        },
     };
     let mut log = match events.next() {
         Some(first) if matches!(first.kind.parse(), Ok(Kind::Created)) => {
@@ -247,9 +248,7 @@ pub fn decode<'a>(id: MatchId, mut events: impl Iterator<Item = StoredEvent<'a>>
         let version = log.version() + 1;
         let entry = decode_entry(&mut log, stored).map_err(|fault| failure(version, fault))?;
         log.push(entry).map_err(|why| {
-            Error::internal(format_args!(
-                "match {id}: event {version} is refused: {why}"
-            ))
+            Error::damaged_log(id, format_args!("event {version} is refused: {why}"))
         })?;
     }
     Ok(log)

@@ -98,9 +98,7 @@ pub fn logs(conn: &mut Conn, wanted: &[Wanted]) -> Result<Vec<Result<Arc<Log>>>>
 fn assemble(id: MatchId, row: LogRow) -> Result<Log> {
     let times = row.times.unwrap_or_default();
     if row.last_version != Some(times.len() as i32) {
-        return Err(Error::internal(format_args!(
-            "match {id}: events are missing from its log"
-        )));
+        return Err(Error::damaged_log(id, "events are missing from its log"));
     }
     let lines = row.lines.unwrap_or_default();
     let events = times.into_iter().zip(lines.lines()).map(|(at, line)| {
@@ -111,8 +109,7 @@ fn assemble(id: MatchId, row: LogRow) -> Result<Log> {
     let mut log = encoding::decode(id, events)?;
     log.revision = row.revision;
     let plan = |stored: Option<Value>| {
-        plans::decode(stored.as_ref())
-            .map_err(|_| Error::internal(format_args!("match {id}: a plan is damaged")))
+        plans::decode(stored.as_ref()).map_err(|_| Error::damaged_log(id, "a plan is damaged"))
     };
     log.vacations = BySeat([row.creator_vacations, row.joiner_vacations].map(vacations));
     log.metadata = Metadata {

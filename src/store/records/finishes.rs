@@ -12,9 +12,6 @@ use crate::{
 /// The counter stays locked until the transaction ends, so that sequences follow the order of
 /// commits. Every other finish waits for that, so call this as late as possible.
 pub fn append(tx: &mut Conn, ids: &[MatchId]) -> Result<HashMap<MatchId, i64>> {
-    if ids.is_empty() {
-        return Ok(HashMap::new());
-    }
     let before: i64 = sql("WITH counter AS (
              UPDATE finish_counter SET sequence = sequence + cardinality($1)
              RETURNING sequence - cardinality($1) AS before

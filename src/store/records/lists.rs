@@ -162,6 +162,18 @@ pub fn in_sequence(
     })
 }
 
+/// How many of these matches, from the first, have at most `events` events together.
+pub fn count_fitting(conn: &mut Conn, page: &[Finish], events: i32) -> Result<usize> {
+    let count: i64 = sql("SELECT count(*) FROM (
+             SELECT sum((SELECT version FROM matches WHERE id = page.id)) OVER (ORDER BY position)
+             FROM unnest($1) WITH ORDINALITY AS page (id, position)
+         ) AS running WHERE sum <= $2")
+    .column(page, |finish| finish.id)
+    .bind(events)
+    .row(conn)?;
+    Ok(count as usize)
+}
+
 /// A sequence up to which no match passes the filter. With a recent `since`, starting there saves
 /// scanning all older finishes.
 pub fn skippable(conn: &mut Conn, filter: &Filter) -> Result<i64> {

@@ -124,7 +124,7 @@ impl Database {
         self.run(&format!(
             "ALTER TABLE events DISABLE TRIGGER append_only; {sql};
              ALTER TABLE events ENABLE TRIGGER append_only;
-             UPDATE matches SET revision = revision # 1"
+             UPDATE matches SET revision = revision # (1 + random() * 1e15)::bigint"
         ));
     }
 
@@ -154,9 +154,9 @@ impl Database {
     /// Waits until this many statements are waiting for a lock on a match's row.
     #[track_caller]
     pub fn await_blocked_writes(&self, count: i64) {
-        // Heartbeats name `matches` too, and briefly wait for each other.
+        // The nodes' probes name `matches` too, and briefly wait for each other.
         let blocked = "wait_event_type = 'Lock' AND query LIKE '%matches%' \
-                       AND query NOT LIKE '%heartbeat%'";
+                       AND query NOT LIKE '%server_totals%'";
         eventually(&format!("{count} writes wait for the match"), || {
             self.connections(blocked) == count
         });

@@ -35,6 +35,18 @@ enum Fault {
     Cut(Cut),
     /// Both nodes are down for longer than a turn.
     Blackout,
+    /// The backend that runs a node's moves is stopped, until both nodes serve again without it.
+    FrozenBackend,
+    /// Neither node hears from Postgres for longer than a turn, and no old connection recovers.
+    Silence,
+    /// The same for one node, while the other serves.
+    Partition,
+    /// One node is cut off, and meanwhile the other is killed.
+    PartitionAndKill,
+    /// This table is locked for longer than a turn.
+    Lock(&'static str),
+    /// This table is locked for longer than a turn, and then Postgres crashes.
+    LockAndCrash(&'static str),
     /// Tables cannot grow, for longer than a turn.
     FullDisk,
     /// Postgres's write-ahead log cannot grow, which makes Postgres crash.
@@ -51,7 +63,10 @@ const COMMON: [Fault; 5] = [
 
 #[test]
 fn no_confirmed_move_is_lost_or_doubled_whatever_breaks() {
-    suffer(scratch(), &[Fault::Blackout]);
+    suffer(
+        scratch(),
+        &[Fault::Blackout, Fault::Silence, Fault::FrozenBackend],
+    );
 }
 
 #[test]
@@ -71,6 +86,14 @@ fn nor_when_the_disk_fills_as_well() {
             Fault::FullDisk,
             Fault::FullDisk,
             Fault::FullLog,
+            Fault::FrozenBackend,
+            Fault::Silence,
+            Fault::Partition,
+            Fault::PartitionAndKill,
+            Fault::Lock("endpoints"),
+            Fault::Lock("accounts"),
+            Fault::Lock("finish_counter"),
+            Fault::LockAndCrash("seats"),
         ],
     );
 }
@@ -94,8 +117,8 @@ fn suffer(folder: TempDir, rare: &[Fault]) {
             for &fault in &faults {
                 sleep(Duration::from_millis(rng.random_range(100..600)));
                 site.inflict(fault, rng);
-                // Faults must not overlap. Together they could keep a player from both nodes for a
-                // whole turn while heartbeats go on, which would be a loss on time.
+                // Faults must not overlap by chance. Together they could keep a player from both
+                // nodes for a whole turn while heartbeats go on, which would be a loss on time.
                 eventually("both nodes are ready", || site.nodes.are_ready());
             }
         },
@@ -111,7 +134,8 @@ fn suffer(folder: TempDir, rare: &[Fault]) {
 
 struct Site {
     nodes: Nodes,
-    wire: Wire,
+    /// Each node's way to Postgres.
+    wires: [Wire; 2],
     postgres: LocalPostgres,
     folder: TempDir,
 }
@@ -119,14 +143,16 @@ struct Site {
 impl Site {
     fn start(folder: TempDir) -> Self {
         let postgres = LocalPostgres::serve(folder.path()).unwrap();
-        let wire = Wire::to(folder.path().join("postgres/.s.PGSQL.5432"));
-        let nodes = Nodes::start(&format!(
-            "postgres://preference@{}/preference?sslmode=disable",
-            wire.address
-        ));
+        let wires = [(); 2].map(|()| Wire::to(folder.path().join("postgres/.s.PGSQL.5432")));
+        let nodes = Nodes::start_at(wires.each_ref().map(|wire| {
+            format!(
+                "postgres://preference@{}/preference?sslmode=disable",
+                wire.address
+            )
+        }));
         Self {
             nodes,
-            wire,
+            wires,
             postgres,
             folder,
         }
@@ -153,7 +179,21 @@ impl Site {
                     self.postmaster().is_some_and(|pid| pid != crashed)
                 });
             }
-            Fault::Cut(cut) => self.wire.cut_next_write(cut),
+            Fault::Cut(cut) => self.wires[node].cut_next_write(cut),
+            Fault::FrozenBackend => self.freeze_backend(),
+            Fault::Silence => {
+                self.wires[0].silence(|| self.wires[1].silence(|| sleep(LONGER_THAN_A_TURN)));
+            }
+            Fault::Partition => self.wires[node].silence(|| sleep(Duration::from_secs(3))),
+            Fault::PartitionAndKill => self.wires[node].silence(|| {
+                self.nodes
+                    .restart(&[1 - node], Signal::SIGKILL, LONGER_THAN_A_TURN);
+            }),
+            Fault::Lock(table) => drop(self.lock_for_a_turn(table)),
+            Fault::LockAndCrash(table) => {
+                let _holder = self.lock_for_a_turn(table);
+                self.inflict(Fault::CrashPostgres, rng);
+            }
             Fault::FullDisk => {
                 let began = Instant::now();
                 // The disk stays full a little longer than a turn, since the first moves still fit
@@ -169,6 +209,45 @@ impl Site {
                 self.fill_disk_until(|| conn.batch_execute(use_up_a_file).is_err());
             }
         }
+    }
+
+    /// Returns the connection that holds the lock.
+    fn lock_for_a_turn(&self, table: &str) -> postgres::Client {
+        let mut holder = connect(self.postgres.url());
+        holder
+            .batch_execute(&format!("BEGIN; LOCK {table}"))
+            .unwrap();
+        sleep(LONGER_THAN_A_TURN);
+        assert!(!self.nodes.are_ready(), "{table} is locked");
+        holder
+    }
+
+    /// A backend is frozen only while it is idle. One that holds a match's lock would stop that
+    /// match alone, for which no outage makes up.
+    fn freeze_backend(&self) {
+        let mut conn = connect(self.postgres.url());
+        let idle = "SELECT pid FROM pg_stat_activity WHERE state = 'idle' AND query LIKE '%WITH locked AS%'";
+        let mut frozen = None;
+        eventually("a backend is frozen between two moves", || {
+            let Some(row) = conn.query(idle, &[]).unwrap().pop() else {
+                return false;
+            };
+            let pid = Pid::from_raw(row.get(0));
+            kill(pid, Signal::SIGSTOP).unwrap();
+            let rows = conn.query(idle, &[]).unwrap();
+            if rows.iter().any(|row| row.get::<_, i32>(0) == pid.as_raw()) {
+                frozen = Some(pid);
+            } else {
+                kill(pid, Signal::SIGCONT).unwrap();
+            }
+            frozen.is_some()
+        });
+        let replaced = |node: &Process| node.log().matches("a thread is stuck").count();
+        let count = || self.nodes.processes.iter().map(replaced).sum::<usize>();
+        let before = count();
+        eventually("a node gives up on it", || count() > before);
+        eventually("both nodes are ready without it", || self.nodes.are_ready());
+        kill(frozen.unwrap(), Signal::SIGCONT).unwrap();
     }
 
     /// Keeps the disk full until `is_enough`, by also taking any space that comes free meanwhile.

@@ -8,24 +8,32 @@ use crate::support::*;
 
 pub struct Nodes {
     pub processes: Vec<Process>,
-    database_url: String,
+    database_urls: [String; 2],
 }
 
 impl Nodes {
     pub fn start(database_url: &str) -> Self {
+        Self::start_at([database_url; 2].map(str::to_owned))
+    }
+
+    /// Starts nodes that each reach the database at a URL of their own.
+    pub fn start_at(database_urls: [String; 2]) -> Self {
         let mut nodes = Self {
             processes: Vec::new(),
-            database_url: database_url.to_owned(),
+            database_urls,
         };
         // Each node gets a loopback address of its own, so that no other test takes its port while
         // it is down.
-        nodes.processes = vec![nodes.serve(&own_address()), nodes.serve(&own_address())];
+        nodes.processes = vec![
+            nodes.serve(0, &own_address()),
+            nodes.serve(1, &own_address()),
+        ];
         nodes
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = preference(arguments);
-        command.env("DATABASE_URL", &self.database_url);
+        command.env("DATABASE_URL", &self.database_urls[0]);
         command
     }
 
@@ -54,17 +62,16 @@ impl Nodes {
         }
         sleep(down_for);
         for &node in nodes {
-            self.processes[node] = self.serve(self.address(node));
+            self.processes[node] = self.serve(node, self.address(node));
         }
     }
 
-    fn serve(&self, address: &str) -> Process {
-        Process::serve(&mut self.command(&[
-            "--rate-limits=off",
-            "--log-level=warn",
-            "--listen",
-            address,
-        ]))
+    fn serve(&self, node: usize, address: &str) -> Process {
+        let flags = ["--rate-limits=off", "--log-level=warn", "--listen", address];
+        Process::serve(
+            self.command(&flags)
+                .env("DATABASE_URL", &self.database_urls[node]),
+        )
     }
 }
 

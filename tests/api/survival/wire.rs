@@ -1,4 +1,5 @@
-//! A proxy between the nodes and Postgres, which can cut a connection in the middle of a write.
+//! A proxy between the nodes and Postgres, which can cut a connection in the middle of a write, or
+//! go silent.
 
 use std::{
     io::{Read, Write},
@@ -7,7 +8,7 @@ use std::{
     path::PathBuf,
     sync::{
         Arc, Mutex,
-        atomic::{AtomicBool, Ordering::SeqCst},
+        atomic::{AtomicBool, AtomicU32, Ordering::SeqCst},
     },
     thread,
 };
@@ -24,6 +25,8 @@ pub enum Cut {
 pub struct Wire {
     pub address: SocketAddr,
     armed: Arc<Mutex<Option<Cut>>>,
+    /// Counts each start and end of a silence, so it is odd during one.
+    epoch: Arc<AtomicU32>,
 }
 
 impl Wire {
@@ -32,16 +35,29 @@ impl Wire {
         let wire = Self {
             address: listener.local_addr().unwrap(),
             armed: Arc::default(),
+            epoch: Arc::default(),
         };
         let armed = wire.armed.clone();
+        let epoch = wire.epoch.clone();
         thread::spawn(move || {
             for node in listener.incoming().flatten() {
                 if let Ok(postgres) = UnixStream::connect(&socket) {
-                    carry(Arc::new(node), Arc::new(postgres), armed.clone());
+                    let opened_in = epoch.load(SeqCst);
+                    let epoch = epoch.clone();
+                    let is_silent = move || opened_in % 2 == 1 || epoch.load(SeqCst) != opened_in;
+                    carry(Arc::new(node), Arc::new(postgres), armed.clone(), is_silent);
                 }
             }
         });
         wire
+    }
+
+    /// Carries nothing while `meanwhile` runs. No connection from before its end ever speaks again,
+    /// and none is closed.
+    pub fn silence(&self, meanwhile: impl FnOnce()) {
+        self.epoch.fetch_add(1, SeqCst);
+        meanwhile();
+        self.epoch.fetch_add(1, SeqCst);
     }
 
     /// Returns once a connection has been cut.
@@ -51,16 +67,26 @@ impl Wire {
     }
 }
 
-fn carry(node: Arc<TcpStream>, postgres: Arc<UnixStream>, armed: Arc<Mutex<Option<Cut>>>) {
+fn carry(
+    node: Arc<TcpStream>,
+    postgres: Arc<UnixStream>,
+    armed: Arc<Mutex<Option<Cut>>>,
+    is_silent: impl Fn() -> bool + Clone + Send + 'static,
+) {
     node.set_nodelay(true).ok();
+    let is_silent_too = is_silent.clone();
     let drops_reply = Arc::new(AtomicBool::new(false));
     let (to_node, from_postgres, dropping) = (node.clone(), postgres.clone(), drops_reply.clone());
     thread::spawn(move || {
-        pump(&*from_postgres, &*to_node, |_| !dropping.load(SeqCst));
-        to_node.shutdown(Shutdown::Both).ok();
+        pump(&*from_postgres, &*to_node, &is_silent_too, |_| {
+            !dropping.load(SeqCst)
+        });
+        if !is_silent_too() {
+            to_node.shutdown(Shutdown::Both).ok();
+        }
     });
     thread::spawn(move || {
-        pump(&*node, &*postgres, |bytes| {
+        pump(&*node, &*postgres, is_silent, |bytes| {
             // A move's batched statement commits by itself. Every other write ends with a COMMIT.
             let commits = bytes
                 .windows(6)
@@ -77,9 +103,17 @@ fn carry(node: Arc<TcpStream>, postgres: Arc<UnixStream>, armed: Arc<Mutex<Optio
     });
 }
 
-fn pump(mut from: impl Read, mut to: impl Write, lets_through: impl Fn(&[u8]) -> bool) {
+fn pump(
+    mut from: impl Read,
+    mut to: impl Write,
+    is_silent: impl Fn() -> bool,
+    lets_through: impl Fn(&[u8]) -> bool,
+) {
     let mut buffer = vec![0; 1 << 16];
     while let Ok(length @ 1..) = from.read(&mut buffer) {
+        if is_silent() {
+            continue;
+        }
         if !lets_through(&buffer[..length]) || to.write_all(&buffer[..length]).is_err() {
             return;
         }

@@ -108,9 +108,11 @@ row! {
 
 /// The next finished matches, in the order of their sequence.
 pub fn finished_after(tx: &mut Conn, sequence: i64) -> Result<Vec<Audited>> {
-    sql("SELECT match_id, sequence FROM finishes WHERE sequence > $1 ORDER BY sequence LIMIT 200")
-        .bind(sequence)
-        .rows(tx)
+    sql("SELECT match_id, sequence FROM finishes
+         WHERE sequence > $1 AND match_id NOT IN (SELECT match_id FROM set_aside)
+         ORDER BY sequence LIMIT 200")
+    .bind(sequence)
+    .rows(tx)
 }
 
 /// The next matches of any status, in the order of their ids.
@@ -121,4 +123,33 @@ pub fn any_after(tx: &mut Conn, id: MatchId) -> Result<Vec<Audited>> {
     )
     .bind(id)
     .rows(tx)
+}
+
+/// Locks one match, if it exists.
+pub fn lock(tx: &mut Conn, id: MatchId) -> Result<Option<Audited>> {
+    sql(
+        "SELECT id, (SELECT sequence FROM finishes WHERE match_id = id) FROM matches
+         WHERE id = $1 FOR UPDATE",
+    )
+    .bind(id)
+    .optional(tx)
+}
+
+/// Deletes a match's derived rows, and keeps an audit from deriving them again.
+pub fn set_aside(tx: &mut Conn, id: MatchId, cause: &str) -> Result<()> {
+    sql("WITH listed AS (DELETE FROM matches WHERE id = $1),
+              seated AS (DELETE FROM seats WHERE match_id = $1)
+         INSERT INTO set_aside (match_id, cause) VALUES ($1, $2)")
+    .bind(id)
+    .bind(cause)
+    .run(tx)?;
+    Ok(())
+}
+
+/// Lets the next audit derive a match again. Returns whether it had been set aside.
+pub fn take_back(conn: &mut Conn, id: MatchId) -> Result<bool> {
+    let deleted = sql("DELETE FROM set_aside WHERE match_id = $1")
+        .bind(id)
+        .run(conn)?;
+    Ok(deleted == 1)
 }

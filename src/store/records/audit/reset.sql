@@ -9,7 +9,8 @@ INSERT INTO server_totals DEFAULT VALUES;
 -- A log that has lost its row gets a placeholder, which the replay fills in. Its clock is checked at once.
 INSERT INTO matches (id, revision, check_at, version, status, listed_at, creator, private, rated, bots)
 SELECT match_id, 0, at, 0, '', at, match_id, false, false, false
-FROM events WHERE version = 1 AND NOT EXISTS (SELECT FROM matches WHERE id = match_id);
+FROM events WHERE version = 1 AND NOT EXISTS (SELECT FROM matches WHERE id = match_id)
+    AND match_id NOT IN (SELECT match_id FROM set_aside);
 
 -- From here on, rows are found by key. Plans that are made while the tables are empty must still use the indexes.
 SET LOCAL enable_seqscan = off;

@@ -1,0 +1,67 @@
+//! Decides whether this node is serving, which it must be to beat.
+//!
+//! A player may lose on time only if a move was possible. So a node does not list what could go
+//! wrong. It beats only while its own reads, moves and finishes succeed.
+
+use futures_util::future::try_join5;
+
+use super::{App, ClockReading};
+use crate::{
+    model::{Error, Result},
+    store::{heartbeat, probes},
+};
+
+impl App {
+    /// Reads the clock for a decision about a match. If this node has not beaten lately, it beats
+    /// first, so that any outage is stored before anything is decided.
+    pub async fn read_clock(&self) -> Result<ClockReading> {
+        for _ in 0..3 {
+            if let Some(reading) = self.heartbeat.fresh_clock()? {
+                return Ok(reading);
+            }
+            // Boxing keeps this rare and large future out of the future of every request.
+            Box::pin(self.beat()).await?;
+        }
+        Err(Error::unavailable("heartbeats take over 2 seconds"))
+    }
+
+    /// Beats once, if this node is serving.
+    pub async fn beat(&self) -> Result<()> {
+        self.heartbeat.beat(self.probe()).await
+    }
+
+    async fn probe(&self) -> Result<()> {
+        // A node that has no file descriptor left accepts no connection.
+        std::io::pipe().map_err(Error::unavailable)?;
+        try_join5(
+            self.logs.probe(),
+            self.players.probe(),
+            self.continuations.probe(),
+            self.endings.probe(),
+            self.heartbeat.db.run(probes::signing_in),
+        )
+        .await?;
+        self.rehearse_if_in_doubt().await
+    }
+
+    /// A failed write may be the fault of its match, or of something that fails every write with
+    /// rows in it, which the empty probes would miss. A rehearsed match tells the two apart.
+    async fn rehearse_if_in_doubt(&self) -> Result<()> {
+        if !self.heartbeat.take_doubt() {
+            return Ok(());
+        }
+        let rehearse = self.rehearse;
+        let clock = self.clock.clone();
+        let rehearsal = self.heartbeat.db.run(move |conn| {
+            conn.rolled_back(|tx| rehearse(tx, &clock))
+                .inspect_err(|_| drop(heartbeat::share_doubt(conn)))
+        });
+        rehearsal.await.map_err(|error| {
+            self.heartbeat.doubt();
+            match error {
+                Error::DiskFull => error,
+                _ => Error::unavailable(format_args!("no move can be stored: {}", error.cause())),
+            }
+        })
+    }
+}
