@@ -3,6 +3,7 @@
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use chrono::TimeDelta;
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
+use quick_cache::sync::Cache;
 use serde_json::json;
 use url::Url;
 use web_push_native::p256::{
@@ -14,6 +15,9 @@ use crate::{config::Config, model::random_secret, rules::Time};
 /// Push services refuse a token that lasts over a day.
 const TOKEN_LIFETIME: TimeDelta = TimeDelta::hours(12);
 
+/// A token is reused for this long, so that a push service can cache its check of the signature.
+const TOKEN_REUSE: TimeDelta = TimeDelta::hours(6);
+
 /// Apple and Mozilla refuse a token without a subject, so this stands in until the operator sets a
 /// contact or an `https` public URL.
 const PLACEHOLDER_SUBJECT: &str = "mailto:preference@example.com";
@@ -23,6 +27,14 @@ pub struct Vapid {
     /// In base64url, as a browser takes it. Each subscription is bound to this key for life.
     pub public_key: String,
     subject: String,
+    /// The latest token for each push service's origin.
+    tokens: Cache<String, Token>,
+}
+
+#[derive(Clone)]
+struct Token {
+    text: String,
+    signed_at: Time,
 }
 
 impl Vapid {
@@ -43,20 +55,35 @@ impl Vapid {
             signing_key: EncodingKey::from_ec_der(key.to_pkcs8_der()?.as_bytes()),
             public_key: URL_SAFE_NO_PAD.encode(key.public_key().to_encoded_point(false)),
             subject: subject(config),
+            tokens: Cache::new(100),
         })
     }
 
     /// The `Authorization` header for a push to this endpoint.
     pub fn authorization(&self, endpoint: &Url, now: Time) -> Option<String> {
+        let origin = endpoint.origin().ascii_serialization();
+        let token = match self.tokens.get(&origin) {
+            Some(token) if (now - token.signed_at).abs() < TOKEN_REUSE => token,
+            _ => {
+                let token = self.sign(&origin, now)?;
+                self.tokens.insert(origin, token.clone());
+                token
+            }
+        };
+        Some(format!("vapid t={}, k={}", token.text, self.public_key))
+    }
+
+    fn sign(&self, origin: &str, now: Time) -> Option<Token> {
         let claims = json!({
-            "aud": endpoint.origin().ascii_serialization(),
+            "aud": origin,
             "exp": (now + TOKEN_LIFETIME).timestamp(),
             "sub": self.subject,
         });
-        let token =
-            jsonwebtoken::encode(&Header::new(Algorithm::ES256), &claims, &self.signing_key)
-                .ok()?;
-        Some(format!("vapid t={token}, k={}", self.public_key))
+        let header = Header::new(Algorithm::ES256);
+        Some(Token {
+            text: jsonwebtoken::encode(&header, &claims, &self.signing_key).ok()?,
+            signed_at: now,
+        })
     }
 }
 

@@ -24,6 +24,9 @@ use crate::{
     rules::Time,
 };
 
+/// The size of a body that every push service must accept.
+const RECORD_SIZE: u32 = 4096;
+
 const NEEDS_HTTPS: &str = "give the subscription's endpoint, which starts with https://";
 
 /// A subscription's endpoint is a URL that a user chose, so it gets the same protection from SSRF
@@ -166,7 +169,11 @@ fn payload(push: &Push) -> String {
 
 fn encrypt(message: &str, keys: &PushKeys) -> Option<Vec<u8>> {
     let public_key = PublicKey::from_sec1_bytes(&keys.public_key).ok()?;
-    web_push_native::encrypt(message.into(), &public_key, &keys.auth.into()).ok()
+    let mut body = web_push_native::encrypt(message.into(), &public_key, &keys.auth.into()).ok()?;
+    // RFC 8291 requires a record size that is greater than the record, and the library makes the
+    // two equal. The size follows the 16-byte salt, and is no input to the encryption.
+    body[16..20].copy_from_slice(&RECORD_SIZE.to_be_bytes());
+    Some(body)
 }
 
 fn classify(reply: &Reply, now: Time) -> Attempt {

@@ -50,5 +50,5 @@ pub use standing::{Scope, Standing, Totals, settle};
 pub use tokens::{
     ACCESS_SECONDS, Hash, PersonalToken, RecoveryCode, RefreshToken, Signer, Tokens, random_secret,
 };
-pub use vacation::{VacationHistory, VacationStatus};
+pub use vacation::{VACATION_WARNING, VacationHistory, VacationStatus};
 pub use view::{EventKind, EventView, MatchView};

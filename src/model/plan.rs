@@ -79,15 +79,10 @@ impl Plan {
     }
 
     fn remaining_of_hand(&self, view: SeatView) -> Option<HandPlan> {
-        let plan = self.hand.as_deref()?;
-        let hand = view
-            .public
-            .hand
-            .as_ref()
-            .filter(|hand| hand.number == plan.number)?;
+        let hand = view.public.hand.as_ref()?;
+        let plan = self.of_hand(hand)?;
         let is_held = |card: &Card| view.cards.contains(*card);
-        // The card on the table still counts as possible, since the reply to it is yet to come.
-        let gone = in_tricks(hand);
+        let played = played_in(hand);
         let a_lead_lost = hand
             .tricks
             .iter()
@@ -95,22 +90,30 @@ impl Plan {
 
         let mut left = plan.clone();
         left.replies
-            .retain(|reply| is_held(&reply.card) && !gone.contains(reply.led));
+            .retain(|reply| is_held(&reply.card) && !played.contains(reply.led));
         left.discards.retain(is_held);
         left.leads.retain(|card| is_held(card) && !a_lead_lost);
         let is_empty = left.replies.is_empty() && left.discards.is_empty() && left.leads.is_empty();
         (!is_empty).then_some(left)
     }
 
+    fn of_hand(&self, hand: &Hand) -> Option<&HandPlan> {
+        self.hand
+            .as_deref()
+            .filter(|plan| plan.number == hand.number)
+    }
+
     /// The card that the plan plays for its owner, who is on turn, if it has one.
     pub fn choose(&self, view: SeatView) -> Option<Card> {
         let cards = self.remaining_of_hand(view).unwrap_or_default();
-        let Some(led) = view.public.hand.as_ref()?.led else {
+        let hand = view.public.hand.as_ref()?;
+        let Some(led) = hand.led else {
             return cards.leads.first().copied();
         };
         let legal = view.legal_cards();
-        if let Some(reply) = cards
-            .replies
+        // What remains has no reply to a card that has been played, so this reads the whole plan.
+        let replies = self.of_hand(hand).map_or(&[][..], |plan| &plan.replies);
+        if let Some(reply) = replies
             .iter()
             .find(|reply| reply.led == led && legal.contains(reply.card))
         {
@@ -163,7 +166,7 @@ impl HandPlan {
             }
         }
 
-        let played = hand.led.into_iter().fold(in_tricks(hand), Cards::with);
+        let played = played_in(hand);
         for &Reply { led, .. } in &self.replies {
             if view.cards.contains(led) {
                 return Err(Error::invalid(
@@ -182,10 +185,11 @@ impl HandPlan {
     }
 }
 
-/// The cards of a hand's completed tricks.
-fn in_tricks(hand: &Hand) -> Cards {
+/// The cards that have been played in a hand, including the one on the table.
+fn played_in(hand: &Hand) -> Cards {
     hand.tricks
         .iter()
         .flat_map(|trick| [trick.led, trick.reply])
+        .chain(hand.led)
         .collect()
 }

@@ -10,6 +10,9 @@ const MAX_SAVED: TimeDelta = TimeDelta::days(30);
 /// An account earns a day each time that it has existed for this many more.
 const DAYS_TO_EARN_ONE: i64 = 10;
 
+/// How long before its end a player is told that their vacation is ending.
+pub const VACATION_WARNING: TimeDelta = DAY;
+
 /// All of an account's vacations. What it has left is computed from them, so ending one early needs
 /// no refund.
 pub struct VacationHistory {

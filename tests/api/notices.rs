@@ -57,7 +57,7 @@ fn open_world() -> (World, Node) {
 }
 
 /// Waits until every notice that is due has been attempted, and the outcome is stored.
-fn settle(world: &World) {
+pub fn settle(world: &World) {
     let due = format!(
         "outbox o LEFT JOIN endpoints e ON e.id = endpoint_id
          WHERE due_at <= '{}' AND (busy_until IS NULL OR busy_until <= '{0}' OR busy_until = '{}')",
@@ -485,14 +485,8 @@ fn a_device_gets_nothing_once_its_login_has_ended_or_its_token_has_moved_or_died
     let register = |caller: &Client, token: &str| {
         caller.put("/v1/me/device", json!({"provider": "fcm", "token": token}))
     };
-    let [
-        signed_out,
-        former_owner,
-        new_owner,
-        uninstalled,
-        opted_out,
-        caller,
-    ] = [(); 6].map(|()| node.guest());
+    let signed_out = node.register("linh");
+    let [former_owner, new_owner, uninstalled, opted_out, caller] = [(); 5].map(|()| node.guest());
     for (owner, token) in [
         (&signed_out, "a"),
         (&former_owner, "b"),

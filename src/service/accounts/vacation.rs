@@ -10,7 +10,7 @@ use crate::{
     app::App,
     model::{
         Account, AccountId, AccountKind, Denial, Error, Job, JobKind, Limit, NewNotice, NoticeKind,
-        Result, VacationHistory, VacationStatus,
+        Result, VACATION_WARNING, VacationHistory, VacationStatus,
     },
     rules::Time,
     service::format,
@@ -22,9 +22,6 @@ use crate::{
         notifications::outbox,
     },
 };
-
-/// How long before its end a player is told that their vacation is ending.
-const WARNING: TimeDelta = TimeDelta::days(1);
 
 pub async fn get(app: &App, account: AccountId) -> Result<VacationStatus> {
     let history = app.db.run(move |conn| {
@@ -61,10 +58,15 @@ async fn change(app: &App, account: AccountId, until: Option<Time>) -> Result<Va
             None => return Ok((history.status(now), touched)),
         }
         vacations::put_latest(tx, account, &history.vacations)?;
+        // The deadlines have moved, so a notice that was held back may now be urgent.
+        outbox::release_held(tx, account, now)?;
         match until {
-            Some(until) if until - WARNING > now => {
-                jobs::schedule(tx, JobKind::VacationEnding, account.0, until - WARNING)?
-            }
+            Some(until) if until - VACATION_WARNING > now => jobs::schedule(
+                tx,
+                JobKind::VacationEnding,
+                account.0,
+                until - VACATION_WARNING,
+            )?,
             _ => jobs::cancel(tx, JobKind::VacationEnding, account.0)?,
         }
         Ok((history.status(now), touched))

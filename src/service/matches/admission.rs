@@ -6,9 +6,7 @@
 use chrono::TimeDelta;
 
 use crate::{
-    model::{
-        Account, AccountId, AccountKind, AccountStatus, Denial, Error, Limit, Log, Origin, Result,
-    },
+    model::{Account, AccountId, AccountKind, Denial, Error, Limit, Log, Origin, Result},
     rules::{BySeat, Secret, Settings, Time},
     store::{
         Conn,
@@ -136,7 +134,7 @@ fn admit(
     if let Some(opponent) = opponent {
         let pair = [caller, opponent];
         let cannot_play = "You cannot play this player. Choose another opponent.";
-        if locked[1].account.status != AccountStatus::Active {
+        if locked[1].account.has_left() {
             return Err(Error::Forbidden(Denial::OpponentGone, cannot_play));
         }
         if accounts::blocks::between(tx, pair)? {

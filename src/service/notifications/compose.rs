@@ -3,17 +3,17 @@
 use crate::{
     app::App,
     model::{
-        About, AccountId, AccountSettings, Endpoint, Error, MatchDetails, MatchId, Notice,
-        NoticeKind, Result,
+        About, AccountId, AccountSettings, Endpoint, Error, Log, MatchDetails, Notice, NoticeKind,
+        Result, VACATION_WARNING,
     },
-    rules::Time,
+    rules::{Seat, Time},
     store::{matches::lists, notifications::outbox::Queued},
 };
 
 /// What to do with a queued notice.
 pub enum Verdict {
     Send(Notice),
-    /// Keep it until the recipient's quiet hours end.
+    /// Keep it until the recipient's quiet hours or vacation end.
     Hold(Time),
     /// It is out of date, or not wanted.
     Discard,
@@ -35,7 +35,30 @@ pub async fn compose(
     }
 
     let about = match queued.match_id {
-        Some(id) => about_match(app, account, id, queued).await?,
+        Some(id) => {
+            let log = match app.logs.load(id).await {
+                // A damaged match, or one that was set aside, must not hold up the notices behind
+                // it.
+                Err(error @ (Error::UnreadableLog { .. } | Error::NotFound(_)))
+                    if !error.is_temporary() =>
+                {
+                    return Ok(Verdict::Discard);
+                }
+                loaded => loaded?,
+            };
+            if log.version() != queued.version && lapses(queued) {
+                return Ok(Verdict::Discard);
+            }
+            let seat = log.side_of(account).ok_or(Error::NotAPlayer)?;
+            let now = app.clock.now();
+            if kind == NoticeKind::Reminder
+                && log.public().settings.pauses_for_vacation()
+                && let Some(until) = log.away_until(seat, now)
+            {
+                return Ok(Verdict::Hold(until));
+            }
+            Some(about_match(app, &log, account, seat, queued.version).await?)
+        }
         None if kind == NoticeKind::VacationEnding => about_vacation(app, account).await?,
         None => Some(About::Nothing),
     };
@@ -81,27 +104,12 @@ fn lapses(queued: &Queued) -> bool {
 
 async fn about_match(
     app: &App,
+    log: &Log,
     recipient: AccountId,
-    id: MatchId,
-    queued: &Queued,
-) -> Result<Option<About>> {
-    let log = match app.logs.load(id).await {
-        // A damaged match, or one that was set aside, must not hold up the notices behind it.
-        Err(error @ (Error::UnreadableLog { .. } | Error::NotFound(_)))
-            if !error.is_temporary() =>
-        {
-            return Ok(None);
-        }
-        loaded => loaded?,
-    };
-    let seat = log.side_of(recipient).ok_or(Error::NotAPlayer)?;
-    let clock = app.heartbeat.peek_clock();
-    let is_current = log.version() == queued.version;
-    if !is_current && lapses(queued)
-        || queued.kind == NoticeKind::Reminder && log.is_paused_for(seat, clock.now)
-    {
-        return Ok(None);
-    }
+    seat: Seat,
+    version: u32,
+) -> Result<About> {
+    let id = log.id;
     let opponent = app
         .players
         .get(log.accounts().filter(|&other| other != recipient))
@@ -109,22 +117,24 @@ async fn about_match(
         .pop();
     let mut details = MatchDetails {
         match_id: id,
-        version: queued.version,
+        version,
         seat,
         opponent: opponent.map(|player| (player.id, player.username.clone())),
         deadline: None,
         url: app.config.link(&format!("/match/{id}")),
         result: None,
     };
-    if is_current {
-        details.deadline = log.deadline(&clock.outages);
+    if log.version() == version {
+        details.deadline = log.deadline(&app.heartbeat.peek_clock().outages);
         details.result = log.public().ending;
     }
-    Ok(Some(About::Match(details)))
+    Ok(About::Match(details))
 }
 
+/// Returns `None` if the vacation has ended or been extended since the notice was queued.
 async fn about_vacation(app: &App, recipient: AccountId) -> Result<Option<About>> {
     let until = app.players.load(recipient).await?.away_until;
+    let until = until.filter(|&until| until - app.clock.now() <= VACATION_WARNING);
     Ok(until.map(|until| About::Vacation {
         until,
         url: app.config.link("/vacation"),

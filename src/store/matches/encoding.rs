@@ -376,7 +376,10 @@ mod tests {
     /// to.
     const GOLDEN: &str = include_str!("../../../tests/golden/logs.txt");
 
-    fn golden() -> Vec<Log> {
+    /// Logs with the fields that format 2 added.
+    const GOLDEN_2: &str = include_str!("../../../tests/golden/logs-2.txt");
+
+    fn read(file: &'static str) -> Vec<Log> {
         let row = |line: &'static str| {
             line.split_once(' ')
                 .map(|(kind, data)| StoredEvent {
@@ -386,8 +389,7 @@ mod tests {
                 })
                 .unwrap()
         };
-        GOLDEN
-            .split("\n\n")
+        file.split("\n\n")
             .map(|log| decode(MatchId(Uuid::nil()), log.lines().map(row)).unwrap())
             .collect()
     }
@@ -399,15 +401,32 @@ mod tests {
                 .map(|row| format!("{} {}\n", row.kind, row.data))
                 .collect::<String>()
         };
-        assert_eq!(
-            golden().iter().map(write).collect::<Vec<_>>().join("\n"),
-            GOLDEN
-        );
+        for file in [GOLDEN, GOLDEN_2] {
+            let written: Vec<_> = read(file).iter().map(write).collect();
+            assert_eq!(written.join("\n"), file);
+        }
+    }
+
+    #[test]
+    fn a_log_that_does_not_say_allows_vacation_and_has_no_automatic_card() {
+        let automatic_versions = |log: &Log| -> Vec<u32> {
+            let entries = (1..).zip(log.entries());
+            entries
+                .filter_map(|(version, entry)| entry.automatic.then_some(version))
+                .collect()
+        };
+        for log in read(GOLDEN) {
+            assert!(log.public().settings.allow_vacation);
+            assert!(automatic_versions(&log).is_empty());
+        }
+        let log = &read(GOLDEN_2)[0];
+        assert!(!log.public().settings.allow_vacation);
+        assert_eq!(automatic_versions(log), [5]);
     }
 
     #[test]
     fn golden_logs_mean_what_they_always_did() {
-        let logs = golden();
+        let logs = read(GOLDEN);
         let endings = logs.iter().map(|log| {
             log.public()
                 .ending

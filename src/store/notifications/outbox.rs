@@ -181,7 +181,7 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
 pub struct Report {
     /// The notices that were delivered or given up.
     pub done: Vec<Uuid>,
-    /// The notices that wait for the end of quiet hours, and when that is.
+    /// The notices that wait for the end of quiet hours or of a vacation, and when that is.
     pub held: Vec<(Uuid, Time)>,
     /// The notice that failed, and when to try it again.
     pub retry: Option<(Uuid, Time)>,
@@ -235,8 +235,8 @@ pub fn release(
     Ok(())
 }
 
-/// Makes an account's pushes that wait for the end of quiet hours due now, so that new settings are
-/// applied to them.
+/// Makes an account's held notices due now, so that they are judged again by its new settings or
+/// vacation.
 pub fn release_held(tx: &mut Conn, account: AccountId, now: Time) -> Result<()> {
     sql(
         "UPDATE outbox SET due_at = $2 WHERE attempts = 0 AND due_at > $2
