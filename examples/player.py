@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Waits for its turn in any of an account's matches and plays, until it is stopped.
 
+In each match it sets a plan that answers the opponent's leads, so from then on it is asked only to lead.
 It needs only the standard library. The token is a personal one, from POST /v1/me/tokens:
 
     PREFERENCE_URL=http://localhost:8080 PREFERENCE_TOKEN=... examples/player.py
@@ -17,6 +18,7 @@ from urllib.request import Request, urlopen
 
 URL = os.environ.get("PREFERENCE_URL", "http://localhost:8080").rstrip("/")
 TOKEN = os.environ.get("PREFERENCE_TOKEN") or sys.exit("Set PREFERENCE_TOKEN to a personal token.")
+PLAN = {"follow": "cheapest", "discard": "lowest"}
 
 
 def rank(card: str) -> int:
@@ -31,10 +33,11 @@ def choose(legal: list[str], led: str | None) -> str:
     return min(winners or legal, key=rank)
 
 
-def call(path: str, body: dict[str, Any] | None = None) -> dict[str, Any] | None:
-    """Sends a GET, or a POST of `body`, and returns the answer. If a retry may help, pauses and returns None."""
+def call(method: str, path: str, body: dict[str, Any] | None = None) -> dict[str, Any] | None:
+    """Sends a request, and returns the answer. If a retry may help, pauses and returns None."""
     data = None if body is None else json.dumps(body).encode()
-    request = Request(URL + path, data, {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"})
+    headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
+    request = Request(URL + path, data, headers, method=method)
     try:
         with urlopen(request, timeout=60) as response:
             answer: dict[str, Any] = json.load(response)
@@ -52,11 +55,15 @@ def call(path: str, body: dict[str, Any] | None = None) -> dict[str, Any] | None
 
 def main() -> None:
     while True:
-        inbox = call("/v1/me/matches?turn=mine&wait=50")
+        inbox = call("GET", "/v1/me/matches?turn=mine&wait=50")
         for match in inbox["items"] if inbox else []:
+            path = f"/v1/matches/{match['id']}"
+            # A plan holds from the next turn on, so this turn still needs a card.
+            if match["you"]["plan"]["follow"] == "ask" and not call("PUT", f"{path}/plan", PLAN):
+                continue
             card = choose(match["you"]["legal_cards"], match["hand"].get("led"))
             # A move that got no answer may still be stored. expected_version keeps it and a retry from both counting.
-            if call(f"/v1/matches/{match['id']}/moves", {"card": card, "expected_version": match["version"]}):
+            if call("POST", f"{path}/moves", {"card": card, "expected_version": match["version"]}):
                 print(f"{match['id']}: played {card}", flush=True)
 
 

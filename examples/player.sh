@@ -1,5 +1,6 @@
 #!/bin/sh
 # Waits for its turn in any of an account's matches and plays the first legal card, until it is stopped.
+# In each match it sets a plan that answers the opponent's leads, so from then on it is asked only to lead.
 # It needs only curl. The token is a personal one, from POST /v1/me/tokens:
 #
 #     PREFERENCE_URL=http://localhost:8080 PREFERENCE_TOKEN=... examples/player.sh
@@ -41,6 +42,11 @@ while :; do
     # A match's own id comes before those of its players.
     id=$(after '"id":"' '"')
     version=$(after '"version":' '[!0-9]')
+
+    # A plan holds from the next turn on, so this turn still needs a card.
+    if [ "$(after '"follow":"' '"')" = ask ]; then
+        call "/v1/matches/$id/plan" -X PUT -d '{"follow": "cheapest", "discard": "lowest"}' || continue
+    fi
 
     # A move that got no answer may still be stored. expected_version keeps it and a retry from both counting.
     call "/v1/matches/$id/moves" -d "{\"card\": \"$card\", \"expected_version\": $version}" || continue

@@ -51,11 +51,22 @@ fn the_examples_play_whole_matches_against_each_other() {
         [0, 1].map(|seat| Game::start(&players[seat], &players[1 - seat], json!({"hands": 2})));
 
     games.iter().for_each(|game| await_result(&node, game));
-    for program in &programs {
-        eventually("each has told of its 40 cards", || {
-            program.output().matches(": played ").count() == 40
+    for (index, program) in programs.iter().enumerate() {
+        let mut sent = 0;
+        for (creator, game) in games.iter().enumerate() {
+            let seat = usize::from(index != creator);
+            let mut cards = game.events().list().to_vec();
+            cards.retain(|event| event["type"] == "played" && event["seat"] == seat);
+            sent += cards
+                .iter()
+                .filter(|card| card["automatic"] != true)
+                .count();
+        }
+        assert!(sent < 40, "its plans played no card");
+        eventually("each has told of the cards that it sent", || {
+            program.output().matches(": played ").count() == sent
         });
-        assert_eq!(program.output().lines().count(), 40);
+        assert_eq!(program.output().lines().count(), sent);
     }
 }
 
