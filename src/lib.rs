@@ -63,6 +63,10 @@ pub mod unstable {
         };
     }
 
+    pub mod plans {
+        pub use crate::model::{Discard, Follow, Plan};
+    }
+
     pub mod store {
         pub use crate::{
             model::MatchId,

@@ -1,9 +1,11 @@
 //! Measures the speed of the solver and the strength of the bots. Run it with `cargo bench --bench
-//! bots`. It needs `python3` with `venv`.
+//! bots`. It needs `python3` with `venv`. With `-- plans`, it measures what plans save and cost
+//! instead.
 
 mod dds;
 mod duel;
 mod estimate;
+mod plans;
 mod players;
 mod speed;
 
@@ -25,6 +27,9 @@ const DUELS: [(Player, Player, u64); 10] = [
 ];
 
 fn main() {
+    if std::env::args().any(|argument| argument == "plans") {
+        return plans::report();
+    }
     println!("Speed, on one thread. In brackets are 95% intervals.");
     speed::report();
     println!("\nMargin in points a hand, on duplicate deals.");

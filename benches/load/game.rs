@@ -1,4 +1,5 @@
-//! Both players of one match after another. They remember their cards, so that nearly every request is a move.
+//! Both players of one match after another. They remember their cards, so that nearly every request
+//! is a move.
 
 use std::time::{Duration, Instant};
 
@@ -9,17 +10,22 @@ use crate::{
 
 pub const TWENTY_HANDS: &str = r#"{"hands":20}"#;
 pub const FOUR_RATED_HANDS: &str = r#"{"hands":4,"rated":true}"#;
+const TWENTY_PLANNED_HANDS: &str = r#"{"hands":20,"follow":"cheapest","discard":"lowest"}"#;
+const STANDING_RULES: &str = r#"{"follow":"cheapest","discard":"lowest"}"#;
 
 #[derive(Clone)]
 pub struct Game {
     pub players: Pair,
     settings: &'static str,
+    /// Whether both players have a plan that answers every lead.
+    has_plans: bool,
     pub id: String,
     pub version: u32,
     /// None while no match is in play.
     turn: Option<usize>,
     led_suit: Option<char>,
-    /// As the answers list them. A seat whose last card did not end the hand is left with none, and has to ask.
+    /// As the answers list them. A seat whose last card did not end the hand is left with none, and
+    /// has to ask.
     cards: [String; 2],
     /// Whether the move that is next got a 503 before.
     was_refused: bool,
@@ -30,12 +36,21 @@ impl Game {
         Self {
             players,
             settings,
+            has_plans: false,
             id: String::new(),
             version: 0,
             turn: None,
             led_suit: None,
             cards: Default::default(),
             was_refused: false,
+        }
+    }
+
+    /// Twenty-hand matches in which every request is a lead, which the opponent's plan answers.
+    pub fn with_plans(players: Pair) -> Self {
+        Self {
+            has_plans: true,
+            ..Self::new(players, TWENTY_PLANNED_HANDS)
         }
     }
 
@@ -97,7 +112,11 @@ impl Game {
             // The card was played all the same.
             409 if self.was_refused => self.cards[seat].clear(),
             _ => {
-                self.note(seat, answer.expect(200));
+                let answer = answer.expect(200);
+                self.note(seat, answer);
+                if self.has_plans {
+                    self.forget_reply(1 - seat, answer);
+                }
                 return Ok(latency);
             }
         }
@@ -127,14 +146,26 @@ impl Game {
                 .post(
                     format_args!("/v1/matches/{}/join", self.id),
                     self.players[1].token(),
-                    "",
+                    if self.has_plans { STANDING_RULES } else { "" },
                 )
                 .await;
             self.note(1, joined.expect(200));
         }
     }
 
-    /// This leans on the order of fields. A misreading cannot pass unseen, since the next move would be refused.
+    /// Takes the card that its plan has just played out of a seat's cards.
+    fn forget_reply(&mut self, seat: usize, answer: &str) {
+        let trick = after(answer, r#""last_trick":"#).expect("the plan did not reply");
+        let reply = between(trick, r#""reply":""#, '"').unwrap();
+        let left: Vec<_> = self.cards[seat]
+            .split(',')
+            .filter(|card| !card.contains(reply))
+            .collect();
+        self.cards[seat] = left.join(",");
+    }
+
+    /// This leans on the order of fields. A misreading cannot pass unseen, since the next move
+    /// would be refused.
     fn note(&mut self, seat: usize, answer: &str) {
         self.was_refused = false;
         self.version = between(answer, r#""version":"#, ',')

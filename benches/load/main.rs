@@ -65,6 +65,8 @@ impl Options {
 enum Scenario {
     /// Moves beside pgbench's inserts
     Moves,
+    /// Moves that set off a plan beside plain ones
+    Plans,
     /// Moves in matches that no node has in memory
     Uncached,
     /// Far more moves at once than a node can take
@@ -106,6 +108,7 @@ async fn main() {
         let began = Instant::now();
         match scenario {
             Scenario::Moves => scenarios::moves::measure(&options).await,
+            Scenario::Plans => scenarios::plans::measure(&options).await,
             Scenario::Uncached => scenarios::uncached::measure(&options).await,
             Scenario::Saturation => scenarios::saturation::measure(&options).await,
             Scenario::Streams => scenarios::streams::measure(&options).await,

@@ -5,6 +5,7 @@ pub mod logins;
 pub mod moves;
 pub mod overdue;
 pub mod peer;
+pub mod plans;
 pub mod records;
 pub mod saturation;
 pub mod streams;
