@@ -18,7 +18,8 @@ fn deck() -> impl Iterator<Item = String> {
         .flat_map(|suit| "789TJQKA".chars().map(move |rank| format!("{rank}{suit}")))
 }
 
-/// All that a viewer can get out of the server: each `GET` of the document, and refusals of each kind.
+/// All that a viewer can get out of the server: each `GET` of the document, and refusals of each
+/// kind.
 fn everything(viewer: &Client, game: &Game, version: i64, may_act: bool) -> String {
     let mut paths = Vec::new();
     for (_, path, _) in contract::operations()
@@ -85,6 +86,17 @@ fn no_answer_and_no_log_line_holds_a_hidden_card_or_the_secret() {
     let mut played = Vec::new();
     for version in 3..23 {
         let (on_turn, body) = game.next_move();
+        // This plan names all of its owner's cards. It never plays one, since it is cleared before
+        // it could.
+        let plan = game.path("/plan");
+        let waiting = &game.players[1 - on_turn];
+        let cards = &game.view(1 - on_turn)["you"]["cards"];
+        waiting
+            .put(
+                &plan,
+                json!({"hand_number": 1, "discards": cards, "leads": cards}),
+            )
+            .ok();
         for (viewer, seat) in [
             (&game.players[0], Some(0)),
             (&game.players[1], Some(1)),
@@ -108,6 +120,7 @@ fn no_answer_and_no_log_line_holds_a_hidden_card_or_the_secret() {
             );
             assert!(!text.contains(&secret));
         }
+        waiting.delete(&plan).ok();
         game.send(on_turn, &body).ok();
         played.push(body["card"].clone());
     }

@@ -13,7 +13,7 @@ fn count(answers: &[Answer], outcome: &str) -> usize {
 
 /// Makes two requests decide on the same state of a match, and then lets them write in this order.
 /// Postgres grants a row's lock in the order in which it was asked for.
-fn race_in_order(
+pub fn race_in_order(
     world: &World,
     game: &Game,
     first: impl FnOnce() -> Answer + Send,

@@ -136,6 +136,20 @@ fn the_page_on_playing_does_what_it_says() {
 }
 
 #[test]
+#[ignore = "needs curl and jq; scripts/test runs it"]
+fn the_page_on_slow_play_does_what_it_says() {
+    let (world, node) = World::with_node();
+    let printed = Printed::by("docs/slow-play.md", &node);
+    assert_eq!(printed.json("Standing rules")[0]["follow"], "cheapest");
+    let planned = printed.json("A plan for one hand");
+    assert_eq!(planned[0]["leads"].list().len(), 3);
+    assert!(planned[1]["version"].number() >= 5);
+    let away = printed.json("Vacation");
+    assert!(away[0]["until"].time() > world.in_seconds(2 * DAY));
+    assert_eq!(away[1], json!({"seconds_left": 6 * DAY}));
+}
+
+#[test]
 #[ignore = "needs curl, jq, pandas and DuckDB; scripts/test runs it"]
 fn the_page_on_records_gets_the_right_numbers() {
     let (_world, node) = World::with_node();

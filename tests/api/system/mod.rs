@@ -5,3 +5,4 @@ mod clients;
 mod docs;
 mod examples;
 mod nginx;
+mod web_push;

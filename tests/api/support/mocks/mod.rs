@@ -2,6 +2,7 @@
 //! until dropped.
 
 mod apns;
+mod browser;
 mod fcm;
 mod keys;
 mod providers;
@@ -9,6 +10,7 @@ mod receiver;
 mod server;
 mod tls;
 
+pub use browser::Browser;
 pub use providers::{Providers, Push};
 pub use receiver::Receiver;
 pub use server::{Answer, Request};
