@@ -6,10 +6,13 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target \
     cargo build --release --locked --bin preference && install -s target/release/preference /usr/local/bin/
 
-# Holds no Postgres, so it needs DATABASE_URL.
+# Holds no Postgres server, so it needs DATABASE_URL. `backup` needs client programs at least as new as the server, which
+# come from the PostgreSQL project's own repository.
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates curl libssl3 \
+    && apt-get install -y --no-install-recommends ca-certificates curl libssl3 postgresql-common \
+    && /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y \
+    && apt-get install -y --no-install-recommends postgresql-client-18 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --create-home --shell /usr/sbin/nologin preference
 COPY --from=build /usr/local/bin/preference /usr/local/bin/

@@ -4,9 +4,31 @@ services:
   server:
     build: .
     environment:
-      # The password goes into a URL, so keep it to letters and digits.
-      DATABASE_URL: postgres://preference:${POSTGRES_PASSWORD:-preference}@postgres/preference
+      # Postgres asks for no password on its socket, so a later start cannot fail for lack of POSTGRES_PASSWORD.
+      DATABASE_URL: postgres://preference@/preference?host=/var/run/postgresql
       PREFERENCE_PUBLIC_URL: ${PREFERENCE_PUBLIC_URL:-http://localhost:${PREFERENCE_PORT:-8080}}
+      # These are passed on from the shell or from `.env`, if they are set there.
+      PREFERENCE_APNS_KEY_FILE:
+      PREFERENCE_APNS_KEY_ID:
+      PREFERENCE_APNS_SANDBOX_URL:
+      PREFERENCE_APNS_TEAM_ID:
+      PREFERENCE_APNS_TOPIC:
+      PREFERENCE_APNS_URL:
+      PREFERENCE_CONTACT:
+      PREFERENCE_CORS_ORIGINS:
+      PREFERENCE_FCM_KEY_FILE:
+      PREFERENCE_FCM_URL:
+      PREFERENCE_JWT_SECRET:
+      PREFERENCE_LOG_FORMAT:
+      PREFERENCE_LOG_LEVEL:
+      PREFERENCE_METRICS_LISTEN:
+      PREFERENCE_POOL_SIZE:
+      PREFERENCE_RATE_LIMITS:
+      PREFERENCE_REGISTRATION:
+      PREFERENCE_TRUSTED_PROXIES:
+      PREFERENCE_WEBHOOK_ALLOW:
+    volumes:
+      - socket:/var/run/postgresql
     ports:
       - "${PREFERENCE_PORT:-8080}:8080"
     depends_on:
@@ -26,6 +48,7 @@ services:
     volumes:
       # From version 18 the image keeps its data under here, and no longer in /var/lib/postgresql/data.
       - postgres:/var/lib/postgresql
+      - socket:/var/run/postgresql
     healthcheck:
       # Over TCP, because the image's first start runs a temporary server that answers on the socket.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=preference]
@@ -38,3 +61,4 @@ services:
 
 volumes:
   postgres:
+  socket:

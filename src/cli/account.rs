@@ -2,7 +2,7 @@
 
 use std::io::stdin;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, Subcommand};
 
 use super::output::{for_operator, print};
@@ -10,7 +10,7 @@ use crate::{
     app::{App, Clock},
     config::Config,
     database::Database,
-    model::{self, Account, Password, PlayerRef, RecoveryCode, Username},
+    model::{self, Account, AccountKind, Password, PlayerRef, RecoveryCode, Username},
     server,
     service::accounts::operator,
 };
@@ -131,6 +131,7 @@ pub fn run(command: Command, config: Config, database: &Database) -> Result<()> 
     let app = server::build_app(config, database, Clock::default())?;
 
     let done = command.past_tense();
+    let sets_password = matches!(command, Command::ResetPassword { .. });
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()?;
@@ -138,11 +139,17 @@ pub fn run(command: Command, config: Config, database: &Database) -> Result<()> 
     // Ending a match writes a heartbeat, which has registered this process as a node.
     runtime.block_on(app.heartbeat.leave()).ok();
 
-    let account = outcome.map_err(for_operator)?;
+    let account = outcome
+        .map_err(for_operator)
+        .with_context(|| format!("in {}", database.location))?;
     print(format_args!(
         "{done} {} ({})\n",
         account.username, account.id.0
     ))?;
+    // The account is returned as it was before the reset.
+    if sets_password && account.kind == AccountKind::Guest {
+        print("This was a guest. With its password, it is now a registered account.\n")?;
+    }
     if let Some(password) = generated {
         print(format_args!("Password: {password}\n"))?;
     }

@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, BufWriter, IsTerminal, Stderr, Write, stderr},
+    sync::mpsc,
     thread,
     time::Duration,
 };
@@ -15,7 +16,7 @@ use tracing_subscriber::{
 use crate::config::{LogFormat, Logging};
 
 /// Starts the thread that writes the log. If nothing reads standard error, lines are dropped, so
-/// that logging never blocks a move. Dropping the guard writes the remaining lines.
+/// that logging never blocks a move.
 pub fn start(logging: &Logging) -> WorkerGuard {
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(8192)
@@ -36,6 +37,14 @@ pub fn start(logging: &Logging) -> WorkerGuard {
         .with(filter)
         .init();
     guard
+}
+
+/// Writes the remaining lines, unless nothing reads them. The guard would then report its failure
+/// on standard output, and block there if that is full too.
+pub fn finish(guard: WorkerGuard) {
+    let (done, is_done) = mpsc::channel::<()>();
+    thread::spawn(move || drop((guard, done)));
+    is_done.recv_timeout(Duration::from_secs(2)).ok();
 }
 
 /// A writer that sleeps after each flush. Lines queue up meanwhile, so that a request seldom pays

@@ -7,7 +7,10 @@ mod logging;
 mod output;
 mod serve;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::Result;
 pub use check::records as check_records;
@@ -62,9 +65,15 @@ enum Command {
         file: PathBuf,
     },
     /// Write a backup, even while nodes are serving
-    Backup { file: PathBuf },
+    Backup {
+        /// The file to write, or `-` for standard output
+        file: PathBuf,
+    },
     /// Restore a backup into an empty database
-    Restore { file: PathBuf },
+    Restore {
+        /// The backup, or `-` for standard input
+        file: PathBuf,
+    },
     /// Make a database safe to serve after it lost its latest writes without `restore`: through a
     /// snapshot, point-in-time recovery or a lagging standby
     AfterRestore,
@@ -89,7 +98,7 @@ pub fn main() -> ExitCode {
 
     let log = logging::start(&cli.logging);
     let outcome = run(cli);
-    drop(log);
+    logging::finish(log);
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -121,6 +130,9 @@ fn run(cli: Cli) -> Result<()> {
             audit::take_back(&open_existing()?, MatchId(id))
         }
         Some(Command::Check { file }) => check::run(&file),
+        Some(Command::Backup { file }) if file == Path::new("-") => {
+            database::backup_to_stdout(&open_existing()?)
+        }
         Some(Command::Backup { file }) => {
             let source = open_existing()?;
             database::backup(&source, &file)?;

@@ -1,5 +1,7 @@
 //! Runs the server until SIGTERM or SIGINT.
 
+use std::thread;
+
 use anyhow::Result;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
@@ -29,10 +31,12 @@ pub fn run(config: Config, storage: &Storage) -> Result<()> {
             let mut terminate = signal(SignalKind::terminate())?;
             let mut interrupt = signal(SignalKind::interrupt())?;
             let url = server.app.config.local_url();
-            print(format_args!(
+            let line = format!(
                 "Preference is serving at {url} (API explorer: {url}/docs), with its data in {}\n",
                 database.location
-            ))?;
+            );
+            // A full pipe blocks the write, which must not keep the signals from being heard.
+            thread::spawn(move || print(line));
             tokio::select! {
                 _ = terminate.recv() => anyhow::Ok(()),
                 _ = interrupt.recv() => Ok(()),

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Write},
+    io::{self, BufRead, BufReader, IsTerminal, Write},
     path::Path,
     process::{Command, Stdio},
 };
@@ -23,12 +23,7 @@ pub fn backup(database: &Database, file: &Path) -> Result<()> {
         "name a file for the backup, and not a folder"
     );
     let folder = file.parent().context("the backup's path has no folder")?;
-    let server = database.server_info()?;
-    ensure!(
-        !server.is_empty,
-        "{} is empty, so there is nothing to back up",
-        database.location
-    );
+    let mut dump = pg_dump(database)?;
     // A temporary file is readable by its owner alone. That matters, since a backup holds the
     // secrets of matches in play.
     let partial = tempfile::Builder::new()
@@ -36,13 +31,7 @@ pub fn backup(database: &Database, file: &Path) -> Result<()> {
         .tempfile_in(folder);
     let partial = partial.with_context(|| format!("cannot write in {}", folder.display()))?;
 
-    let mut dump = client("pg_dump", database, &server)?;
-    let quoted_schema = schema(&server)?.replace('"', "\"\"");
-    dump.arg(format!("--schema=\"{quoted_schema}\""));
-    let dumped = dump
-        .args(["--format=custom", "--no-owner", "--no-privileges", "--file"])
-        .arg(partial.path())
-        .status()?;
+    let dumped = dump.arg("--file").arg(partial.path()).status()?;
     ensure!(
         dumped.success(),
         "pg_dump failed, and {} is as it was",
@@ -53,9 +42,45 @@ pub fn backup(database: &Database, file: &Path) -> Result<()> {
     Ok(File::open(folder)?.sync_all()?)
 }
 
-/// Restores a backup in one transaction, so that a failure leaves the database empty.
+pub fn backup_to_stdout(database: &Database) -> Result<()> {
+    ensure!(
+        !io::stdout().is_terminal(),
+        "a backup is binary, so redirect it to a file or a pipe"
+    );
+    ensure!(
+        pg_dump(database)?.status()?.success(),
+        "pg_dump failed, and its output is no backup"
+    );
+    Ok(())
+}
+
+fn pg_dump(database: &Database) -> Result<Command> {
+    let server = database.server_info()?;
+    ensure!(
+        !server.is_empty,
+        "{} is empty, so there is nothing to back up",
+        database.location
+    );
+    let mut dump = client("pg_dump", database, &server)?;
+    let quoted_schema = schema(&server)?.replace('"', "\"\"");
+    dump.arg(format!("--schema=\"{quoted_schema}\"")).args([
+        "--format=custom",
+        "--no-owner",
+        "--no-privileges",
+    ]);
+    Ok(dump)
+}
+
+/// Restores a backup in one transaction, so that a failure leaves the database empty. The file `-`
+/// is standard input.
 pub fn restore(database: &Database, file: &Path) -> Result<()> {
-    let dump = File::open(file).with_context(|| format!("cannot open {}", file.display()))?;
+    let dump = if file == "-" {
+        Stdio::inherit()
+    } else {
+        File::open(file)
+            .with_context(|| format!("cannot open {}", file.display()))?
+            .into()
+    };
     let server = database.server_info()?;
     ensure!(
         server.is_empty,
@@ -77,12 +102,11 @@ pub fn restore(database: &Database, file: &Path) -> Result<()> {
         .stdout(Stdio::null())
         .spawn()?;
 
-    let mut script = pg_restore.stdout.take().context("pg_restore has no pipe")?;
+    let script = pg_restore.stdout.take().context("pg_restore has no pipe")?;
     let mut input = psql.stdin.take().context("psql has no pipe")?;
     let copied = input
         .write_all(b"BEGIN;\n")
-        .and_then(|()| io::copy(&mut script, &mut input));
-    drop(script);
+        .and_then(|()| copy_script(BufReader::new(script), &mut input, server.major_version));
     // Without the COMMIT, psql rolls back when its input ends.
     let is_complete = pg_restore.wait()?.success() && copied.is_ok();
     let committed =
@@ -95,6 +119,27 @@ pub fn restore(database: &Database, file: &Path) -> Result<()> {
     );
 
     database.migrate().map(drop)
+}
+
+/// Copies pg_restore's script. From version 17, the settings at its start include one that older
+/// servers refuse.
+fn copy_script(
+    mut script: impl BufRead,
+    to: &mut impl Write,
+    server_version: i32,
+) -> io::Result<()> {
+    let mut line = Vec::new();
+    while script.read_until(b'\n', &mut line)? > 0 {
+        if server_version >= 17 || !line.starts_with(b"SET transaction_timeout ") {
+            to.write_all(&line)?;
+        }
+        // This is the last of the settings. What follows may be data, and must not be filtered.
+        if line.starts_with(b"SET row_security ") {
+            break;
+        }
+        line.clear();
+    }
+    io::copy(&mut script, to).map(drop)
 }
 
 /// Runs the last step of [`restore`] on a database that was rewound in another way, such as from a
@@ -119,10 +164,27 @@ fn program(name: &str, server: &ServerInfo) -> Result<Command> {
 /// Prepares one of Postgres's programs to connect to the database. The password stays off its
 /// command line, which other users can read.
 fn client(name: &str, database: &Database, server: &ServerInfo) -> Result<Command> {
-    let (url, password) = database.direct.url_and_password();
+    let (parameters, password) = database.direct.without_password();
     let mut command = program(name, server)?;
     command
-        .args(["--no-password", "--dbname", &url])
+        .args(["--no-password", "--dbname", &parameters])
         .envs(password.map(|password| ("PGPASSWORD", password)));
     Ok(command)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_setting_that_the_server_lacks_is_dropped_and_data_that_looks_like_it_is_kept() {
+        let setting = "SET transaction_timeout = 0;\n";
+        let rest = format!("SET row_security = off;\n{setting}");
+        let script = format!("{setting}{rest}");
+        for (version, expected) in [(16, &rest), (17, &script)] {
+            let mut copy = Vec::new();
+            copy_script(script.as_bytes(), &mut copy, version).unwrap();
+            assert_eq!(copy, expected.as_bytes());
+        }
+    }
 }

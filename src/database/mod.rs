@@ -5,8 +5,7 @@ mod backup;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-pub use backup::{after_restore, backup, restore};
-use url::Url;
+pub use backup::{after_restore, backup, backup_to_stdout, restore};
 
 use crate::{
     config::Storage,
@@ -62,19 +61,19 @@ impl Database {
     /// Describes the database at `url`, without connecting. If `direct` is given, `url` is a
     /// transaction pooler and `direct` is Postgres itself.
     pub fn at(url: &str, direct: Option<&str>) -> Result<Self> {
-        check_scheme("DATABASE_URL", url)?;
-        if let Some(direct) = direct {
-            check_scheme("PREFERENCE_DIRECT_DATABASE_URL", direct)?;
-        }
+        let read = |setting, url, pooled| {
+            Target::new(url, pooled).map_err(|fault| anyhow!("{setting} {fault}"))
+        };
+        let setting = match direct {
+            Some(_) => "PREFERENCE_DIRECT_DATABASE_URL",
+            None => "DATABASE_URL",
+        };
+        let target = read("DATABASE_URL", url, direct.is_some())?;
         Ok(Self {
-            target: Target::new(url, direct.is_some()),
-            direct: Target::new(direct.unwrap_or(url), false),
-            location: without_credentials(url.trim()),
-            setting: if direct.is_some() {
-                "PREFERENCE_DIRECT_DATABASE_URL"
-            } else {
-                "DATABASE_URL"
-            },
+            direct: read(setting, direct.unwrap_or(url), false)?,
+            location: target.location(),
+            target,
+            setting,
             _private: None,
         })
     }
@@ -92,7 +91,18 @@ impl Database {
             .target
             .connect()
             .map_err(|error| self.unreachable("DATABASE_URL", &error))?;
-        store::check_settings(&mut conn).map_err(|error| self.unusable(&error))
+        store::check_settings(&mut conn).map_err(|error| self.unusable(&error))?;
+        drop(conn);
+        // This needs two connections for a moment, and is only a warning if they cannot be
+        // had.
+        if self.direct.shares_backends().unwrap_or(false) {
+            tracing::warn!(
+                "{} leads to a transaction pooler, which loses settings and notifications: give the pooler in \
+                 DATABASE_URL, and Postgres itself in PREFERENCE_DIRECT_DATABASE_URL",
+                self.setting
+            );
+        }
+        Ok(())
     }
 
     /// Opens a connection, and fails if migrations are pending. It is for commands that only read
@@ -132,29 +142,4 @@ impl Database {
     pub fn migrate(&self) -> Result<usize> {
         self.query(migrations::migrate)
     }
-}
-
-fn check_scheme(setting: &str, url: &str) -> Result<()> {
-    let url = url.trim();
-    ensure!(
-        url.starts_with("postgres://") || url.starts_with("postgresql://"),
-        "{setting} is no Postgres URL: write it as postgres://user:password@host:5432/database, or \
-         unset it"
-    );
-    Ok(())
-}
-
-/// Shortens a URL to its hosts and database name, so that it is safe to print.
-fn without_credentials(url: &str) -> String {
-    // The text is cut at its last `@` and not parsed, because an unescaped `/`, `?` or `#` in the
-    // password would make a parser take part of the password for something else.
-    let after_credentials = match url.rsplit_once('@') {
-        Some((_, rest)) => rest,
-        None => url.split_once("://").unwrap_or_default().1,
-    };
-    let hosts_and_name = after_credentials.split('?').next().unwrap_or_default();
-    // If that `@` is in the query, what follows it may be the rest of a `password` parameter.
-    let in_query =
-        Url::parse(url).is_ok_and(|url| url.query().is_some_and(|query| query.contains('@')));
-    format!("postgres://{}", if in_query { "…" } else { hosts_and_name })
 }

@@ -4,6 +4,7 @@ use std::{convert::Infallible, str::FromStr};
 
 use caseless::Caseless;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_script::{Script, UnicodeScript};
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 use uuid::{Uuid, fmt::Hyphenated};
 
@@ -66,7 +67,7 @@ fn check_username(name: &str) -> Result<(), BadName> {
     } else if !name.starts_with(|first: char| first.is_alphanumeric() && !is_combining_mark(first))
     {
         (NameFault::Character, "start with a letter or a digit")
-    } else if !spell_out_am(name)
+    } else if !as_identifier(name)
         .as_str()
         .check_restriction_level(RestrictionLevel::HighlyRestrictive)
     {
@@ -92,12 +93,22 @@ fn check_username(name: &str) -> Result<(), BadName> {
 /// Many scripts need combining marks to spell a letter. The identifier profile of Unicode's UTS 39
 /// excludes invisible characters.
 fn is_allowed(symbol: char) -> bool {
-    spell_out_am(symbol.encode_utf8(&mut [0; 4]))
+    as_identifier(symbol.encode_utf8(&mut [0; 4]))
         .chars()
         .all(|part| {
             (part.is_alphanumeric() || is_combining_mark(part) || "_-.".contains(part))
                 && part.identifier_allowed()
         })
+}
+
+/// The text in a form that UTS 39 can judge. Its profile lacks the rarer Han characters, which are
+/// common in family names, so an ordinary one stands in for each.
+fn as_identifier(text: &str) -> String {
+    let is_han_letter = |symbol: char| symbol.script() == Script::Han && symbol.is_alphabetic();
+    spell_out_am(text)
+        .chars()
+        .map(|symbol| if is_han_letter(symbol) { '山' } else { symbol })
+        .collect()
 }
 
 /// Thai and Lao keyboards type the vowel AM as one character, and UTS 39 knows it only as its two
@@ -203,6 +214,8 @@ mod tests {
             "น้ำฝน",
             "محمد",
             "tanaka田中",
+            "山﨑",
+            "𠮷田",
         ] {
             assert_eq!(name.parse::<Username>().unwrap().as_str(), name);
         }

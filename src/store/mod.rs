@@ -9,6 +9,7 @@ pub mod records;
 
 pub mod backup;
 mod connection;
+mod database_url;
 mod errors;
 pub mod format;
 pub mod heartbeat;

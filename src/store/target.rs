@@ -4,9 +4,8 @@ use diesel::{
     Connection, PgConnection,
     connection::{CacheSize, SimpleConnection},
 };
-use percent_encoding::percent_decode_str;
 
-use super::{Conn, sql::sql, types::row};
+use super::{Conn, database_url::Parameters, sql::sql, types::row};
 use crate::{
     config::Timeouts,
     model::{Error, Result},
@@ -14,14 +13,14 @@ use crate::{
 
 /// Added to a URL that does not set them. Without the first five, libpq would wait for ever on a
 /// host that has vanished.
-const URL_DEFAULTS: [&str; 6] = [
-    "connect_timeout=3",
-    "tcp_user_timeout=5000",
-    "keepalives_idle=2",
-    "keepalives_interval=1",
-    "keepalives_count=3",
+const URL_DEFAULTS: [(&str, &str); 6] = [
+    ("connect_timeout", "3"),
+    ("tcp_user_timeout", "5000"),
+    ("keepalives_idle", "2"),
+    ("keepalives_interval", "1"),
+    ("keepalives_count", "3"),
     // A trigger takes the plain name `preference` for a node of the first release.
-    "application_name=preference-2",
+    ("application_name", "preference-2"),
 ];
 
 /// A prepared statement keeps its plan while its tables grow, so sequential scans are off: a plan
@@ -43,7 +42,7 @@ const TRANSACTION_SETTINGS: &str = "
 /// A database that connections can be opened to.
 #[derive(Clone)]
 pub struct Target {
-    url: String,
+    parameters: Parameters,
     /// Whether the URL is a transaction pooler's. Session settings and prepared statements do not
     /// survive there.
     pooled: bool,
@@ -51,59 +50,51 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(url: &str, pooled: bool) -> Self {
-        let mut url = url.trim().to_owned();
-        // Given several hosts, libpq would take the first that answers, even if it is a standby.
-        let has_several_hosts = url
-            .rsplit('@')
-            .next()
-            .is_some_and(|place| place.contains(','));
-        for setting in URL_DEFAULTS
-            .into_iter()
-            .chain(has_several_hosts.then_some("target_session_attrs=primary"))
-        {
-            let name = setting.split_inclusive('=').next().unwrap_or(setting);
-            if !url.contains(name) {
-                url.push(if url.contains('?') { '&' } else { '?' });
-                url.push_str(setting);
-            }
+    /// Fails with the end of a sentence that says what is wrong with the URL.
+    pub fn new(url: &str, pooled: bool) -> Result<Self, String> {
+        let mut parameters = Parameters::from_url(url.trim())?;
+        for (name, value) in URL_DEFAULTS {
+            parameters.set_default(name, value);
         }
-        Self {
-            url,
+        // Given several hosts, libpq would take the first that answers, even if it is a standby.
+        if parameters.get("host").contains(',') || parameters.get("hostaddr").contains(',') {
+            parameters.set_default("target_session_attrs", "primary");
+        }
+        Ok(Self {
+            parameters,
             pooled,
             timeouts: Timeouts::default(),
-        }
+        })
     }
 
     pub fn with_timeouts(self, timeouts: Timeouts) -> Self {
         Self { timeouts, ..self }
     }
 
-    /// Splits the password off the URL. It may follow the user's name, or be a query parameter.
-    pub fn url_and_password(&self) -> (String, Option<String>) {
-        let after_user = || {
-            let (scheme, rest) = self.url.split_once("://")?;
-            let (credentials, place) = rest
-                .split_once('@')
-                .filter(|(credentials, _)| !credentials.contains('/'))?;
-            let (user, password) = credentials.split_once(':')?;
-            Some((format!("{scheme}://{user}@{place}"), Some(password)))
+    /// The hosts and the database's name, with no password.
+    pub fn location(&self) -> String {
+        self.parameters.location()
+    }
+
+    /// A connection string for Postgres's own programs, and the password that it lacks.
+    pub fn without_password(&self) -> (String, Option<String>) {
+        let mut parameters = self.parameters.clone();
+        let password = parameters.remove("password");
+        (parameters.text(), password)
+    }
+
+    /// Whether two connections turn out to share or swap their backends, as they do only behind a
+    /// transaction pooler.
+    pub fn shares_backends(&self) -> Result<bool> {
+        let as_if_pooled = Self {
+            pooled: true,
+            ..self.clone()
         };
-        let (url, password) = after_user().unwrap_or((self.url.clone(), None));
-        let (place, query) = url.split_once('?').unwrap_or((&url, ""));
-        let (given, others): (Vec<_>, Vec<_>) = query
-            .split('&')
-            .partition(|pair| pair.starts_with("password="));
-        let password = given
-            .last()
-            .map(|pair| &pair["password=".len()..])
-            .or(password);
-        let decoded = password.map(|password| {
-            percent_decode_str(password)
-                .decode_utf8_lossy()
-                .into_owned()
-        });
-        (format!("{place}?{}", others.join("&")), decoded)
+        let mut one = as_if_pooled.connect()?;
+        let mut other = as_if_pooled.connect()?;
+        let backend = |conn: &mut Conn| sql("SELECT pg_backend_pid()").row::<i32>(conn);
+        let first = backend(&mut one)?;
+        Ok(backend(&mut other)? == first || backend(&mut one)? != first)
     }
 
     pub fn connect(&self) -> Result<Conn> {
@@ -133,15 +124,14 @@ impl Target {
 
     /// Opens a connection that has yet to be set up.
     pub(super) fn open(&self) -> Result<Conn> {
-        let pg = PgConnection::establish(&self.url).map_err(|error| {
-            // When libpq cannot parse a URL, its message quotes it, password included.
+        let pg = PgConnection::establish(&self.parameters.text()).map_err(|error| {
+            // The indented lines are libpq's hints.
             let cause = error.to_string();
-            if cause.starts_with("connection to") || cause.starts_with("could not translate") {
-                let lines: Vec<_> = cause.lines().filter(|line| !line.starts_with('\t')).collect();
-                Error::unavailable(lines.join("; "))
-            } else {
-                Error::unavailable("the URL is malformed, and special characters in a password must be percent-encoded")
-            }
+            let lines: Vec<_> = cause
+                .lines()
+                .filter(|line| !line.starts_with('\t'))
+                .collect();
+            Error::unavailable(lines.join("; "))
         })?;
 
         Ok(Conn::new(pg, self.timeouts))
@@ -179,25 +169,15 @@ mod tests {
 
     #[test]
     fn a_urls_own_settings_win_and_its_password_can_be_taken_out() {
-        let (url, password) =
-            Target::new("postgres://me:p%40ss@a:1,b:2/db?connect_timeout=9", false)
-                .url_and_password();
-        assert!(
-            url.starts_with("postgres://me@a:1,b:2/db?connect_timeout=9&tcp_user_timeout="),
-            "{url}"
-        );
-        assert_eq!(
-            (password.as_deref(), url.matches("connect_timeout").count()),
-            (Some("p@ss"), 1)
-        );
-        assert!(url.ends_with("&target_session_attrs=primary"), "{url}");
+        let url = "postgres://me:p%40ss@a:1,b:2/db?connect_timeout=9";
+        let (rest, password) = Target::new(url, false).unwrap().without_password();
+        assert_eq!(password.as_deref(), Some("p@ss"));
+        assert!(rest.contains("connect_timeout='9'") && !rest.contains("p@ss"));
+        assert!(rest.contains("target_session_attrs='primary'"));
 
-        let (url, password) =
-            Target::new("postgres://me@a/db?password=p%26ss", false).url_and_password();
-        assert!(
-            url.starts_with("postgres://me@a/db?connect_timeout=") && !url.contains("target_"),
-            "{url}"
-        );
+        let url = "postgres://me@a/db?password=p%26ss";
+        let (rest, password) = Target::new(url, false).unwrap().without_password();
         assert_eq!(password.as_deref(), Some("p&ss"));
+        assert!(rest.contains("connect_timeout='3'") && !rest.contains("target_"));
     }
 }

@@ -1,8 +1,12 @@
 //! How the binary starts and stops, and its error messages when it cannot start.
 
-use std::net::TcpListener;
+use std::{
+    io::Write,
+    net::TcpListener,
+    os::{fd::OwnedFd, unix::net::UnixStream},
+};
 
-use nix::sys::signal::Signal;
+use nix::{sys::signal::Signal, unistd::Pid};
 
 use crate::support::*;
 
@@ -127,6 +131,14 @@ fn a_wrong_database_url_is_explained_without_its_password() {
             "percent-encoded",
         ),
         (
+            format!("postgres://me:hunter2/x@/preference?host={nowhere}"),
+            "percent-encoded",
+        ),
+        (
+            format!("postgres://me:hunter2@/preference?host={nowhere}&schema=public"),
+            "the parameter `schema`",
+        ),
+        (
             "mysql://me:hunter2@localhost/preference".to_owned(),
             "write it as postgres://",
         ),
@@ -224,4 +236,82 @@ fn migrate_runs_what_is_pending_and_a_build_older_than_its_database_changes_noth
         fails_with(&mut world.command(arguments), "newer Preference");
     }
     assert_eq!(world.db.contents(), before);
+}
+
+#[test]
+fn a_backup_passes_through_a_pipe() {
+    let (world, node) = World::with_node();
+    node.register("linh");
+    let dump = world.command(&["backup", "-"]).output().unwrap();
+    assert!(dump.status.success());
+
+    let restored = World::new();
+    run(&mut restored.command(&["restore", "-"]), &dump.stdout).unwrap();
+    assert_eq!(restored.db.count("accounts WHERE username = 'linh'"), 1);
+}
+
+#[test]
+fn account_commands_say_what_became_of_a_guest_and_where_they_looked() {
+    let (world, node) = World::with_node();
+    let reset = |player| {
+        run(
+            &mut world.command(&["account", "reset-password", player]),
+            b"",
+        )
+    };
+    let guest = node.guest();
+    assert!(
+        reset(&guest.id)
+            .unwrap()
+            .contains("now a registered account")
+    );
+    assert!(
+        !reset(&guest.id)
+            .unwrap()
+            .contains("now a registered account")
+    );
+
+    let name: String = world.db.one("SELECT current_database()");
+    assert!(reset("nobody").unwrap_err().contains(&name));
+}
+
+#[test]
+fn sigterm_stops_a_server_whose_output_nobody_reads() {
+    // A socket stands in for the pipe, since it can be filled without blocking.
+    let (_unread, mut full) = UnixStream::pair().unwrap();
+    full.set_nonblocking(true).unwrap();
+    while full.write(b"x").is_ok() {}
+    full.set_nonblocking(false).unwrap();
+
+    let world = World::new();
+    let address = free_address().to_string();
+    let mut server = world
+        .command(&["--listen", &address])
+        .stdout(OwnedFd::from(full.try_clone().unwrap()))
+        .stderr(OwnedFd::from(full))
+        .spawn()
+        .unwrap();
+    let client = Client::nobody(&format!("http://{address}"));
+    eventually("it serves", || {
+        client.try_send("GET", "/readyz", "").is_ok()
+    });
+    client.guest();
+    nix::sys::signal::kill(Pid::from_raw(server.id() as i32), Signal::SIGTERM).unwrap();
+    eventually("it exits", || server.try_wait().unwrap().is_some());
+    server.wait().unwrap();
+}
+
+#[test]
+fn the_compose_file_passes_every_setting_on() {
+    let compose = include_str!("../../docker-compose.yml");
+    let fixed = ["LISTEN", "DATA_DIR", "DIRECT_DATABASE_URL"];
+    let command = <preference::unstable::Cli as clap::CommandFactory>::command();
+    for variable in command.get_arguments().filter_map(|flag| flag.get_env()) {
+        let variable = variable.to_str().unwrap();
+        let is_fixed = fixed.contains(&variable.trim_start_matches("PREFERENCE_"));
+        assert!(
+            is_fixed || compose.contains(&format!(" {variable}:")),
+            "{variable}"
+        );
+    }
 }

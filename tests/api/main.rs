@@ -22,6 +22,7 @@ mod leaks;
 mod limits;
 mod logins;
 mod metrics;
+mod names;
 mod notices;
 mod opponents;
 mod pages;

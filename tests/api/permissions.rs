@@ -11,21 +11,18 @@ const FORBIDDEN: &str = "forbidden";
 const NOT_FOUND: &str = "not_found";
 
 /// What nobody, a registered stranger, a guest and a stranger's personal token get. A banned
-/// account gets `account_banned` from everything under `/v1`.
+/// account gets `account_banned` from everything under `/v1` but the routes that sign in.
 type Row = [&'static str; 4];
 
 const ANYBODY: Row = [OK; 4];
 const SIGNED_IN: Row = [NO_TOKEN, OK, OK, OK];
-const NO_PERSONAL_TOKEN: Row = [OK, OK, OK, FORBIDDEN];
 const OWNER: Row = [NO_TOKEN, OK, OK, FORBIDDEN];
 const OWNER_WITH_PASSWORD: Row = [NO_TOKEN, OK, FORBIDDEN, FORBIDDEN];
 const PLAYERS: Row = [NO_TOKEN, "not_a_player", "not_a_player", "not_a_player"];
 
 fn row(operation: &str) -> Row {
     match operation {
-        "register" | "login" | "start_as_guest" | "refresh_tokens" | "recover_account" => {
-            NO_PERSONAL_TOKEN
-        }
+        "register" | "login" | "start_as_guest" | "refresh_tokens" | "recover_account" => [OK; 4],
         "logout" | "update_account" | "export_account" | "erase_account" | "list_logins"
         | "create_token" | "list_tokens" | "list_blocks" | "block_player" | "unblock_player"
         | "put_device" | "delete_device" => OWNER,
@@ -137,7 +134,10 @@ fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
             node.guest().with_personal_token(),
         ];
         let mut cases = Vec::from_iter(callers.into_iter().zip(row(id)));
-        if template.starts_with("/v1/") {
+        let signs_in = template.starts_with("/v1/auth/") && template != "/v1/auth/logout";
+        if signs_in {
+            cases.extend([(banned.clone(), OK), (banned.bearing("nonsense"), OK)]);
+        } else if template.starts_with("/v1/") {
             cases.extend([
                 (banned.clone(), "account_banned"),
                 (banned.bearing("nonsense"), NO_TOKEN),

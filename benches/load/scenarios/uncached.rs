@@ -102,6 +102,7 @@ fn loading(options: &Options, database: &Database, games: &[Game]) {
     let (mut bare, mut ours) = (
         database.connect(),
         store::Target::new(&database.url(), false)
+            .unwrap()
             .connect()
             .unwrap(),
     );

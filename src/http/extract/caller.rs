@@ -18,8 +18,8 @@ use crate::{
     service::accounts::authentication,
 };
 
-/// Authenticates a request and charges it to its rate limit. Every route under `/v1` calls this
-/// once, through one of the extractors below.
+/// Authenticates a request and charges it to its rate limit. Every route under `/v1` that does not
+/// sign in calls this once, through one of the extractors below.
 async fn identify(request: &HttpRequest) -> Result<Visitor> {
     let address = address(request);
     let caller = authenticate(request, address).await;
@@ -31,14 +31,7 @@ async fn identify(request: &HttpRequest) -> Result<Visitor> {
     let limiter = &shared::<App>(request).rate_limiter;
     let path = request.path();
 
-    if path == "/v1/auth/refresh" {
-        limiter.charge(RateLimit::Refreshes, address)?;
-        // Many clients add their token to every request, and an expired one is the very reason to
-        // refresh.
-        if is_expired {
-            return Ok(visitor);
-        }
-    } else if !is_expired {
+    if !is_expired {
         // An expired token is not charged, so that a client can always learn that it must refresh.
         let is_move = path.starts_with("/v1/matches/") && path.ends_with("/moves");
         let limit = if is_move {
@@ -92,12 +85,20 @@ extractor!(Owner, |request| {
     caller.map(Owner).ok_or(Error::Unauthenticated)
 });
 
+// The routes that sign in ignore `Authorization`. Many clients add their token to every request,
+// and a token that no longer works is the very reason to sign in.
 extractor!(Client, |request| {
-    refuse_personal_token(identify(request).await?.caller())?;
+    let address = address(request);
+    let limiter = &shared::<App>(request).rate_limiter;
+    if request.path() == "/v1/auth/refresh" {
+        limiter.charge(RateLimit::Refreshes, address)?;
+    } else {
+        limiter.charge_visitor(RateLimit::Requests, Visitor::Anonymous(address))?;
+    }
     let agent =
         headers::text(request, header::USER_AGENT.as_str()).filter(|agent| !agent.is_empty());
     Ok(Client {
-        address: address(request),
+        address,
         user_agent: agent.map(|agent| agent.chars().take(200).collect()),
     })
 });

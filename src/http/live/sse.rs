@@ -6,7 +6,8 @@ use actix_web::{HttpResponse, web::Bytes};
 use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
 
-pub const CONTENT_TYPE: &str = "text/event-stream";
+/// The format is always UTF-8, but some HTTP clients take text with no charset for Latin-1.
+const CONTENT_TYPE: &str = "text/event-stream; charset=utf-8";
 
 /// How often an idle stream gets a comment. This keeps proxies from timing it out, and lets each
 /// end notice that the other has gone.

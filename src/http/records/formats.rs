@@ -24,7 +24,7 @@ pub enum Format {
 impl Format {
     pub fn content_type(self) -> &'static str {
         match self {
-            Self::Ndjson => "application/x-ndjson",
+            Self::Ndjson => "application/x-ndjson; charset=utf-8",
             Self::Csv | Self::HandsCsv => "text/csv; charset=utf-8",
         }
     }

@@ -83,7 +83,10 @@ pub async fn login(app: &App, client: Client, name: &str, password: Password) ->
         .run(move |conn| accounts::find_by_name(conn, &wanted))
         .await?;
     // Wrong guesses count by name and address together, so that guesses from elsewhere cannot lock
-    // the owner out.
+    // the owner out. All spellings of a name count as one.
+    let key = found
+        .as_ref()
+        .map_or(key, |found| name_key(&found.account.username));
     let charge = app
         .rate_limiter
         .charge(RateLimit::WrongPasswords, (key, client.address))?;

@@ -101,6 +101,7 @@ pub fn insert(
     now: Time,
 ) -> Result<Account> {
     let id = Uuid::now_v7();
+    claim_name(tx, AccountId(id), name)?;
     let kind = if password_hash.is_some() {
         AccountKind::Registered
     } else {
@@ -132,15 +133,33 @@ pub fn find(conn: &mut Conn, id: AccountId) -> Result<Option<StoredAccount>> {
         .map(StoredAccount::from))
 }
 
-/// Finds an account by its [`name_key`].
+/// Finds an account by its [`name_key`], or else the only one whose name other keyboards type that
+/// way.
 pub fn find_by_name(conn: &mut Conn, key: &str) -> Result<Option<StoredAccount>> {
-    let query = accounts::table
-        .filter(accounts::name_key.eq(key))
-        .select(AccountRow::as_select());
-    Ok(query
-        .first(&mut conn.pg)
-        .optional()?
-        .map(StoredAccount::from))
+    let id = sql("SELECT id FROM (
+             SELECT id, name_key, count(*) OVER () FROM accounts WHERE typed_form(name_key) = typed_form($1)
+         ) AS alike WHERE name_key = $1 OR count = 1")
+    .bind(key)
+    .optional(conn)?;
+    id.map_or(Ok(None), |id| find(conn, id))
+}
+
+/// Fails if another account has this name in any spelling, unless the account `id` does too. Others
+/// who want the name wait until the transaction ends.
+fn claim_name(tx: &mut Conn, id: AccountId, name: &Username) -> Result<()> {
+    let key = name_key(name.as_str());
+    sql("SELECT pg_advisory_xact_lock(hashtext('preference names'), hashtext(typed_form($1)))")
+        .bind(key.as_str())
+        .run(tx)?;
+    let is_taken = sql("SELECT bool_and(id <> $2) IS TRUE FROM accounts
+         WHERE typed_form(name_key) = typed_form($1)")
+    .bind(key.as_str())
+    .bind(id)
+    .row(tx)?;
+    if is_taken {
+        return Err(Error::UsernameTaken);
+    }
+    Ok(())
 }
 
 /// Locks these accounts in the order of their ids, which avoids deadlocks. Returns them in the
@@ -164,6 +183,7 @@ pub fn lock_one(tx: &mut Conn, id: AccountId) -> Result<StoredAccount> {
 }
 
 pub fn rename(tx: &mut Conn, id: AccountId, name: &Username) -> Result<Account> {
+    claim_name(tx, id, name)?;
     let update = diesel::update(accounts::table.find(id.0)).set(NameColumns::from(name));
     let row = update
         .returning(AccountRow::as_select())

@@ -20,7 +20,10 @@ impl Stream {
     #[track_caller]
     pub fn new(response: Response) -> Self {
         assert_eq!(response.status(), 200, "{}", response.text().unwrap());
-        assert_eq!(response.headers()["content-type"], "text/event-stream");
+        assert_eq!(
+            response.headers()["content-type"],
+            "text/event-stream; charset=utf-8"
+        );
         Self {
             lines: BufReader::new(response).lines(),
             last_id: String::new(),

@@ -226,28 +226,28 @@ impl Site {
     /// match alone, for which no outage makes up.
     fn freeze_backend(&self) {
         let mut conn = connect(self.postgres.url());
-        let idle = "SELECT pid FROM pg_stat_activity WHERE state = 'idle' AND query LIKE '%WITH locked AS%'";
-        let mut frozen = None;
-        eventually("a backend is frozen between two moves", || {
-            let Some(row) = conn.query(idle, &[]).unwrap().pop() else {
-                return false;
-            };
-            let pid = Pid::from_raw(row.get(0));
-            kill(pid, Signal::SIGSTOP).unwrap();
-            let rows = conn.query(idle, &[]).unwrap();
-            if rows.iter().any(|row| row.get::<_, i32>(0) == pid.as_raw()) {
-                frozen = Some(pid);
-            } else {
-                kill(pid, Signal::SIGCONT).unwrap();
-            }
-            frozen.is_some()
-        });
+        let idle = "SELECT pid FROM pg_stat_activity
+                    WHERE state = 'idle' AND query LIKE '%WITH locked AS%' ORDER BY state_change";
         let replaced = |node: &Process| node.log().matches("a thread is stuck").count();
         let count = || self.nodes.processes.iter().map(replaced).sum::<usize>();
         let before = count();
-        eventually("a node gives up on it", || count() > before);
-        eventually("both nodes are ready without it", || self.nodes.are_ready());
-        kill(frozen.unwrap(), Signal::SIGCONT).unwrap();
+        // A node may not happen to use the frozen connection again, and then another is tried.
+        eventually("both nodes serve without a frozen backend", || {
+            let Some(latest) = conn.query(idle, &[]).unwrap().pop() else {
+                return false;
+            };
+            let pid = Pid::from_raw(latest.get(0));
+            kill(pid, Signal::SIGSTOP).unwrap();
+            let rows = conn.query(idle, &[]).unwrap();
+            let was_idle = rows.iter().any(|row| row.get::<_, i32>(0) == pid.as_raw());
+            let has_recovered = was_idle
+                && (0..60).any(|_| {
+                    sleep(Duration::from_millis(200));
+                    count() > before && self.nodes.are_ready()
+                });
+            kill(pid, Signal::SIGCONT).unwrap();
+            has_recovered
+        });
     }
 
     /// Keeps the disk full until `is_enough`, by also taking any space that comes free meanwhile.
