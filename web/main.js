@@ -90,4 +90,10 @@ languageChanged.listen(redraw);
 // When this tab signs in or out, the code that did so navigates by itself.
 accountSwitched.listen((where) => where === 'elsewhere' && show());
 startStream();
-show();
+await show();
+// The table works without the service worker, so a failure to load it is left for the next visit.
+if ('serviceWorker' in navigator)
+  import('./app/start.js').then(
+    ({ startApp }) => startApp(),
+    () => {},
+  );

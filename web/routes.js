@@ -18,11 +18,15 @@ const ROUTES = {
   leaderboard: { load: async () => (await import('./screens/leaderboard.js')).leaderboardScreen, styles: ['players'] },
   rules: { load: async () => (await import('./screens/rules.js')).rulesScreen, styles: ['cards', 'rules'] },
   account: { load: async () => (await import('./screens/account.js')).accountScreen, styles: ['players', 'account'] },
+  vacation: { load: async () => (await import('./screens/vacation.js')).vacationScreen },
   'sign-in': { load: async () => (await import('./screens/sign-in.js')).signInScreen },
   register: { load: async () => (await import('./screens/sign-in.js')).registerScreen },
   recover: { load: async () => (await import('./screens/recover.js')).recoverScreen },
   'join/*': { load: async () => (await import('./screens/invite.js')).inviteScreen, styles: ['cards'] },
-  'match/*': { load: async () => (await import('./screens/match.js')).matchScreen, styles: ['cards', 'table'] },
+  'match/*': {
+    load: async () => (await import('./screens/match.js')).matchScreen,
+    styles: ['cards', 'table', 'plans'],
+  },
   'match/*/review': {
     load: async () => (await import('./screens/review.js')).reviewScreen,
     styles: ['cards', 'table', 'review'],

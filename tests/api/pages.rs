@@ -16,6 +16,24 @@ fn a_browser_that_follows_a_broken_link_gets_the_table_and_a_program_gets_a_prob
 }
 
 #[test]
+fn a_file_of_the_table_is_gzipped_only_for_a_client_that_accepts_that() {
+    let (_world, node) = World::with_node();
+    let file = include_str!("../../web/worker/service-worker.js");
+    let fetch = |accepted| {
+        let client = node.with("Accept-Encoding", accepted);
+        client
+            .open("GET", "/service-worker.js", Vec::new())
+            .unwrap()
+    };
+    assert_eq!(fetch("gzip;q=0").text().unwrap(), file);
+
+    let gzipped = fetch("br, gzip");
+    assert_eq!(gzipped.headers()["content-encoding"], "gzip");
+    let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(gzipped));
+    assert_eq!(unpacked.unwrap(), file);
+}
+
+#[test]
 fn under_a_path_every_address_that_the_server_gives_has_that_path() {
     let world = World::new();
     let node = world.node(&["--public-url=https://example.com/cards/"]);

@@ -25,6 +25,7 @@ describe('accounts', () => {
     const page = await visit('/account', { as: guest });
     await press(page, 'Sign out');
     await sees(page, 'Sign out and lose this account?');
+    await sees(page, 'Your matches in play are resigned');
     await press(page, 'Cancel');
 
     await follow(page, 'Keep this account');

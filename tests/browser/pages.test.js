@@ -109,6 +109,7 @@ describe('pages', () => {
         '/leaderboard': '.rank',
         '/rules': '.card',
         '/account': 'summary',
+        '/vacation': 'form',
         '/sign-in': 'form',
         '/register': 'form',
         '/recover': 'form',

@@ -25,6 +25,7 @@ describe('playing', () => {
     const host = await visit('/', { viewport: DESKTOP });
     await press(host, 'Invite link');
     await host.getByLabel('Length').selectOption('1 hand');
+    await host.getByLabel('Ask me for every card').check();
     await press(host, 'Make the link');
     await press(host, 'Copy');
     await sees(host, 'Copied.');
@@ -32,6 +33,7 @@ describe('playing', () => {
 
     const friend = await visit(await host.locator('.copy-box code').innerText(), { locale: 'vi-VN' });
     await assertAccessible(friend);
+    await friend.getByLabel('Tôi tự đánh mọi lá').check();
     await press(friend, 'Vào bàn');
     const both = (act) => Promise.all([host, friend].map(act));
     await both((page) => play(page, 3));
@@ -229,10 +231,14 @@ describe('playing', () => {
     const page = await visit('/', { as: players[1] });
     await press(page, 'Quick match');
     await page.getByLabel('Length').selectOption('8 hands');
+    await page.getByLabel('Ask me for every card').check();
     await press(page, 'Find an opponent');
     await page.locator('.table').waitFor();
 
+    await server.call(players[0], 'POST', '/v1/matches', { opponent: 'bot-easy' });
     const spectator = await visit('/lobby');
+    await sees(spectator, 'quick-0 vs quick-1');
+    assert.equal(await spectator.getByText('bot-easy').count(), 0);
     await follow(spectator, 'quick-0 vs quick-1');
     await sees(spectator, 'You are watching');
     await server.move(match.id, players);
@@ -276,6 +282,7 @@ describe('playing', () => {
     const open = await server.call(friend, 'POST', '/v1/matches', { first_dealer: 'creator' });
     await follow(page.getByRole('navigation'), 'Lobby');
     await press(page, 'Join dare-0');
+    await press(page, 'Take your seat');
     await sees(page, 'Your turn: lead any card');
     assert.equal(matchId(page), open.id);
   });

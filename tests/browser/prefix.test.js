@@ -21,6 +21,7 @@ describe('under a path prefix', () => {
     const via = await startProxy('/cards');
     const host = await visit('/cards/', { via });
     await press(host, 'Invite link');
+    await host.getByLabel('Ask me for every card').check();
     await press(host, 'Make the link');
     const invite = await host.locator('.copy-box code').innerText();
     assert.match(invite, /^http:\/\/table\.test:\d+\/cards\/join\/\w+$/);
@@ -29,6 +30,7 @@ describe('under a path prefix', () => {
     await follow(friend, 'Sign in first');
     assert.match(friend.url(), /\/cards\/sign-in\?next=%2Fjoin%2F\w+$/);
     await friend.goBack();
+    await friend.getByLabel('Ask me for every card').check();
     await press(friend, 'Take your seat');
     await Promise.all([host, friend].map((page) => play(page, 1)));
     await assertLinksKeepPrefix(host);

@@ -1,14 +1,15 @@
 /**
  * The requests that create, join and leave a match.
  *
- * @import {Match, Settings} from './types.js'
- * @typedef {Partial<Settings> & {opponent?: string}} Offer
+ * @import {Match, Preferences, Settings} from './types.js'
+ * @typedef {Partial<Settings> & Preferences & {opponent?: string}} Offer
  */
 import { noteSeating } from '../deal/notes.js';
 import { randomText } from '../lib/bytes.js';
 import { fetchAccount, get, postOnce, write } from './client.js';
 import { remember } from './store.js';
 import { ensureAccount } from './session.js';
+import { lastWatched, markWatched } from './visits.js';
 
 /** @type {(id: string) => Promise<Match>} */
 export const fetchMatch = (id) => get(`/v1/matches/${id}`).then(remember);
@@ -26,15 +27,29 @@ export const quickMatch = (offer) => takeSeat('/v1/matches/quick', offer);
  */
 export async function offerRematch(finished) {
   let match = finished;
-  while (match.status === 'finished') match = await takeSeat(`/v1/matches/${match.id}/rematch`, {});
+  while (match.status === 'finished') match = await takeSeat(`/v1/matches/${match.id}/rematch`, choicesIn(finished));
   return match;
 }
 
-/** @param {Match} waiting */
-export const joinMatch = (waiting) => takeSeat(`/v1/matches/${waiting.id}/join`, {}, waiting);
+/**
+ * Returns what the player let the server play for them in a match, to send again with its rematch.
+ *
+ * @param {Match} match
+ * @returns {Preferences}
+ */
+export function choicesIn({ you }) {
+  return /** @type {Preferences} */ ({
+    auto_play: you?.auto_play,
+    follow: you?.plan.follow,
+    discard: you?.plan.discard,
+  });
+}
 
-/** @type {(code: string, waiting: Match) => Promise<Match>} */
-export const joinByInvite = (code, waiting) => takeSeat(`/v1/invites/${code}/join`, {}, waiting);
+/** @type {(waiting: Match, choices: Preferences) => Promise<Match>} */
+export const joinMatch = (waiting, choices) => takeSeat(`/v1/matches/${waiting.id}/join`, choices, waiting);
+
+/** @type {(code: string, waiting: Match, choices: Preferences) => Promise<Match>} */
+export const joinByInvite = (code, waiting, choices) => takeSeat(`/v1/invites/${code}/join`, choices, waiting);
 
 /** @param {Match} match */
 export const cancelMatch = (match) => postOnce(`/v1/matches/${match.id}/cancel`).then(remember);
@@ -59,5 +74,6 @@ async function takeSeat(path, offer, waiting) {
   const entropy = randomText();
   const match = await postOnce(path, { ...offer, entropy });
   noteSeating(match, { commitment, entropy, waiting, isNew: path === '/v1/matches' });
+  if (!lastWatched(match)) markWatched(match);
   return remember(match);
 }

@@ -74,6 +74,11 @@ export function hasFastClock({ settings }) {
   return settings.turn_seconds > 0 && settings.turn_seconds < 3600;
 }
 
+/** Tells whether a match is between people, and likely to be played over several visits. @param {Match} match */
+export function isSlow(match) {
+  return !hasFastClock(match) && !match.players.some(({ bot }) => bot);
+}
+
 export function myMatches() {
   return [...matches.values()].filter(isMine);
 }

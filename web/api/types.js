@@ -8,6 +8,7 @@
 
 /**
  * @typedef {Schemas['Account']} Account
+ * @typedef {Schemas['AccountSettings']} AccountSettings
  * @typedef {Schemas['Analysis']} Analysis
  * @typedef {Schemas['Event']} MatchEvent
  * @typedef {Schemas['HeadToHead']} HeadToHead
@@ -16,15 +17,20 @@
  * @typedef {Schemas['MatchPlayer']} MatchPlayer
  * @typedef {Schemas['NamedPlayer']} NamedPlayer
  * @typedef {Schemas['PersonalToken']} PersonalToken
+ * @typedef {Schemas['Plan']} Plan
  * @typedef {Schemas['PlayReview']} PlayReview
  * @typedef {Schemas['Player']} Player
  * @typedef {Schemas['PlayerStats']} PlayerStats
+ * @typedef {Schemas['Preferences']} Preferences
  * @typedef {Schemas['Rank']} Rank
  * @typedef {Schemas['RatingChange']} RatingChange
  * @typedef {Schemas['Record']} MatchRecord
+ * @typedef {Schemas['ServerInfo']} ServerInfo
  * @typedef {Schemas['Settings']} Settings
  * @typedef {Schemas['Tokens']} Tokens
+ * @typedef {Schemas['Vacation']} Vacation
  * @typedef {Schemas['Webhook']} Webhook
+ * @typedef {Schemas['You']} You
  */
 
 /**

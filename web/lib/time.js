@@ -15,8 +15,12 @@ export function setServerTime(date) {
 
 /**
  * @param {number} milliseconds
+ * @param {AbortSignal} [signal] Ends the pause early.
  * @returns {Promise<void>}
  */
-export function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+export function pause(milliseconds, signal) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, signal?.aborted ? 0 : milliseconds);
+    signal?.addEventListener('abort', () => resolve());
+  });
 }

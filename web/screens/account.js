@@ -3,6 +3,7 @@
  * @import {Visit} from './types.js'
  */
 import { blocksSection, loginsSection, tokensSection } from '../account/lists.js';
+import { notificationsSection } from '../account/notifications.js';
 import { dataSection, nameSection, passwordSection, recoverySection } from '../account/settings.js';
 import { signOut } from '../account/sign-out.js';
 import { webhooksSection } from '../account/webhooks.js';
@@ -31,7 +32,9 @@ export async function accountScreen({ signal }) {
       fillGuarded(credentials, nameSection(me), passwordSection(), recoverySection());
   }
 
-  const lists = Promise.all([loginsSection, blocksSection, tokensSection, webhooksSection].map((list) => list(signal)));
+  const lists = Promise.all(
+    [notificationsSection, loginsSection, blocksSection, tokensSection, webhooksSection].map((list) => list(signal)),
+  );
   const [sections] = await Promise.all([lists, liveQuery(fetchAccount, draw, { signal })]);
   const content = h(
     'div',
@@ -51,6 +54,7 @@ function heading(me) {
     h('h1', {}, me.username),
     actions(
       link(`/player/${me.id}`, t.account.myPage, { class: 'button', id: 'my-page' }),
+      link('/vacation', t.account.vacation, { class: 'button', id: 'vacation' }),
       button(t.common.signOut, signOut, { id: 'sign-out' }),
     ),
   );

@@ -31,7 +31,7 @@ export async function inviteScreen({ id: code, signal }) {
   function draw(match) {
     if (!match) return closedInvite();
     if (match.you) go(`/match/${match.id}`, { replace: true });
-    return waitingRoom(match, () => joinByInvite(code, match));
+    return waitingRoom(match, (choices) => joinByInvite(code, match, choices));
   }
 
   const { element } = await liveView(fetchInvite, draw, { signal, interval: REFRESH_EVERY });

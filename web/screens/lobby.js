@@ -5,7 +5,8 @@
 import { get } from '../api/client.js';
 import { Problem } from '../api/http.js';
 import { joinMatch } from '../api/matches.js';
-import { isMine } from '../api/store.js';
+import { HELP } from '../api/plans.js';
+import { isMine, isSlow } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { go, goToMatch } from '../lib/navigation.js';
 import { number, terms } from '../text/format.js';
@@ -22,7 +23,8 @@ const REFRESH_EVERY = 5000;
 /** @param {Visit} visit */
 export async function lobbyScreen({ signal }) {
   const live = { signal, interval: REFRESH_EVERY };
-  const query = { status: 'active', limit: 10 };
+  // Most matches against a bot that are still active have been abandoned.
+  const query = { status: 'active', bots: false, limit: 10 };
   const [waiting, active] = await Promise.all([
     pagedList({ path: '/v1/lobby', whenEmpty: t.lobby.nobodyWaits, ...live }, waitingRow),
     pagedList({ path: '/v1/matches', query, whenEmpty: t.lobby.nobodyPlays, ...live }, activeRow),
@@ -58,7 +60,8 @@ function codeForm() {
 function waitingRow(match) {
   const [creator] = match.players;
   // A rated table is shown first. It needs an account, and one stray tap should not put a rating at stake.
-  const join = async () => goToMatch(match.settings.rated ? match : await joinMatch(match));
+  // So is a slow one, where it matters how many cards the player wants to be asked for.
+  const join = async () => goToMatch(match.settings.rated || isSlow(match) ? match : await joinMatch(match, HELP.none));
   const attributes = {
     class: 'button primary',
     id: `join-${match.id}`,

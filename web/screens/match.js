@@ -5,7 +5,7 @@
 import { Problem } from '../api/http.js';
 import { fetchMatch } from '../api/matches.js';
 import { account } from '../api/session.js';
-import { latestOf, markRefusalSeen, matchChanged } from '../api/store.js';
+import { isChallengeToMe, latestOf, markRefusalSeen, matchChanged } from '../api/store.js';
 import { watchMatch } from '../api/watch.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
@@ -23,6 +23,8 @@ export async function matchScreen({ id, signal }) {
   watchMatch(match, signal);
   if (match.players.length > 1) return tableView(match, signal);
 
+  // The waiting room of a rematch starts out with the player's choices in the match before it.
+  if (match.rematch_of && isChallengeToMe(match)) await fetchMatch(match.rematch_of);
   const { waitingRoom } = await onDemand(import('../table/waiting-room.js'));
   const content = h('div', { class: 'page' });
   const draw = () => {
@@ -41,7 +43,7 @@ export async function matchScreen({ id, signal }) {
  * @param {Match} match
  * @param {AbortSignal} signal
  */
-function tableView(match, signal) {
+async function tableView(match, signal) {
   const [first, second] = match.players;
-  return { title: t.common.versus(first.username, second.username), content: createLiveTable(match, signal) };
+  return { title: t.common.versus(first.username, second.username), content: await createLiveTable(match, signal) };
 }

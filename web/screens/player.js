@@ -6,7 +6,7 @@ import { get, write } from '../api/client.js';
 import { fetchPlayer, isErased } from '../api/players.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
-import { date, number } from '../text/format.js';
+import { date, dayAndMinute, number } from '../text/format.js';
 import { t } from '../text/players.js';
 import { button } from '../ui/controls.js';
 import { confirmed } from '../ui/dialog.js';
@@ -65,11 +65,12 @@ function recordPanels([stats, ratings, versus]) {
 
 /** @param {{player: Player, isBlocked: boolean}} profile */
 function heading({ player, isBlocked }) {
-  const { username, rating, provisional, rated_matches, bot, created_at } = player;
+  const { username, rating, provisional, rated_matches, bot, created_at, away_until } = player;
   const standing = rated_matches ? t.player.standing(rating, provisional) : t.player.unrated;
+  const away = away_until && t.common.awayUntil(dayAndMinute(away_until));
   const facts = isErased(player)
     ? [t.player.erased]
-    : [standing, !bot && t.player.since(date(created_at)), isBlocked && t.player.blocked];
+    : [standing, !bot && t.player.since(date(created_at)), away, isBlocked && t.player.blocked];
   const lines = facts.map((fact) => fact && hint(fact));
   return h(
     'header',

@@ -127,7 +127,8 @@ function summary(match, record) {
  */
 function fromMySide({ match }) {
   const mine = match.players.find((player) => player.id === account()?.id);
-  return { ...match, you: mine && { seat: mine.seat, cards: [], legal_cards: [], auto_play: false } };
+  const plan = { follow: 'ask', discard: 'ask', replies: [], discards: [], leads: [] };
+  return { ...match, you: mine && { seat: mine.seat, cards: [], legal_cards: [], auto_play: false, plan } };
 }
 
 /**

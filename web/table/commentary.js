@@ -3,7 +3,7 @@
  *
  * @import {Dealt, Match, Played} from '../api/types.js'
  */
-import { cardName, signed, suitName } from '../text/format.js';
+import { cardName, dayAndMinute, signed, suitName } from '../text/format.js';
 import { textFor } from '../text/language.js';
 import { t } from '../text/table.js';
 
@@ -40,7 +40,10 @@ export function describeHand({ players, you }, { hand_number, points = [] }) {
 /** @param {Match} match */
 export function describeTurn({ players, turn, hand, you }) {
   if (!turn) return undefined;
-  if (turn.seat !== you?.seat) return t.common.waitingFor(players[turn.seat].username);
+  if (turn.seat !== you?.seat) {
+    const { username, away_until } = players[turn.seat];
+    return away_until ? t.table.away(username, dayAndMinute(away_until)) : t.common.waitingFor(username);
+  }
   if (!hand?.led) return t.table.yourLead;
   const suit = hand.led[1];
   return (you.legal_cards[0][1] === suit ? t.table.follow : t.table.discard)(suitName(suit));

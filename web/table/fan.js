@@ -34,9 +34,10 @@ export function createFan(label, onPick) {
 
   /**
    * @param {(string | undefined)[]} cards
-   * @param {{legal?: string[], highlighted?: string[]}} [emphasis] `legal` is given while it is the player's turn.
+   * @param {{legal?: string[], highlighted?: string[], tags?: Record<string, string>}} [emphasis] `legal` is given
+   *   while it is the player's turn.
    */
-  function draw(cards, { legal, highlighted } = {}) {
+  function draw(cards, { legal, highlighted, tags } = {}) {
     const open = cards.filter((card) => card !== undefined);
     const keys = open.length ? inHandOrder(open) : [...cards.keys()];
     const hadFocus = element.contains(document.activeElement);
@@ -52,6 +53,7 @@ export function createFan(label, onPick) {
       slot.classList.toggle('legal', isLegal);
       slot.classList.toggle('illegal', Boolean(legal) && !isLegal);
       slot.classList.toggle('highlighted', Boolean(highlighted?.includes(String(key))));
+      slot.dataset.tag = tags?.[key] ?? '';
       if (onPick) slot.setAttribute('aria-disabled', String(!isLegal));
     });
     element.classList.toggle('face-down', cards.length > open.length);

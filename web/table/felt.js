@@ -10,6 +10,7 @@
  * @property {string} [warning] Replaces the caption.
  * @property {string[]} [legal] The near player's playable cards, while it is their turn.
  * @property {string[]} [highlighted] Cards that stand out in either hand.
+ * @property {Record<string, string>} [tags] Short marks on the near player's cards, by card.
  * @property {string} [unconfirmed] A card in the trick that the server has not confirmed.
  * @property {Child[]} [marks] One for each card of the trick.
  */
@@ -45,6 +46,7 @@ export function createFelt(match, onPick) {
   const trick = h('div', { class: 'trick', role: 'group', 'aria-label': t.table.trick });
   const lastTrick = h('div', { class: 'last-trick' });
   const progress = h('p', { class: 'progress' });
+  const corner = h('div', { class: 'corner' }, progress);
   const caption = h('p', { class: 'caption' });
   const overlay = h('div', { class: 'overlay' });
   const shortcut = h('div', { class: 'shortcut' });
@@ -52,7 +54,7 @@ export function createFelt(match, onPick) {
     'div',
     { class: 'felt table' },
     h('div', { class: 'side far' }, plates[1 - near].element, fans[1 - near].element),
-    h('div', { class: 'middle' }, lastTrick, trick, progress, overlay),
+    h('div', { class: 'middle' }, lastTrick, trick, corner, overlay),
     h('div', { class: 'prompt' }, caption, shortcut),
     h('div', { class: 'side near' }, fans[near].element, plates[near].element),
   );
@@ -96,9 +98,11 @@ export function createFelt(match, onPick) {
    * @param {Details} details
    */
   function draw(current, scene, details) {
-    const { legal, highlighted, warning } = details;
+    const { legal, highlighted, tags, warning } = details;
     plates.forEach((plate) => plate.draw(current, scene));
-    fans.forEach((fan, seat) => fan.draw(scene.cards[seat], { legal: seat === near ? legal : undefined, highlighted }));
+    fans.forEach((fan, seat) =>
+      fan.draw(scene.cards[seat], { legal: seat === near ? legal : undefined, highlighted, tags }),
+    );
     drawTrick(scene, details);
     drawLastTrick(scene.lastTrick);
     const { hands } = match.settings;
@@ -109,7 +113,7 @@ export function createFelt(match, onPick) {
     element.classList.toggle('over', !scene.hand);
   }
 
-  return { element, overlay, shortcut, nearFan: fans[near].element, draw };
+  return { element, overlay, shortcut, corner, nearFan: fans[near].element, draw };
 }
 
 /** Draws a name plate, with the player's clock, tricks and score. @param {MatchPlayer} player */

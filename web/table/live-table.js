@@ -7,40 +7,46 @@
 import { playCard, sentCardsChanged, unconfirmedCard } from '../api/moves.js';
 import { keepTrying } from '../api/retry.js';
 import { account } from '../api/session.js';
-import { isMyTurn, latestOf, matchChanged, matchesChanged, myTurns } from '../api/store.js';
+import { isMyTurn, isSlow, latestOf, matchChanged, matchesChanged, myTurns } from '../api/store.js';
 import { noteCards } from '../deal/notes.js';
-import { h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
 import { link, returningHere } from '../lib/navigation.js';
 import { fillGuarded, guardTaps } from '../lib/taps.js';
 import { suitName } from '../text/format.js';
 import { t } from '../text/table.js';
+import { button } from '../ui/controls.js';
 import { icon } from '../ui/icon.js';
 import { onDemand } from '../ui/on-demand.js';
 import { refusal } from '../ui/refusal.js';
 import { announce, toast } from '../ui/toasts.js';
 import { describeEvent, describeHand, describeResult, describeTrick, describeTurn } from './commentary.js';
 import { createFelt } from './felt.js';
-import { animateBetween } from './pacing.js';
-import { afterPlay, sceneOf } from './scene.js';
+import { createPlayback } from './playback.js';
+import { EMPTY_SCENE, afterPlay, sceneOf } from './scene.js';
 import { createSidePanel } from './side-panel.js';
 
 /**
  * @param {Match} match
  * @param {AbortSignal} signal
  */
-export function createLiveTable(match, signal) {
-  /** The version on screen. It trails the store while the cards in between are animated. */
-  let shown = match;
-  let isAnimating = false;
+export async function createLiveTable(match, signal) {
+  const plans = match.you && !match.result ? await onDemand(import('./plan-panel.js')) : undefined;
 
   const felt = createFelt(match, match.you && pick);
   const sidePanel = createSidePanel(match, signal);
+  const playback = createPlayback(match, { showEvent, showReturn, offerSkip, settle }, signal);
+  const plan = plans?.createPlanPanel(match, signal);
+  const aside = h('div', { class: 'stack' }, sidePanel.element, plan?.element);
+  /** @type {ReturnType<typeof import('./reminders.js').createReminders> | undefined} */
+  let reminders;
+  if (plan) felt.corner.append(plan.opener);
 
   /** @param {string} card */
   async function pick(card) {
+    const { shown } = playback;
     const { you, hand } = shown;
     // Out of turn, the caption says whom the table waits for.
-    if (!you || isAnimating || unconfirmedCard(shown) || !isMyTurn(shown)) return;
+    if (!you || playback.isRunning || unconfirmedCard(shown) || !isMyTurn(shown)) return;
     if (!you.legal_cards.includes(card)) {
       const warning = t.table.mustFollow(suitName(hand?.led?.[1] ?? ''));
       say(warning);
@@ -50,28 +56,40 @@ export function createLiveTable(match, signal) {
     await playCard(shown, card).catch((error) => toast(refusal(error)));
   }
 
-  async function catchUp() {
-    if (isAnimating) return;
-    const hasMoved = shown.version < latestOf(match).version;
-    isAnimating = true;
-    while (shown.version < latestOf(match).version && !signal.aborted) {
-      const target = latestOf(match);
-      await animateBetween(shown, target, showEvent);
-      shown = target;
-    }
-    shown = latestOf(match);
-    isAnimating = false;
-    if (signal.aborted) return;
-
+  /** @param {boolean} hasMoved */
+  function settle(hasMoved) {
+    const { shown } = playback;
+    // The second half of a double tap on Skip must not play a card.
+    if (felt.shortcut.querySelector('#skip')) guardTaps(felt.nearFan);
     drawShown();
     if (hasMoved) say(describeTurn(shown) ?? describeResult(shown).headline);
-    if (hasMoved && shown.result) keepTrying(showResult, signal);
+    if (shown.result && !felt.overlay.hasChildNodes()) keepTrying(showResult, signal);
+    if (needsReminders(shown)) showReminders();
+  }
+
+  async function showReminders() {
+    // The table works without them, so a failure to load them must not reload it.
+    const loaded = await import('./reminders.js').catch(() => undefined);
+    if (!loaded || reminders || signal.aborted) return;
+    reminders = loaded.createReminders(match, signal, drawShortcut);
+    aside.prepend(reminders.element);
+  }
+
+  /** @param {Scene} scene */
+  function showReturn(scene) {
+    fill(felt.overlay);
+    felt.draw(latestOf(match), scene, { caption: t.table.sinceLastVisit });
+  }
+
+  /** @param {() => void} skip */
+  function offerSkip(skip) {
+    fillGuarded(felt.shortcut, button([t.table.skip, icon('next')], skip, { id: 'skip' }));
   }
 
   async function showResult() {
     const { createResult } = await onDemand(import('./result.js'));
-    if (signal.aborted) return;
-    const result = createResult(shown, signal);
+    if (signal.aborted || playback.isRunning || felt.overlay.hasChildNodes()) return;
+    const result = createResult(playback.shown, signal);
     fillGuarded(felt.overlay, result);
     // After Resign, which is below the table on a phone, the result would be out of view.
     scrollTo(0, 0);
@@ -85,17 +103,18 @@ export function createLiveTable(match, signal) {
   function showEvent(scene, event) {
     const isPlay = event.type === 'played';
     if (isPlay && !scene.trick.length) {
-      felt.draw(latestOf(match), scene, { caption: describeHand(shown, event) });
-      return say(describeHand(shown, event));
+      felt.draw(latestOf(match), scene, { caption: describeHand(latestOf(match), event) });
+      return say(describeHand(latestOf(match), event));
     }
-    const taken = isPlay ? describeTrick(shown, event) : undefined;
+    const taken = isPlay ? describeTrick(latestOf(match), event) : undefined;
     felt.draw(latestOf(match), scene, { caption: taken });
-    say([describeEvent(shown, event), taken].join(' '));
+    say([describeEvent(latestOf(match), event), taken].join(' '));
   }
 
   /** @param {string} [warning] Replaces the usual caption. */
   function drawShown(warning) {
-    if (isAnimating) return;
+    if (playback.isRunning) return;
+    const { shown } = playback;
     noteCards(shown);
     const sent = unconfirmedCard(shown);
     if (sent && shown.you) {
@@ -104,14 +123,17 @@ export function createLiveTable(match, signal) {
       if (sent.isLate) say(t.table.notConfirmed);
     } else {
       const legal = isMyTurn(shown) ? shown.you?.legal_cards : undefined;
-      felt.draw(shown, sceneOf(shown), { caption: describeTurn(shown), warning, legal });
+      const tags = shown.you && plan?.tags(shown.you);
+      felt.draw(shown, sceneOf(shown), { caption: describeTurn(shown), warning, legal, tags });
     }
     sidePanel.draw(shown);
     drawShortcut();
   }
 
   function drawShortcut() {
-    if (!isAnimating) fillGuarded(felt.shortcut, shortcutFrom(shown));
+    const { shown, isRunning } = playback;
+    const isWaiting = shown.turn && !isMyTurn(shown);
+    if (!isRunning) fillGuarded(felt.shortcut, shortcutFrom(shown) || (isWaiting && reminders?.shortcut()));
   }
 
   /** @param {string} text */
@@ -119,19 +141,26 @@ export function createLiveTable(match, signal) {
     if (!signal.aborted) announce(text);
   }
 
-  matchChanged.listen((change) => change.match.id === match.id && catchUp(), signal);
+  matchChanged.listen((change) => change.match.id === match.id && playback.catchUp(), signal);
   matchesChanged.listen(drawShortcut, signal);
   sentCardsChanged.listen(() => drawShown(), signal);
-  drawShown();
-  if (match.result) keepTrying(showResult, signal);
+  sidePanel.draw(match);
+  // Until the missed tricks have been fetched, the table is empty and does not give away how they ended.
+  if (playback.hasMissed()) showReturn({ ...EMPTY_SCENE, hand: match.hand?.number ?? match.completed_hands.length });
+  else drawShown();
+  playback.catchUp();
   const title = t.common.versus(match.players[0].username, match.players[1].username);
-  return h(
-    'div',
-    { class: 'room live' },
-    h('h1', { class: 'visually-hidden' }, title),
-    felt.element,
-    sidePanel.element,
-  );
+  return h('div', { class: 'room live' }, h('h1', { class: 'visually-hidden' }, title), felt.element, aside);
+}
+
+/**
+ * The reminders are about leaving, so they wait until the player has no card to play. Only a vacation matters sooner.
+ *
+ * @param {Match} match
+ */
+function needsReminders(match) {
+  if (!match.you || match.result || !isSlow(match)) return false;
+  return !isMyTurn(match) || match.players.some(({ away_until }) => away_until);
 }
 
 /**

@@ -4,6 +4,7 @@
  *
  * @import {Dealt, Match, MatchEvent, Played} from '../api/types.js'
  * @import {Scene} from './scene.js'
+ * @typedef {{scene: Scene, events: (Dealt | Played)[]}} Run Events, and the scene before the first of them.
  */
 import { get } from '../api/client.js';
 import { cardEvents } from '../api/events.js';
@@ -12,6 +13,9 @@ import { afterEvent, gatherTrick, sceneOf } from './scene.js';
 
 /** The pauses in milliseconds. `table.css` times the slide of a trick to its winner so that it ends with `trick`. */
 const PAUSES = { card: 450, trick: 1100, hand: 1600 };
+
+/** In a replay the player has chosen neither card of a trick, and needs longer to take in the lead. */
+export const REPLAY_PAUSES = { ...PAUSES, card: 850 };
 
 /** A table that is more than a hand behind jumps to the present. */
 const MOST_EVENTS = 21;
@@ -22,25 +26,26 @@ const EVENTS_TIMEOUT = 2000;
 const UNHURRIED_CLOCK = 20;
 
 /**
- * @param {Match} from
- * @param {Match} to
+ * @param {Match} match
+ * @param {Run} run
  * @param {(scene: Scene, event: Dealt | Played) => void} show
+ * @param {{skip: AbortSignal, pauses?: typeof PAUSES}} options `skip` ends the animation at once.
  */
-export async function animateBetween(from, to, show) {
-  const scale = Math.min(1, (to.settings.turn_seconds || Infinity) / UNHURRIED_CLOCK);
-  const events = await eventsBetween(from, to);
-  let scene = sceneOf(from);
+export async function animate(match, { scene, events }, show, { skip, pauses = PAUSES }) {
+  const scale = Math.min(1, (match.settings.turn_seconds || Infinity) / UNHURRIED_CLOCK);
+  const wait = (/** @type {number} */ milliseconds) => pause(milliseconds * scale, skip);
   for (const event of events) {
+    if (skip.aborted) return;
     scene = afterEvent(scene, event);
     show(scene, event);
     if (event.type === 'played' && event.trick_winner !== undefined) {
-      await pause(PAUSES.trick * scale);
+      await wait(pauses.trick);
       if (event.points) {
         show(gatherTrick(scene), event);
-        await pause(PAUSES.hand * scale);
+        await wait(pauses.hand);
       }
     } else if (event !== events.at(-1)) {
-      await pause(PAUSES.card * scale);
+      await wait(pauses.card);
     }
   }
 }
@@ -48,15 +53,17 @@ export async function animateBetween(from, to, show) {
 /**
  * @param {Match} from
  * @param {Match} to
+ * @returns {Promise<Run>}
  */
-async function eventsBetween(from, to) {
+export async function runBetween(from, to) {
+  const scene = sceneOf(from);
   const limit = to.version - from.version;
-  if (limit > MOST_EVENTS || document.hidden) return [];
+  if (!limit || limit > MOST_EVENTS || document.hidden) return { scene, events: [] };
   /** @type {{items: MatchEvent[]}} If this fails, the table jumps to the present, which still shows the last trick. */
   const { items } = await get(
     `/v1/matches/${to.id}/events`,
     { after: from.version, limit },
     { timeout: EVENTS_TIMEOUT },
   ).catch(() => ({ items: [] }));
-  return cardEvents(items);
+  return { scene, events: cardEvents(items) };
 }

@@ -1,6 +1,6 @@
 /** @import {Match} from '../api/types.js' */
 import { liveQuery } from '../api/live-query.js';
-import { cancelMatch, joinMatch, offerRematch } from '../api/matches.js';
+import { cancelMatch, choicesIn, joinMatch, offerRematch } from '../api/matches.js';
 import { fetchPlayer, isErased } from '../api/players.js';
 import { isChallengeToMe, markRefusalSeen, matchesChanged, myMatches } from '../api/store.js';
 import { h } from '../lib/dom.js';
@@ -83,7 +83,11 @@ function rematchState(match, opponent) {
     return { text, buttons: [button(t.result.rematch, async () => goToMatch(await offerRematch(match)), primary)] };
   }
   if (offer.status === 'waiting' && isChallengeToMe(offer)) {
-    const accept = button(t.result.acceptRematch, async () => goToMatch(await joinMatch(offer)), primary);
+    const accept = button(
+      t.result.acceptRematch,
+      async () => goToMatch(await joinMatch(offer, choicesIn(match))),
+      primary,
+    );
     const decline = button(t.result.declineRematch, () => cancelMatch(offer), { id: `decline-${offer.id}` });
     return { text: t.result.rematchOffered(opponent), buttons: [accept, decline] };
   }

@@ -1,11 +1,14 @@
 /**
  * Draws a match that has no second player, because it is waiting or was cancelled.
  *
- * @import {Match} from '../api/types.js'
+ * @import {Help} from '../api/plans.js'
+ * @import {Match, Preferences} from '../api/types.js'
  * @import {Child} from '../lib/dom.js'
+ * @typedef {(choices: Preferences) => Promise<Match>} Join
  */
-import { isChallengeToMe } from '../api/store.js';
-import { cancelMatch, joinMatch } from '../api/matches.js';
+import { isChallengeToMe, myMatches } from '../api/store.js';
+import { cancelMatch, choicesIn, joinMatch } from '../api/matches.js';
+import { HELP, helpOf, usualHelp } from '../api/plans.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { goToMatch, link, returningHere } from '../lib/navigation.js';
@@ -17,15 +20,19 @@ import { cardBack } from '../ui/card.js';
 import { button } from '../ui/controls.js';
 import { copyBox } from '../ui/copy-box.js';
 import { countdown } from '../ui/countdown.js';
+import { helpChoice } from '../ui/help-choice.js';
 import { actions, hint } from '../ui/layout.js';
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
+/** @type {Map<string, Help>} What the visitor has chosen, by the match's id. It outlasts a redraw of the room. */
+const chosenHelp = new Map();
+
 /**
  * @param {Match} match
- * @param {() => Promise<Match>} [join]
+ * @param {Join} [join]
  */
-export function waitingRoom(match, join = () => joinMatch(match)) {
+export function waitingRoom(match, join = (choices) => joinMatch(match, choices)) {
   const { title, content } = partsOf(match, join);
   const expiry = match.expires_at && hint(t.waiting.closesIn, ' ', countdown(match.expires_at));
   return room(title, hint(terms(match.settings)), ...content, expiry);
@@ -54,7 +61,7 @@ function room(title, ...content) {
 
 /**
  * @param {Match} match
- * @param {() => Promise<Match>} join
+ * @param {Join} join
  * @returns {{title: string, content: Child[]}}
  */
 function partsOf(match, join) {
@@ -72,11 +79,12 @@ function partsOf(match, join) {
     };
   }
 
+  const help = helpFor(match);
   /** @param {string} label */
-  const sit = (label) => button(label, async () => goToMatch(await join()), { class: 'button primary' });
+  const sit = (label) => button(label, async () => goToMatch(await join(help.choices())), { class: 'button primary' });
   if (isChallengeToMe(match)) {
     const decline = button(t.waiting.decline, () => cancelMatch(match));
-    return { title: t.waiting.challenges(creator), content: [actions(sit(t.waiting.accept), decline)] };
+    return { title: t.waiting.challenges(creator), content: [help.element, actions(sit(t.waiting.accept), decline)] };
   }
   if (invited) return { title: t.common.versus(creator, invited), content: [hint(t.common.waitingFor(invited))] };
 
@@ -92,7 +100,19 @@ function partsOf(match, join) {
   }
   const signIn = link(returningHere('/sign-in'), t.waiting.signInFirst);
   const asGuest = !account() && hint(t.waiting.asGuest, ' ', signIn);
-  return { title: t.waiting.invites(creator), content: [sit(t.waiting.sit), asGuest] };
+  return { title: t.waiting.invites(creator), content: [help.element, sit(t.waiting.sit), asGuest] };
+}
+
+/** A rematch starts out with the choices of the match before it. @param {Match} match */
+function helpFor({ id, settings, rematch_of }) {
+  const earlier = myMatches().find((match) => match.id === rematch_of && match.you);
+  const usual = usualHelp(settings);
+  const preselected = chosenHelp.get(id) ?? (earlier?.you ? helpOf(earlier.you) : usual);
+  const choices = () => {
+    const chosen = chosenHelp.get(id);
+    return earlier && !chosen ? choicesIn(earlier) : HELP[chosen ?? usual];
+  };
+  return { element: helpChoice(settings, preselected, (level) => chosenHelp.set(id, level)), choices };
 }
 
 /** @param {Match} match */

@@ -4,6 +4,7 @@ import { translated } from './language.js';
 const en = {
   account: {
     myPage: 'My stats',
+    vacation: 'Vacation',
     none: 'None yet.',
     guest: {
       title: 'You are a guest',
@@ -95,6 +96,7 @@ const en = {
 const vi = {
   account: {
     myPage: 'Thống kê của tôi',
+    vacation: 'Nghỉ phép',
     none: 'Chưa có.',
     guest: {
       title: 'Bạn đang là khách',

@@ -27,6 +27,7 @@ const en = {
     didYouMean: 'Did you mean',
     versus: (first = '', second = '') => `${first} vs ${second}`,
     match: 'A match',
+    awayUntil: (time = '') => `On vacation until ${time}`,
     waitingFor: (name = '') => `Waiting for ${name}`,
   },
   cards: {
@@ -41,6 +42,7 @@ const en = {
     perMove: (time = '') => `${time} a move`,
     reserve: (time = '') => `${time} in reserve`,
     noClock: 'No clock',
+    noVacation: 'No vacations',
     rated: 'Rated',
     private: 'Private',
   },
@@ -132,6 +134,7 @@ const vi = {
     didYouMean: 'Có phải ý bạn là',
     versus: (first, second) => `${first} đấu ${second}`,
     match: 'Trận đấu',
+    awayUntil: (time) => `Nghỉ phép đến ${time}`,
     waitingFor: (name) => `Đang chờ ${name}`,
   },
   cards: {
@@ -145,6 +148,7 @@ const vi = {
     perMove: (time) => `${time} mỗi lượt`,
     reserve: (time) => `${time} dự trữ`,
     noClock: 'Không tính giờ',
+    noVacation: 'Không nghỉ phép',
     rated: 'Xếp hạng',
     private: 'Riêng tư',
   },

@@ -27,6 +27,11 @@ export function dateAndTime(time) {
   return `${date(time)}, ${new Date(time).toLocaleTimeString(t.code)}`;
 }
 
+/** Formats a time within the coming weeks. @param {string} time */
+export function dayAndMinute(time) {
+  return new Date(time).toLocaleString(t.code, { day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit' });
+}
+
 /** Formats a duration in the largest unit that divides it exactly. @param {number} seconds */
 export function duration(seconds) {
   const [unit, size] = UNITS.find((known) => seconds % known[1] === 0) ?? ['second', 1];
@@ -67,6 +72,7 @@ export function clock(seconds) {
 export function terms(settings) {
   const { turn_seconds, bank_seconds, rated } = settings;
   const reserve = bank_seconds && t.terms.reserve(duration(bank_seconds));
-  const all = [matchLength(settings), clock(turn_seconds), reserve, rated && t.terms.rated];
+  const noVacation = !settings.allow_vacation && turn_seconds >= 3600 && t.terms.noVacation;
+  const all = [matchLength(settings), clock(turn_seconds), reserve, noVacation, rated && t.terms.rated];
   return [...all, settings.private && t.terms.private].filter(Boolean).join(' · ');
 }

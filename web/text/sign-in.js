@@ -20,7 +20,8 @@ const en = {
     shownOnce: 'Save this somewhere safe now. It will not be shown again.',
     signOutGuest: {
       title: 'Sign out and lose this account?',
-      warning: 'A guest has no password, so you could never get back to it or its matches.',
+      warning:
+        'A guest has no password, so you could never get back to it. Your matches in play are resigned, and those that wait for an opponent are cancelled.',
       yes: 'Sign out',
     },
     signedOutHere:
@@ -73,7 +74,8 @@ const vi = {
     shownOnce: 'Hãy lưu ngay vào nơi an toàn. Mã này sẽ không hiện lại.',
     signOutGuest: {
       title: 'Đăng xuất và mất tài khoản này?',
-      warning: 'Khách không có mật khẩu, nên bạn sẽ không thể quay lại tài khoản này và các trận của nó.',
+      warning:
+        'Khách không có mật khẩu, nên bạn sẽ không thể quay lại tài khoản này. Các trận đang chơi bị xử thua, và các bàn đang chờ đối thủ bị hủy.',
       yes: 'Đăng xuất',
     },
     signedOutHere:

@@ -37,7 +37,7 @@ export function form({ submit, action, clears, refusals, suggestions }, ...field
         if (clears) element.reset();
       } catch (error) {
         fill(alert, refusal(error, refusals), await suggestionsFor(error, values));
-        send.scrollIntoView({ block: 'nearest' });
+        alert.scrollIntoView({ block: 'nearest' });
       }
       // After a success, a double tap would submit again. After a refusal, the message has moved the button.
       guardTaps(element);

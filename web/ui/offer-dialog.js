@@ -1,15 +1,20 @@
-/** @import {Offer} from '../api/matches.js' */
+/**
+ * @import {Offer} from '../api/matches.js'
+ * @import {Help} from '../api/plans.js'
+ */
 import { Problem } from '../api/http.js';
 import { createMatch, quickMatch } from '../api/matches.js';
+import { HELP, usualHelp } from '../api/plans.js';
 import { similarNames } from '../api/players.js';
 import { account } from '../api/session.js';
-import { h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
 import { goToMatch } from '../lib/navigation.js';
 import { clock, duration, matchLength } from '../text/format.js';
 import { t } from '../text/offers.js';
 import { checkbox } from './controls.js';
 import { openDialog } from './dialog.js';
 import { field, form, select } from './form.js';
+import { helpChoice } from './help-choice.js';
 import { hint } from './layout.js';
 
 const MINUTE = 60;
@@ -18,7 +23,7 @@ const DAY = 86_400;
 
 const LENGTHS = [{ hands: 1 }, { hands: 2 }, { hands: 4 }, { hands: 8 }, { target_score: 50 }, { target_score: 100 }];
 const DEFAULT_LENGTH_INDEX = 2;
-const CLOCKS = [30, 2 * MINUTE, HOUR, DAY, 3 * DAY, 7 * DAY, 0];
+const CLOCKS = [30, 2 * MINUTE, HOUR, 8 * HOUR, DAY, 3 * DAY, 7 * DAY, 0];
 const RESERVES = [0, 2 * MINUTE, 10 * MINUTE, DAY, 7 * DAY];
 
 /**
@@ -30,6 +35,10 @@ const RESERVES = [0, 2 * MINUTE, 10 * MINUTE, DAY, 7 * DAY];
 export function openOfferDialog(kind, opponent) {
   const { title, about, submit } = t.offers[kind];
   const canRate = kind !== 'invite' && account()?.guest === false;
+  const help = h('div');
+  const vacation = checkbox(t.offers.vacation, { name: 'allow_vacation', checked: true }, t.offers.vacationHint);
+  /** @type {Help | undefined} Until the player chooses, the level of help follows the clock. */
+  let chosenHelp;
 
   /** @param {Record<string, string>} values */
   const action = async (values) => {
@@ -41,7 +50,7 @@ export function openOfferDialog(kind, opponent) {
     kind === 'challenge' && field(t.offers.opponent, { name: 'opponent', value: opponent }),
     select(
       t.offers.length,
-      'length',
+      'size',
       LENGTHS.map((length, index) => [index, matchLength(length)]),
       DEFAULT_LENGTH_INDEX,
     ),
@@ -60,13 +69,28 @@ export function openOfferDialog(kind, opponent) {
         RESERVES.map((seconds) => [seconds, seconds ? duration(seconds) : t.common.none]),
       ),
     ),
+    help,
+    vacation,
     canRate && checkbox(t.offers.rated, { name: 'rated' }, t.offers.ratedHint),
     kind === 'challenge' && checkbox(t.offers.private, { name: 'private' }, t.offers.privateHint),
   ];
   /** @type {(typed: string, problem: Problem) => Promise<string[]> | string[]} */
   const find = (typed, problem) => (problem.field === 'opponent' ? similarNames(typed) : []);
   const options = { submit, action, refusals: t.offers.refusals, suggestions: { field: 'opponent', find } };
-  openDialog(title, hint(about), form(options, fields));
+  const element = form(options, fields);
+
+  function followSettings() {
+    const settings = { ...LENGTHS[element.size.value], turn_seconds: Number(element.turn.value) };
+    fill(
+      help,
+      helpChoice(settings, chosenHelp ?? usualHelp(settings), (level) => (chosenHelp = level)),
+    );
+    vacation.hidden = settings.turn_seconds < HOUR;
+  }
+
+  followSettings();
+  element.addEventListener('change', ({ target }) => target instanceof HTMLSelectElement && followSettings());
+  openDialog(title, hint(about), element);
 }
 
 /**
@@ -86,9 +110,12 @@ function requireRatable(offer) {
  */
 function offerFrom(values) {
   return {
-    ...LENGTHS[Number(values.length)],
+    ...LENGTHS[Number(values.size)],
     turn_seconds: Number(values.turn),
     bank_seconds: Number(values.bank),
+    // Quick match pairs on this, so it keeps its default on the clocks that a vacation never stops.
+    allow_vacation: Number(values.turn) < HOUR || 'allow_vacation' in values,
+    ...HELP[/** @type {Help} */ (values.help)],
     rated: 'rated' in values,
     opponent: values.opponent,
     ...('private' in values && { private: true }),

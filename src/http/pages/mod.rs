@@ -1,6 +1,7 @@
 //! What is served to browsers, and is not part of the API.
 
 mod explorer;
+mod gzip;
 pub mod table;
 
 use actix_web::web::ServiceConfig;

@@ -8,11 +8,12 @@ use actix_web::{
     },
     middleware::Compress,
     routes,
-    web::{Data, Path, ServiceConfig},
+    web::{Bytes, Data, Path, ServiceConfig},
 };
 use rust_embed::Embed;
 use sha2::{Digest, Sha256};
 
+use super::gzip;
 use crate::{
     app::App,
     http::etag,
@@ -25,17 +26,17 @@ struct Files;
 
 const HTML: &str = "text/html; charset=utf-8";
 
-/// The content security policy. It allows no Trusted Types policy, so the browser itself refuses to
-/// turn a string into markup.
+/// The content security policy. Its one Trusted Types policy gives only the service worker's URL, so
+/// the browser itself refuses to turn a string into markup.
 const POLICY: &str = "default-src 'self'; base-uri 'self'; form-action 'self'; \
                       frame-ancestors 'none'; object-src 'none'; \
-                      require-trusted-types-for 'script'; trusted-types 'none'";
+                      require-trusted-types-for 'script'; trusted-types service-worker";
 
 pub fn add(routes: &mut ServiceConfig) {
-    routes.service(page).service(file);
+    routes.service(page).service(service_worker).service(file);
 }
 
-/// One page shows every screen. `web/main.js` has the same list of paths.
+/// One page shows every screen. `web/routes.js` has the same list of paths.
 #[routes]
 #[get("/", wrap = "Compress::default()")]
 #[get(
@@ -85,17 +86,42 @@ fn protect(mut response: HttpResponse) -> HttpResponse {
     response
 }
 
-#[get("/web/{name:.+}", wrap = "Compress::default()")]
+/// A service worker controls only the paths below its own, so it is served beside the pages.
+#[get("/service-worker.js")]
+async fn service_worker(request: HttpRequest) -> Result<HttpResponse> {
+    respond_with_file("worker/service-worker.js", &request)
+}
+
+#[get("/web/{name:.+}")]
 async fn file(name: Path<String>, request: HttpRequest) -> Result<HttpResponse> {
-    let found = Files::get(&name).ok_or(Error::NotFound("file"))?;
+    respond_with_file(&name, &request)
+}
+
+fn respond_with_file(name: &str, request: &HttpRequest) -> Result<HttpResponse> {
+    let found = Files::get(name).ok_or(Error::NotFound("file"))?;
     let mime = found.metadata.mimetype();
     let content_type = if mime.starts_with("text/") {
         format!("{mime}; charset=utf-8")
     } else {
         mime.to_owned()
     };
-    let tag = etag::of_file(found.metadata.sha256_hash());
-    let response = etag::respond(&request, &tag, &content_type, found.data.into_owned());
+    let sha256 = found.metadata.sha256_hash();
+    let is_gzipped = gzip::is_accepted(request);
+    let body = if is_gzipped {
+        gzip::compress(sha256, &found.data)?
+    } else {
+        Bytes::from(found.data.into_owned())
+    };
+
+    let mut response = etag::respond(request, &etag::of_file(sha256), &content_type, body);
+    response
+        .headers_mut()
+        .insert(header::VARY, HeaderValue::from_static("accept-encoding"));
+    if is_gzipped && response.status() == StatusCode::OK {
+        response
+            .headers_mut()
+            .insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+    }
     Ok(if content_type == HTML {
         protect(response)
     } else {

@@ -77,8 +77,10 @@ describe('the main path in Firefox and WebKit', () => {
       await host.driver.get(server.url);
       await host.press('Invite link');
       await host.click({ xpath: '//option[. = "1 hand"]' });
+      await host.click({ css: '#help-none' });
       await host.press('Make the link');
       await friend.driver.get(await host.textOf('.copy-box code'));
+      await friend.click({ css: '#help-none' });
       await friend.press('Take your seat');
       await both((browser) => play(browser, 3));
 

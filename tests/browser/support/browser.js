@@ -70,10 +70,13 @@ export function useTable(serverFlags) {
       return proxy;
     },
 
-    /** Opens a page in a browser profile of its own. `as` signs it in, and `via` puts it behind a proxy. */
-    async visit(path, { as, via = server, ...options } = {}) {
-      const baseURL = `http://${HOST}:${via.port}`;
-      const localStorage = as ? [{ name: 'session', value: JSON.stringify(as) }] : [];
+    /**
+     * Opens a page in a browser profile of its own. `as` signs it in, and `via` puts it behind a proxy.
+     * With `isSecure` it is a secure context, as on HTTPS, and so has a service worker.
+     */
+    async visit(path, { as, via = server, isSecure, ...options } = {}) {
+      const baseURL = `http://${isSecure ? '127.0.0.1' : HOST}:${via.port}`;
+      const localStorage = as ? [{ name: `${via.prefix ?? ''}session`, value: JSON.stringify(as) }] : [];
       const storageState = { cookies: [], origins: [{ origin: baseURL, localStorage }] };
       const usual = { viewport: PHONE, locale: 'en-GB', reducedMotion: 'reduce' };
       const context = await browser.newContext({ baseURL, storageState, ...usual, ...options });

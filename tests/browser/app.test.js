@@ -1,0 +1,119 @@
+import assert from 'node:assert/strict';
+import { createECDH, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, it } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+
+import { useTable } from './support/browser.js';
+import { disappears, follow, press, sees, showsToast } from './support/page.js';
+
+/** Runs in the page. A real subscription would need the browser maker's push service. */
+function fakePushService(subscription) {
+  const fake = { ...subscription, toJSON: () => subscription, unsubscribe: async () => true };
+  PushManager.prototype.subscribe = PushManager.prototype.getSubscription = async () => fake;
+}
+
+/** Runs in the page or the worker, where no test can see the icon's badge. */
+function recordBadge() {
+  navigator.setAppBadge = async (count) => (self.badge = count);
+}
+
+describe('the installable app, under a path prefix', () => {
+  const { server, visit, allow, startProxy } = useTable(['--public-url', 'http://localhost/cards']);
+
+  it('offers notifications in a slow match, shows one for each match, and opens it on a click', async (test) => {
+    const receiver = createServer((_, answer) => answer.writeHead(201).end()).listen(0, '127.0.0.1');
+    test.after(() => receiver.close().closeAllConnections());
+    await once(receiver, 'listening');
+    const keys = {
+      p256dh: createECDH('prime256v1').generateKeys('base64url'),
+      auth: randomBytes(16).toString('base64url'),
+    };
+
+    const players = await server.registerPair('push');
+    const { id } = await server.startMatch(...players);
+    const via = await startProxy('/cards');
+    const page = await visit('about:blank', { as: players[0], via, isSecure: true, permissions: ['notifications'] });
+    const context = page.context();
+    await context.addInitScript(fakePushService, { endpoint: `http://127.0.0.1:${receiver.address().port}/`, keys });
+    await context.addInitScript(recordBadge);
+    const [worker] = await Promise.all([context.waitForEvent('serviceworker'), page.goto(`/cards/match/${id}`)]);
+
+    await press(page, 'Notify me');
+    await showsToast(page, 'Notifications are on');
+    await disappears(page.locator('#push-on'));
+    const [[request]] = await Promise.all([once(receiver, 'request'), server.move(id, players)]);
+    assert.equal(request.headers['content-encoding'], 'aes128gcm');
+    await page.waitForFunction(() => self.badge === 1);
+    await follow(page, 'Rules');
+    await sees(page, 'How to play');
+
+    const devTools = await context.newCDPSession(page);
+    const registered = once(devTools, 'ServiceWorker.workerRegistrationUpdated');
+    await devTools.send('ServiceWorker.enable');
+    const [{ registrationId, scopeURL }] = (await registered)[0].registrations;
+    await worker.evaluate(recordBadge);
+    for (const badge of [2, 3]) {
+      const push = { type: 'match.your_turn', match_id: id, tag: id, title: 'Your turn', body: `Push ${badge}`, badge };
+      const message = { origin: new URL(scopeURL).origin, registrationId, data: JSON.stringify(push) };
+      await devTools.send('ServiceWorker.deliverPushMessage', message);
+      while ((await worker.evaluate(() => self.badge)) !== badge) await setTimeout(50);
+    }
+    const shown = () =>
+      worker.evaluate(async () => (await self.registration.getNotifications()).map(({ body }) => body));
+    assert.deepEqual(await shown(), ['Push 3']);
+
+    await worker.evaluate(async () => {
+      const [notification] = await self.registration.getNotifications();
+      const click = new self.NotificationEvent('notificationclick', { notification });
+      // Only a real click may extend the worker's life or focus a window.
+      click.waitUntil = (work) => work.catch(() => {});
+      self.dispatchEvent(click);
+    });
+    await page.waitForURL(`/cards/match/${id}`);
+    await sees(page, /^Your turn: /);
+    assert.deepEqual(await shown(), []);
+  });
+
+  it('can be installed, and opens offline with a notice and nothing cached', async () => {
+    const via = await startProxy('/cards');
+    const page = await visit('/cards/rules', { via, isSecure: true });
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    const devTools = await page.context().newCDPSession(page);
+    const { manifest, errors } = await devTools.send('Page.getAppManifest');
+    assert.deepEqual([manifest.startUrl, errors], [new URL('/cards/', page.url()).href, []]);
+    const { installabilityErrors } = await devTools.send('Page.getInstallabilityErrors');
+    assert.deepEqual(
+      installabilityErrors.filter(({ errorId }) => errorId !== 'in-incognito'),
+      [],
+    );
+
+    allow(/net::ERR_|status of 503/);
+    via.cut();
+    await page.reload();
+    await sees(page, 'Mất kết nối');
+    assert.deepEqual(await page.evaluate(() => caches.keys()), []);
+    via.restore();
+    await sees(page, 'How to play');
+  });
+
+  it('explains the Home Screen in a tab of Safari on an iPhone', async () => {
+    const players = await server.registerPair('ios');
+    const { id } = await server.startMatch(...players);
+    const page = await visit('about:blank', {
+      as: players[0],
+      via: await startProxy('/cards'),
+      isSecure: true,
+      hasTouch: true,
+    });
+    await page.addInitScript(() => {
+      delete window.PushManager;
+      navigator.standalone = false;
+    });
+    await page.goto(`/cards/match/${id}`);
+    await sees(page, 'Add to Home Screen');
+    await press(page, 'Not now');
+    await disappears(page.locator('#push-later'));
+  });
+});

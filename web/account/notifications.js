@@ -1,0 +1,75 @@
+/** @import {AccountSettings} from '../api/types.js' */
+import { get, write } from '../api/client.js';
+import { Problem } from '../api/http.js';
+import { pushChanged, pushState, turnPushOff, turnPushOn } from '../app/push.js';
+import { h } from '../lib/dom.js';
+import { t } from '../text/notifications.js';
+import { button, checkbox } from '../ui/controls.js';
+import { field, form, select } from '../ui/form.js';
+import { hint } from '../ui/layout.js';
+import { liveView } from '../ui/live-view.js';
+import { toast } from '../ui/toasts.js';
+import { section } from './section.js';
+
+/** @param {AbortSignal} signal */
+export async function notificationsSection(signal) {
+  const [device, settings] = await Promise.all([
+    liveView(pushState, deviceSwitch, { signal }),
+    liveView(() => get('/v1/me/settings'), settingsForm, { signal }),
+  ]);
+  // If this fails, the next poll shows the state.
+  pushChanged.listen(() => device.refresh().catch(() => {}), signal);
+  return section(t.notifications, device.element, settings.element);
+}
+
+/** @param {Awaited<ReturnType<typeof pushState>>} state */
+function deviceSwitch(state) {
+  return [
+    h('p', {}, t.push.states[state]),
+    state === 'off' && button(t.push.turnOn, turnPushOn, { id: 'push-switch' }),
+    state === 'on' && button(t.push.turnOff, turnPushOff, { id: 'push-switch' }),
+  ];
+}
+
+/** @param {AccountSettings} settings */
+function settingsForm({ muted, time_zone, quiet_from, quiet_until }) {
+  const text = t.notifications;
+  const isQuiet = quiet_from !== quiet_until;
+  const zone = isQuiet ? time_zone : Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const zones = [...new Set([zone, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort();
+
+  /** @param {Record<string, string>} values */
+  async function action(values) {
+    if (Boolean(values.quiet_from) !== Boolean(values.quiet_until)) throw new Problem('one_time_only');
+    // A later release may add types that this form does not show. They stay as they are.
+    const unknown = muted.filter((type) => !(type in text.types));
+    await write('PATCH', '/v1/me/settings', {
+      muted: [...unknown, ...Object.keys(text.types).filter((type) => !(type in values))],
+      time_zone: values.time_zone,
+      quiet_from: values.quiet_from || '00:00',
+      quiet_until: values.quiet_until || '00:00',
+    });
+    toast(text.saved);
+  }
+
+  const types = Object.entries(text.types).map(([name, label]) =>
+    checkbox(label, { name, checked: !muted.includes(name) }),
+  );
+  const times = h(
+    'div',
+    { class: 'pair' },
+    field(text.from, { name: 'quiet_from', type: 'time', value: isQuiet && quiet_from }),
+    field(text.until, { name: 'quiet_until', type: 'time', value: isQuiet && quiet_until }),
+  );
+  const zoneField = select(
+    text.zone,
+    'time_zone',
+    zones.map((name) => [name, name.replaceAll('_', ' ')]),
+    zone,
+  );
+  return form(
+    { submit: text.save, action, refusals: text.refusals },
+    h('fieldset', { class: 'choices' }, h('legend', {}, text.which), types),
+    h('fieldset', { class: 'choices' }, h('legend', {}, text.quiet), hint(text.quietHint), times, zoneField),
+  );
+}

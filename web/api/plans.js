@@ -1,0 +1,46 @@
+/**
+ * A player's plan, and the three levels of help that the table offers in place of its standing rules.
+ *
+ * @import {Match, Plan, Settings, You} from './types.js'
+ * @typedef {keyof typeof HELP} Help
+ * @typedef {Pick<Plan, 'leads' | 'discards' | 'replies'>} PlannedCards
+ */
+import { write } from './client.js';
+import { setAutoPlay } from './matches.js';
+import { latestOf, remember } from './store.js';
+
+export const HELP = /** @type {const} */ ({
+  none: { auto_play: false, follow: 'ask', discard: 'ask' },
+  follow: { auto_play: true, follow: 'cheapest', discard: 'ask' },
+  most: { auto_play: true, follow: 'cheapest', discard: 'lowest' },
+});
+
+export const HELP_LEVELS = /** @type {Help[]} */ (Object.keys(HELP));
+
+/** @type {(settings: Partial<Settings>) => Help} */
+export const usualHelp = ({ turn_seconds = 0 }) => (turn_seconds >= 8 * 3600 ? 'most' : 'none');
+
+/** Another client may have set rules that are none of the three levels. @param {You} you */
+export function helpOf({ plan }) {
+  return HELP_LEVELS.find((level) => HELP[level].follow === plan.follow && HELP[level].discard === plan.discard);
+}
+
+/**
+ * @param {Match} match
+ * @param {Help} level
+ */
+export async function setHelp(match, level) {
+  const { auto_play, follow, discard } = HELP[level];
+  const changed = await changePlan(match, { follow, discard });
+  if (changed.you?.auto_play !== auto_play && !changed.result) await setAutoPlay(match, auto_play);
+}
+
+/**
+ * The server replaces the whole plan, so the parts that do not change are sent again.
+ *
+ * @param {Match} match
+ * @param {Partial<Plan>} change
+ */
+export function changePlan(match, change) {
+  return write('PUT', `/v1/matches/${match.id}/plan`, { ...latestOf(match).you?.plan, ...change }).then(remember);
+}

@@ -1,0 +1,116 @@
+/**
+ * Subscribes this browser to Web Push, and registers the subscription as the login's device.
+ *
+ * @import {ServerInfo} from '../api/types.js'
+ * @typedef {{accountId?: string, endpoint: string, language: string}} Registered What the server was last told.
+ */
+import { get, write } from '../api/client.js';
+import { Problem } from '../api/http.js';
+import { account } from '../api/session.js';
+import { load, save } from '../lib/storage.js';
+import { Topic } from '../lib/topic.js';
+import { t } from '../text/push.js';
+import { toast } from '../ui/toasts.js';
+import { serviceWorker } from './worker.js';
+
+/** @type {Topic<void>} */
+export const pushChanged = new Topic();
+
+/** @type {() => Registered | undefined} */
+const registered = () => load('push');
+
+/** @type {() => Promise<string | undefined>} */
+const serverKey = () => get('/v1/server').then((/** @type {ServerInfo} */ server) => server.web_push_key);
+
+const isSupported = () => 'serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window;
+
+/** @returns {Promise<keyof typeof t.push.states>} */
+export async function pushState() {
+  if (!isSecureContext) return 'insecure';
+  if (!isSupported()) {
+    // `standalone` is false in a tab of Safari, and true in an app on the Home Screen. A Mac has no touch screen.
+    const isIosTab = 'standalone' in navigator && !navigator.standalone && navigator.maxTouchPoints > 0;
+    return isIosTab ? 'needsHomeScreen' : 'unsupported';
+  }
+  if (Notification.permission === 'denied') return 'denied';
+  if (isWanted() && (await hasDevice())) return 'on';
+  return (await serverKey()) ? 'off' : 'unsupported';
+}
+
+/** Call this straight from a tap, or Safari will not ask for the permission. */
+export async function turnPushOn() {
+  try {
+    const permission = await Notification.requestPermission();
+    if (permission === 'denied') toast(t.push.states.denied);
+    if (permission !== 'granted') return;
+    await register(await subscribe());
+    toast(t.push.states.on);
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    toast(t.push.failed);
+  } finally {
+    pushChanged.emit();
+  }
+}
+
+export async function turnPushOff() {
+  if (await hasDevice()) await write('DELETE', '/v1/me/device');
+  await unsubscribe();
+}
+
+/**
+ * Keeps the server's device in step with this browser. The push service may replace a subscription, and the player may
+ * switch the language or sign out.
+ */
+export async function syncPush() {
+  const before = registered();
+  if (!before || !isSupported()) return;
+  if (!isWanted()) return unsubscribe();
+  const subscription = await subscribe();
+  const isCurrent = subscription.endpoint === before.endpoint && before.language === t.code;
+  if (isCurrent && (await hasDevice())) return;
+  await register(subscription);
+  pushChanged.emit();
+}
+
+function isWanted() {
+  return Boolean(account()) && registered()?.accountId === account()?.id && Notification.permission === 'granted';
+}
+
+async function hasDevice() {
+  try {
+    return (await get('/v1/me/device')).provider === 'webpush';
+  } catch (error) {
+    if (error instanceof Problem && error.code === 'not_found') return false;
+    throw error;
+  }
+}
+
+/** Returns the subscription that exists, if it is for the server's key. */
+async function subscribe() {
+  const [{ pushManager }, applicationServerKey] = await Promise.all([serviceWorker(), serverKey()]);
+  const options = { userVisibleOnly: true, applicationServerKey };
+  return pushManager.subscribe(options).catch(async (error) => {
+    // A subscription is bound to its key for life, and a server with a new database has a new key.
+    if (error.name !== 'InvalidStateError') throw error;
+    await (await pushManager.getSubscription())?.unsubscribe();
+    return pushManager.subscribe(options);
+  });
+}
+
+/** @param {PushSubscription} subscription */
+async function register(subscription) {
+  const { endpoint, keys } = subscription.toJSON();
+  const language = t.code;
+  await write('PUT', '/v1/me/device', { provider: 'webpush', token: endpoint, ...keys, language });
+  save('push', { accountId: account()?.id, endpoint, language });
+}
+
+async function unsubscribe() {
+  const worker = await serviceWorker();
+  await (await worker.pushManager.getSubscription())?.unsubscribe();
+  // The next person to use this browser should not find the last one's notifications.
+  for (const notification of await worker.getNotifications()) notification.close();
+  save('push', undefined);
+  pushChanged.emit();
+}

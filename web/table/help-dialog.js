@@ -1,0 +1,24 @@
+/**
+ * @import {Help} from '../api/plans.js'
+ * @import {Match} from '../api/types.js'
+ */
+import { helpOf, setHelp } from '../api/plans.js';
+import { latestOf } from '../api/store.js';
+import { t } from '../text/plans.js';
+import { openDialog } from '../ui/dialog.js';
+import { form } from '../ui/form.js';
+import { helpChoice } from '../ui/help-choice.js';
+
+/** Lets the player change how many cards the server plays for them. @param {Match} match */
+export function openHelpDialog(match) {
+  const { you } = latestOf(match);
+
+  /** @param {Record<string, string>} values */
+  async function action({ help }) {
+    if (help) await setHelp(match, /** @type {Help} */ (help));
+    dialog.close();
+  }
+
+  const choice = helpChoice(match.settings, you && helpOf(you));
+  const dialog = openDialog(t.plan.title, form({ submit: t.plan.save, action }, choice));
+}

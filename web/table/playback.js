@@ -1,0 +1,91 @@
+/**
+ * Brings the table up to date with the store, card by card. On a slow clock it also replays the tricks that the player
+ * missed, because the table was closed or its tab was hidden.
+ *
+ * @import {Dealt, Match, Played} from '../api/types.js'
+ * @import {Scene} from './scene.js'
+ *
+ * @typedef {object} Stage What the table does for the playback.
+ * @property {(scene: Scene, event: Dealt | Played) => void} showEvent
+ * @property {(scene: Scene) => void} showReturn Shows the scene that the player left.
+ * @property {(skip: () => void) => void} offerSkip
+ * @property {(hasMoved: boolean) => void} settle Called when the table has caught up.
+ */
+import { hasFastClock, latestOf } from '../api/store.js';
+import { lastWatched, markWatched } from '../api/visits.js';
+import { pause } from '../lib/time.js';
+import { onDemand } from '../ui/on-demand.js';
+import { REPLAY_PAUSES, animate, runBetween } from './pacing.js';
+
+/** A bot's reply with its next lead, or the end of a hand, takes up to this many events. More can be skipped. */
+const SHORT_RUN = 4;
+
+/**
+ * @param {Match} match
+ * @param {Stage} stage
+ * @param {AbortSignal} signal
+ */
+export function createPlayback(match, stage, signal) {
+  // On a fast clock a replay would use up the player's time.
+  const replays = Boolean(match.you) && !hasFastClock(match);
+  let watched = lastWatched(match) ?? match.version;
+  let skipping = new AbortController();
+
+  /** `shown` is the version on screen. It trails the store while the cards in between are animated. */
+  const playback = { shown: match, isRunning: false, hasMissed, catchUp };
+
+  function hasMissed() {
+    return replays && !document.hidden && watched < playback.shown.version;
+  }
+
+  async function catchUp() {
+    if (playback.isRunning) return;
+    const isBehind = () => playback.shown.version < latestOf(match).version || hasMissed();
+    const hasMoved = isBehind();
+    playback.isRunning = true;
+    while (isBehind() && !signal.aborted) {
+      const target = latestOf(match);
+      const isSeen = !document.hidden;
+      await advanceTo(target);
+      playback.shown = target;
+      if (isSeen) watched = target.version;
+    }
+    playback.shown = latestOf(match);
+    playback.isRunning = false;
+    if (signal.aborted) return;
+    if (!document.hidden) markWatched(playback.shown);
+    stage.settle(hasMoved);
+  }
+
+  /** @param {Match} target */
+  async function advanceTo(target) {
+    skipping = new AbortController();
+    const options = { skip: skipping.signal };
+    const isLong = target.version - playback.shown.version > SHORT_RUN;
+    const isReturn = hasMissed();
+    if (isLong || isReturn) stage.offerSkip(() => skipping.abort());
+    if (!isReturn && !(isLong && replays && !document.hidden)) {
+      return animate(match, await runBetween(playback.shown, target), stage.showEvent, options);
+    }
+
+    // The present can be shown without the replay.
+    const missed = await onDemand(import('./missed.js')).catch(() => undefined);
+    const run = await missed?.missedRun(watched, target);
+    if (!run) return;
+    if (isReturn) {
+      stage.showReturn(run.scene);
+      await pause(REPLAY_PAUSES.trick, skipping.signal);
+    }
+    await animate(match, run, stage.showEvent, { ...options, pauses: REPLAY_PAUSES });
+  }
+
+  function onVisibilityChange() {
+    // The player may have watched the match in another tab meanwhile.
+    watched = Math.max(watched, lastWatched(match) ?? 0);
+    if (hasMissed()) catchUp();
+  }
+
+  signal.addEventListener('abort', () => skipping.abort());
+  document.addEventListener('visibilitychange', onVisibilityChange, { signal });
+  return playback;
+}

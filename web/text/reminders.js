@@ -1,0 +1,43 @@
+import { t as base } from './push.js';
+import { translated } from './language.js';
+
+const en = {
+  reminders: {
+    beforeYouGo: 'Before you go…',
+    guest: {
+      title: 'Do not lose this match',
+      why: 'A guest’s account lives in this browser alone, and Safari clears it after some days without a visit. With a name and a password you can always get back in.',
+    },
+    away: {
+      stopped: (name = '', until = '') => `${name} is on vacation until ${until}. Their clock is stopped until then.`,
+      running: (name = '', until = '') => `${name} is on vacation until ${until}, which stops no clock in this match.`,
+    },
+    youAway: {
+      stopped: (until = '') => `You are on vacation until ${until}. Playing a card here ends it for all your matches.`,
+      running: (until = '') => `You are on vacation until ${until}, which stops no clock in this match.`,
+    },
+    change: 'Change the vacation',
+  },
+};
+
+/** @type {typeof en} */
+const vi = {
+  reminders: {
+    beforeYouGo: 'Trước khi rời đi…',
+    guest: {
+      title: 'Đừng để mất trận này',
+      why: 'Tài khoản khách chỉ nằm trên trình duyệt này, và Safari sẽ xóa nó sau một số ngày bạn không ghé. Có tên và mật khẩu thì bạn luôn vào lại được.',
+    },
+    away: {
+      stopped: (name, until) => `${name} nghỉ phép đến ${until}. Đồng hồ của họ dừng đến lúc đó.`,
+      running: (name, until) => `${name} nghỉ phép đến ${until}, nhưng trận này không dừng đồng hồ.`,
+    },
+    youAway: {
+      stopped: (until) => `Bạn nghỉ phép đến ${until}. Đánh một lá ở đây sẽ kết thúc kỳ nghỉ cho mọi trận.`,
+      running: (until) => `Bạn nghỉ phép đến ${until}, nhưng trận này không dừng đồng hồ.`,
+    },
+    change: 'Đổi kỳ nghỉ',
+  },
+};
+
+export const t = translated({ en, vi }, base);

@@ -1,0 +1,36 @@
+/**
+ * @import {Help} from '../api/plans.js'
+ * @import {Settings} from '../api/types.js'
+ */
+import { HELP_LEVELS } from '../api/plans.js';
+import { h } from '../lib/dom.js';
+import { t } from '../text/help.js';
+import { checkbox } from './controls.js';
+import { hint } from './layout.js';
+
+/** The mean visits of each player in four-hand matches between scripted players who both chose that level. */
+const VISITS_IN_FOUR_HANDS = { none: 34.8, follow: 15.8, most: 5.4 };
+
+/**
+ * Asks how many of the player's cards the server should play for them.
+ *
+ * @param {Partial<Settings>} settings
+ * @param {Help | undefined} chosen
+ * @param {(level: Help) => void} [onChoose]
+ */
+export function helpChoice({ hands }, chosen, onChoose) {
+  const options = HELP_LEVELS.map((level) => {
+    const { title, about } = t.help.levels[level];
+    const visits = Math.max(2, Math.round((VISITS_IN_FOUR_HANDS[level] * (hands ?? 4)) / 4));
+    const radio = {
+      type: 'radio',
+      name: 'help',
+      id: `help-${level}`,
+      value: level,
+      checked: level === chosen,
+      onchange: () => onChoose?.(level),
+    };
+    return checkbox(title, radio, `${(hands ? t.help.visits : t.help.visitsInFour)(visits)} ${about}`);
+  });
+  return h('fieldset', { class: 'choices' }, h('legend', {}, t.help.title), options, hint(t.help.ifBoth));
+}

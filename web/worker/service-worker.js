@@ -1,0 +1,92 @@
+/**
+ * The service worker shows pushes, and answers with a notice when a page cannot be fetched. It caches nothing and
+ * imports nothing, so it can never give one release the files of another. The server publishes it beside the pages.
+ *
+ * @typedef {object} Push
+ * @property {string} title
+ * @property {string} body
+ * @property {string} tag A match's id, or else the type of the notice.
+ * @property {number} badge The number of matches that wait for the player.
+ * @property {string} type
+ * @property {string} [match_id]
+ */
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+
+/** The scope ends with the server's path prefix and a slash. @param {string} path */
+const url = (path) => worker.registration.scope + path;
+
+/** A worker cannot read the chosen language from `localStorage`, so the notice is in both. */
+const OFFLINE_PAGE = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="theme-color" content="#0f3d2e">
+<title>No connection · Preference</title>
+<style>
+  body { display: grid; place-items: center; min-height: 100svh; margin: 0; background: #0f3d2e; color: #fbf7ec;
+    font: 1rem/1.45 system-ui, sans-serif; text-align: center; }
+  main { max-width: 26rem; padding: 1rem 1.5rem; }
+  h1, h2 { margin: 1.5rem 0 0; color: #f2cd7a; font: 700 1.7rem ui-serif, 'Noto Serif', serif; }
+</style>
+<main>
+  <h1>No connection</h1>
+  <p>The server cannot be reached. Your matches are kept there, and their clocks may be running. This page opens the
+    table as soon as it can.</p>
+  <h2 lang="vi">Mất kết nối</h2>
+  <p lang="vi">Không kết nối được với máy chủ. Các trận của bạn vẫn được giữ ở đó, và đồng hồ có thể vẫn chạy. Trang này
+    sẽ mở bàn chơi ngay khi có thể.</p>
+</main>
+<script>
+  const retry = () => fetch(${JSON.stringify(url('healthz'))}, { cache: 'no-store' })
+    .then((answer) => answer.ok && location.reload(), () => {});
+  setInterval(retry, 3000);
+  addEventListener('online', retry);
+</script>
+</html>`;
+
+worker.addEventListener('install', () => worker.skipWaiting());
+
+// A click on a notification can steer only a window that this worker controls.
+worker.addEventListener('activate', (event) => event.waitUntil(worker.clients.claim()));
+
+worker.addEventListener('fetch', (event) => {
+  if (event.request.mode !== 'navigate') return;
+  const headers = { 'Content-Type': 'text/html; charset=utf-8' };
+  event.respondWith(worker.fetch(event.request).catch(() => new Response(OFFLINE_PAGE, { status: 503, headers })));
+});
+
+worker.addEventListener('push', (event) => event.waitUntil(showPush(event.data?.json())));
+
+worker.addEventListener('notificationclick', (event) => {
+  event.notification.close();
+  event.waitUntil(openPage(event.notification.data));
+});
+
+/** Every push must show a notification, or Safari ends the subscription. @param {Push} push */
+async function showPush(push) {
+  const options = {
+    body: push.body,
+    // The tag makes it replace the last one about its match, and `renotify` makes it sound all the same.
+    tag: push.tag,
+    renotify: true,
+    icon: url('web/images/icon-192.png'),
+    badge: url('web/images/badge-96.png'),
+    data: pageOf(push),
+  };
+  await worker.registration.showNotification(push.title, options);
+  await worker.navigator.setAppBadge?.(push.badge);
+}
+
+/** The push's own `url` is not used: without `PREFERENCE_PUBLIC_URL` it names `localhost`. @param {Push} push */
+function pageOf({ type, match_id }) {
+  if (match_id) return url(`match/${match_id}`);
+  return url(type === 'vacation.ending' ? 'vacation' : '');
+}
+
+/** Uses a window of the table if there is one, so that taps do not pile up tabs. @param {string} address */
+async function openPage(address) {
+  // The window that had the focus last comes first. Its `url` is the one it was loaded with, and may be long out of date.
+  const [latest] = await worker.clients.matchAll({ type: 'window' });
+  if (latest) await Promise.all([latest.focus(), latest.navigate(address)]);
+  else await worker.clients.openWindow(address);
+}
