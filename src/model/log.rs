@@ -116,11 +116,8 @@ impl Log {
             ..entry.clone()
         });
         let first = entries.next().expect("`new` writes the first entry");
-        let Event::Created(setup) = &first.event else {
-            unreachable!("`new` writes the first entry")
-        };
         let mut log = Self {
-            state: State::new(setup, first.at),
+            state: initial_state(&first),
             sealed: Vec::new(),
             recent: vec![first],
             ..self.clone()
@@ -183,19 +180,17 @@ impl Log {
             .filter(|&end| now < end)
     }
 
-    /// Whether a vacation is stopping the clock of the player in `seat`.
-    pub fn is_paused_for(&self, seat: Seat, now: Time) -> bool {
-        self.public().settings.pauses_for_vacation() && self.away_until(seat, now).is_some()
+    /// The end of the vacation that is stopping the clock of the player in `seat`, if one is.
+    pub fn paused_until(&self, seat: Seat, now: Time) -> Option<Time> {
+        self.away_until(seat, now)
+            .filter(|_| self.public().settings.pauses_for_vacation())
     }
 
     /// Calls `visit` with each entry up to `version` and the state after it. Returns the last
     /// state.
     pub fn replay(&self, version: u32, mut visit: impl FnMut(&Entry, &State)) -> State {
         let first = self.entries().next().expect("`new` writes the first entry");
-        let Event::Created(setup) = &first.event else {
-            unreachable!("`new` writes the first entry")
-        };
-        let mut state = State::new(setup, first.at);
+        let mut state = initial_state(first);
         visit(first, &state);
         for entry in self.entries().take(version as usize).skip(1) {
             state
@@ -279,4 +274,12 @@ impl Log {
             earlier => Ok(earlier.is_some()),
         }
     }
+}
+
+/// The state after a log's first entry.
+fn initial_state(first: &Entry) -> State {
+    let Event::Created(setup) = &first.event else {
+        unreachable!("`Log::new` writes the first entry")
+    };
+    State::new(setup, first.at)
 }

@@ -15,7 +15,7 @@ use crate::{
     app::{App, Clock, ClockReading},
     model::{
         AccountId, Change, Error, InviteCode, KeyedCaller, Log, MatchId, MatchView, Offer, Origin,
-        Preferences, RequestKey, Result, SeatChoices,
+        RequestKey, Result, SeatChoices,
     },
     rules::{Seat, Secret, Settings, Setup},
     service::{accounts::players, format},
@@ -35,15 +35,8 @@ pub async fn create(app: &App, caller: KeyedCaller, offer: Offer) -> Result<Matc
             rematch_of: None,
         };
         let settings = offer.settings(invited.and_then(AccountId::bot).is_some())?;
-        let new = NewMatch::new(
-            app,
-            origin,
-            settings,
-            offer.expires_in,
-            &offer.preferences,
-            key,
-        )
-        .await?;
+        let choices = plans::choices(app, caller.account, &offer.preferences).await?;
+        let new = NewMatch::new(app, origin, settings, offer.expires_in, choices, key).await?;
         new.commit(app, None).await
     };
     once(app, caller.account, key, created).await
@@ -69,13 +62,13 @@ impl NewMatch {
         origin: Origin,
         settings: Settings,
         expires_in: Option<u32>,
-        preferences: &Preferences,
+        choices: SeatChoices,
         key: Option<RequestKey>,
     ) -> Result<Self> {
         if !settings.allow_vacation {
             format::require_current(app).await?;
         }
-        let choices = plans::choices(app, origin.creator, preferences).await?;
+
         Ok(Self {
             id: MatchId(Uuid::now_v7()),
             decided: app.read_clock().await?,

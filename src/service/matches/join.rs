@@ -12,7 +12,7 @@ use crate::{
     app::{App, Charge, RateLimit},
     model::{
         AccountId, Denial, Error, InviteCode, KeyedCaller, Log, MatchId, MatchView, Preferences,
-        RequestKey, Result, Visitor,
+        RequestKey, Result, SeatChoices, Visitor,
     },
     rules::{Command, Refusal, Status},
     store::matches::pairing,
@@ -25,7 +25,10 @@ pub async fn join(
     preferences: Preferences,
 ) -> Result<MatchView> {
     let key = caller.key_for(&format!("{id}/join"), &preferences.canonical());
-    let joined = take_seat(app, caller.account, id, false, &preferences, key);
+    let joined = async {
+        let choices = plans::choices(app, caller.account, &preferences).await?;
+        take_seat(app, caller.account, id, false, &choices, key).await
+    };
     once(app, caller.account, key, joined).await
 }
 
@@ -41,7 +44,8 @@ pub async fn join_by_invite(
             .rate_limiter
             .charge(RateLimit::WrongInvites, caller.account)?;
         let id = find_by_invite(app, charge, code).await?;
-        take_seat(app, caller.account, id, true, &preferences, key).await
+        let choices = plans::choices(app, caller.account, &preferences).await?;
+        take_seat(app, caller.account, id, true, &choices, key).await
     };
     once(app, caller.account, key, joined).await
 }
@@ -83,10 +87,9 @@ pub(super) async fn take_seat(
     caller: AccountId,
     id: MatchId,
     has_code: bool,
-    preferences: &Preferences,
+    choices: &SeatChoices,
     key: Option<RequestKey>,
 ) -> Result<Arc<Log>> {
-    let choices = plans::choices(app, caller, preferences).await?;
     apply(app, id, Options::by(caller, key), |draft| {
         let log = draft.log();
         if !has_code {
@@ -104,7 +107,7 @@ pub(super) async fn take_seat(
                 "This challenge is meant for another player. Find an open match in GET /v1/lobby.",
             ))
         } else {
-            draft.join(caller, &choices)
+            draft.join(caller, choices)
         }
     })
     .await

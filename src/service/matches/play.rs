@@ -63,7 +63,7 @@ pub async fn play(
                 });
             }
             let command = Command::Play { seat, card };
-            is_on_vacation = log.is_paused_for(seat, draft.clock.now);
+            is_on_vacation = log.paused_until(seat, draft.clock.now).is_some();
             if is_on_vacation {
                 draft.check(command)
             } else {

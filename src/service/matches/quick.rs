@@ -10,6 +10,7 @@ use super::{
     create::NewMatch,
     idempotency::once,
     join::take_seat,
+    plans,
 };
 use crate::{
     app::App,
@@ -55,6 +56,7 @@ async fn pair(
         rematch_of: None,
     };
     let settings = offer.settings(false)?;
+    let choices = plans::choices(app, caller, &offer.preferences).await?;
     let _turn = timeout(
         Duration::from_secs(10),
         app.pairing_turns.take(Offer::terms(settings)),
@@ -69,7 +71,7 @@ async fn pair(
             origin,
             settings,
             offer.expires_in,
-            &offer.preferences,
+            choices.clone(),
             key,
         )
         .await?;
@@ -101,7 +103,7 @@ async fn pair(
                 }
             }
             Found::Waiting(open) => {
-                match take_seat(app, caller, open.id, false, &offer.preferences, key).await {
+                match take_seat(app, caller, open.id, false, &choices, key).await {
                     Err(Error::Refused(Refusal::NotWaiting)) => {}
                     Err(
                         Error::LimitReached(..)

@@ -8,6 +8,7 @@ use super::{
     draft::Draft,
     idempotency::once,
     join::take_seat,
+    plans,
 };
 use crate::{
     app::App,
@@ -54,7 +55,8 @@ async fn offer_or_accept(
         match offered.public().status() {
             Status::Cancelled => {}
             Status::Waiting if offered.origin.creator != caller => {
-                return take_seat(app, caller, offered.id, false, preferences, key).await;
+                let choices = plans::choices(app, caller, preferences).await?;
+                return take_seat(app, caller, offered.id, false, &choices, key).await;
             }
             _ => return Ok(offered),
         }
@@ -69,7 +71,8 @@ async fn offer_or_accept(
         first_dealer: FirstDealer::Random,
         ..old.public().settings
     };
-    let new = NewMatch::new(app, origin, settings, None, preferences, key).await?;
+    let choices = plans::choices(app, caller, preferences).await?;
+    let new = NewMatch::new(app, origin, settings, None, choices, key).await?;
     // If both players offer at once, the compare-and-swap on the old match lets only one succeed.
     let mut link = Draft::of(old, new.decided.clone());
     link.metadata_mut().rematch_id = Some(new.id);

@@ -50,10 +50,8 @@ pub async fn compose(
                 return Ok(Verdict::Discard);
             }
             let seat = log.side_of(account).ok_or(Error::NotAPlayer)?;
-            let now = app.clock.now();
             if kind == NoticeKind::Reminder
-                && log.public().settings.pauses_for_vacation()
-                && let Some(until) = log.away_until(seat, now)
+                && let Some(until) = log.paused_until(seat, app.clock.now())
             {
                 return Ok(Verdict::Hold(until));
             }

@@ -1,7 +1,7 @@
 //! `verify` and `rebuild`. Both replay every log through the code that wrote the derived tables in
 //! the first place.
 
-use std::{cell::RefCell, collections::HashMap, fmt::Display, sync::Arc};
+use std::{cell::RefCell, collections::HashMap, sync::Arc};
 
 use serde_json::Value;
 use uuid::Uuid;
@@ -119,19 +119,23 @@ fn derive(tx: &mut Conn, page: &[Audited], on_bad_log: OnBadLog) -> Result<()> {
 /// Checks what a plain load does not: the deals, and that `finishes` agrees with the log. Returns
 /// the log without its stored ratings, which are derived.
 fn require_sound(audited: Audited, loaded: Result<Arc<Log>>) -> Result<Log> {
-    let unsound = |why: &dyn Display| Error::internal(format_args!("match {}: {why}", audited.id));
+    let id = audited.id;
     let mut log = match loaded {
-        Err(Error::NotFound(_)) => return Err(unsound(&"it has a sequence and no log")),
+        Err(Error::NotFound(_)) => {
+            return Err(Error::damaged_log(id, "it has a sequence and no log"));
+        }
         loaded => Arc::unwrap_or_clone(loaded?),
     };
     if let Some(version) = log.first_misdeal() {
-        return Err(unsound(&format_args!(
-            "event {version} is not the deal that the secret gives"
-        )));
+        return Err(Error::damaged_log(
+            id,
+            format_args!("event {version} is not the deal that the secret gives"),
+        ));
     }
     if (log.public().status() == Status::Finished) != audited.sequence.is_some() {
-        return Err(unsound(
-            &"its log and the table of finishes disagree on whether it has finished",
+        return Err(Error::damaged_log(
+            id,
+            "its log and the table of finishes disagree on whether it has finished",
         ));
     }
     log.ratings = None;
