@@ -11,8 +11,9 @@ import { t } from '../text/account.js';
 import { dateAndTime } from '../text/format.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
-import { avatar, row } from '../ui/layout.js';
+import { avatar } from '../ui/layout.js';
 import { pagedList } from '../ui/paged-list.js';
+import { row } from '../ui/rows.js';
 import { showOnce } from './secret.js';
 import { section } from './section.js';
 

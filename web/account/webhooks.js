@@ -6,7 +6,7 @@ import { t } from '../text/account.js';
 import { dateAndTime } from '../text/format.js';
 import { button } from '../ui/controls.js';
 import { field, form, select } from '../ui/form.js';
-import { row } from '../ui/layout.js';
+import { row } from '../ui/rows.js';
 import { toast } from '../ui/toasts.js';
 import { removableList } from './lists.js';
 import { showOnce } from './secret.js';

@@ -22,7 +22,7 @@ export function createMoveList(match, deals, onPick) {
   const picker = select(
     t.table.hand,
     'hand',
-    deals.map(({ place, event }) => [place, t.rows.hand(event.hand_number)]),
+    deals.map(({ place, event }) => [place, t.terms.hand(event.hand_number)]),
   );
   const choice = /** @type {HTMLSelectElement} */ (picker.control);
   choice.addEventListener('change', () => onPick(Number(choice.value)));

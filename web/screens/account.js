@@ -12,11 +12,15 @@ import { liveQuery } from '../api/live-query.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
+import { useStyles } from '../lib/styles.js';
 import { fillGuarded } from '../lib/taps.js';
 import { t } from '../text/account.js';
 import { button } from '../ui/controls.js';
 import { actions, avatar, panel } from '../ui/layout.js';
 import { signInScreen } from './sign-in.js';
+
+useStyles('players');
+useStyles('account');
 
 /** @param {Visit} visit */
 export async function accountScreen({ signal }) {

@@ -5,8 +5,8 @@
  */
 import { get } from '../api/client.js';
 import { liveQuery } from '../api/live-query.js';
-import { createMatch } from '../api/matches.js';
 import { keepTrying } from '../api/retry.js';
+import { createMatch } from '../api/seats.js';
 import { account } from '../api/session.js';
 import {
   isChallengeToMe,
@@ -19,15 +19,19 @@ import {
 import { h } from '../lib/dom.js';
 import { go, goToMatch } from '../lib/navigation.js';
 import { load, save } from '../lib/storage.js';
+import { useStyles } from '../lib/styles.js';
 import { fillGuarded } from '../lib/taps.js';
 import { createFan } from '../table/fan.js';
 import { t } from '../text/home.js';
 import { button, segments } from '../ui/controls.js';
 import { countdown } from '../ui/countdown.js';
 import { icon } from '../ui/icon.js';
-import { panel, rowList } from '../ui/layout.js';
+import { panel } from '../ui/layout.js';
 import { matchRow } from '../ui/match-row.js';
 import { onDemand } from '../ui/on-demand.js';
+import { rowList } from '../ui/rows.js';
+
+useStyles('home');
 
 /** @param {Visit} visit */
 export function homeScreen({ signal }) {

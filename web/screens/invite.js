@@ -4,7 +4,7 @@
  */
 import { get } from '../api/client.js';
 import { Problem } from '../api/http.js';
-import { joinByInvite } from '../api/matches.js';
+import { joinByInvite } from '../api/seats.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
 import { closedInvite, waitingRoom } from '../table/waiting-room.js';

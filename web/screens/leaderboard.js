@@ -4,10 +4,14 @@
  */
 import { account } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { t } from '../text/players.js';
 import { field, form } from '../ui/form.js';
-import { avatar, hint, page, panel, row } from '../ui/layout.js';
+import { avatar, hint, page, panel } from '../ui/layout.js';
 import { pagedList } from '../ui/paged-list.js';
+import { row } from '../ui/rows.js';
+
+useStyles('players');
 
 /** @param {Visit} visit */
 export async function leaderboardScreen({ signal }) {

@@ -4,8 +4,8 @@
  */
 import { get } from '../api/client.js';
 import { Problem } from '../api/http.js';
-import { joinMatch } from '../api/matches.js';
 import { HELP } from '../api/plans.js';
+import { joinMatch } from '../api/seats.js';
 import { isMine, isSlow } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { go, goToMatch } from '../lib/navigation.js';
@@ -14,9 +14,10 @@ import { t } from '../text/lobby.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
 import { icon } from '../ui/icon.js';
-import { avatar, page, panel, row } from '../ui/layout.js';
+import { avatar, page, panel } from '../ui/layout.js';
 import { openOfferDialog } from '../ui/offer-dialog.js';
 import { pagedList } from '../ui/paged-list.js';
+import { row } from '../ui/rows.js';
 
 const REFRESH_EVERY = 5000;
 

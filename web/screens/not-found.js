@@ -1,7 +1,7 @@
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { currentPath } from '../lib/urls.js';
-import { t } from '../text/common.js';
+import { t } from '../text/not-found.js';
 import { notice } from '../ui/layout.js';
 
 export function notFoundScreen() {

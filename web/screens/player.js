@@ -6,6 +6,7 @@ import { get, write } from '../api/client.js';
 import { fetchPlayer, isErased } from '../api/players.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { date, dayAndMinute, number } from '../text/format.js';
 import { t } from '../text/players.js';
 import { button } from '../ui/controls.js';
@@ -18,6 +19,8 @@ import { matchRow } from '../ui/match-row.js';
 import { openOfferDialog } from '../ui/offer-dialog.js';
 import { pagedList } from '../ui/paged-list.js';
 import { ratingChart } from '../ui/rating-chart.js';
+
+useStyles('players');
 
 /** @param {Visit} visit */
 export async function playerScreen({ id: idOrName, signal }) {

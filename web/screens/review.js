@@ -9,6 +9,7 @@ import { withRetries } from '../api/retry.js';
 import { account } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
+import { useStyles } from '../lib/styles.js';
 import { costliestButtons, costliestCards } from '../review/costliest.js';
 import { openDealCheck } from '../review/deal-check.js';
 import { betterCards, explain, mark } from '../review/judgement.js';
@@ -22,6 +23,8 @@ import { button } from '../ui/controls.js';
 import { icon } from '../ui/icon.js';
 import { actions, hint, panel } from '../ui/layout.js';
 import { refusal } from '../ui/refusal.js';
+
+useStyles('review');
 
 const ANALYSIS_TIMEOUT = 120_000;
 
@@ -105,8 +108,8 @@ export async function reviewScreen({ id, signal, memory }) {
     h('section', { class: 'panel stack' }, stepper, comment, moves.element),
     summary(match, record),
   );
-  const heading = h('h1', { class: 'visually-hidden' }, t.result.review);
-  return { title: t.result.review, content: h('div', { class: 'room review' }, heading, felt.element, aside) };
+  const heading = h('h1', { class: 'visually-hidden' }, t.review.title);
+  return { title: t.review.title, content: h('div', { class: 'room review' }, heading, felt.element, aside) };
 }
 
 /**

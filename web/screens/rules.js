@@ -1,7 +1,10 @@
 import { h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { t } from '../text/rules.js';
 import { cardFace } from '../ui/card.js';
 import { page, panel } from '../ui/layout.js';
+
+useStyles('rules');
 
 export function rulesScreen() {
   const { title, cards, tricks, scoring, clock, deal, higherWins, otherSuitLoses } = t.rules;

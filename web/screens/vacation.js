@@ -15,9 +15,10 @@ import { dayAndMinute, timeLeft } from '../text/format.js';
 import { t } from '../text/vacation.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
-import { hint, notice, page, panel, rowList } from '../ui/layout.js';
+import { hint, notice, page, panel } from '../ui/layout.js';
 import { liveView } from '../ui/live-view.js';
 import { matchRow } from '../ui/match-row.js';
+import { rowList } from '../ui/rows.js';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;

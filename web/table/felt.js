@@ -16,12 +16,15 @@
  */
 import { fill, h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
+import { useStyles } from '../lib/styles.js';
 import { number } from '../text/format.js';
 import { t } from '../text/table.js';
 import { cardChip, cardFace } from '../ui/card.js';
 import { countdown } from '../ui/countdown.js';
 import { avatar } from '../ui/layout.js';
 import { createFan } from './fan.js';
+
+useStyles('table');
 
 /** @type {(match: Match) => number} */
 export const nearSeat = (match) => match.you?.seat ?? 0;

@@ -8,6 +8,7 @@ import { fetchMatch } from '../api/matches.js';
 import { changePlan } from '../api/plans.js';
 import { isMyTurn, latestOf, matchChanged } from '../api/store.js';
 import { fill, h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { cardName } from '../text/format.js';
 import { t } from '../text/plan-editor.js';
 import { cardChip, inHandOrder } from '../ui/card.js';
@@ -17,6 +18,8 @@ import { form } from '../ui/form.js';
 import { actions, hint } from '../ui/layout.js';
 import { toast } from '../ui/toasts.js';
 import { countPlanned, planSummary } from './plan-summary.js';
+
+useStyles('plan-editor');
 
 const DECK = [...'SHDC'].flatMap((suit) => [...'789TJQKA'].map((rank) => rank + suit));
 

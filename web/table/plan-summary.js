@@ -3,10 +3,13 @@
  * @import {Child} from '../lib/dom.js'
  */
 import { h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { t } from '../text/plans.js';
 import { cardChip } from '../ui/card.js';
 import { icon } from '../ui/icon.js';
 import { hint } from '../ui/layout.js';
+
+useStyles('plans');
 
 /** @type {(cards: PlannedCards) => number} */
 export const countPlanned = ({ leads, discards, replies }) => leads.length + discards.length + replies.length;

@@ -1,18 +1,22 @@
 /** @import {Match} from '../api/types.js' */
 import { liveQuery } from '../api/live-query.js';
-import { cancelMatch, choicesIn, joinMatch, offerRematch } from '../api/matches.js';
+import { cancelMatch } from '../api/matches.js';
 import { fetchPlayer, isErased } from '../api/players.js';
+import { choicesIn, joinMatch, offerRematch } from '../api/seats.js';
 import { isChallengeToMe, markRefusalSeen, matchesChanged, myMatches } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { goToMatch, link } from '../lib/navigation.js';
+import { useStyles } from '../lib/styles.js';
 import { fillGuarded } from '../lib/taps.js';
+import { t } from '../text/ending.js';
 import { number, signed } from '../text/format.js';
 import { textFor } from '../text/language.js';
-import { t } from '../text/table.js';
 import { button } from '../ui/controls.js';
 import { actions, hint } from '../ui/layout.js';
 import { describeResult } from './commentary.js';
 import { nearSeat } from './felt.js';
+
+useStyles('result');
 
 /**
  * Draws the card that lies on the table once a match has finished.
@@ -35,14 +39,14 @@ export function createResult(match, signal) {
   function drawRematch() {
     const state = obstacle ? { text: obstacle, buttons: [] } : rematchState(match, opponent.username);
     if (status.textContent !== (state.text ?? '')) status.textContent = state.text ?? '';
-    const review = link(`/match/${match.id}/review`, t.result.review, { class: 'button', id: 'review' });
+    const review = link(`/match/${match.id}/review`, t.ending.review, { class: 'button', id: 'review' });
     fillGuarded(buttons, match.you && state.buttons, review);
   }
 
   /** @param {Awaited<ReturnType<typeof fetchPlayer>>} profile */
   function onOpponent({ player, isBlocked }) {
-    obstacle = isBlocked ? t.result.blocked : undefined;
-    if (isErased(player)) obstacle = t.result.erased;
+    obstacle = isBlocked ? t.ending.blocked : undefined;
+    if (isErased(player)) obstacle = t.ending.erased;
     drawRematch();
   }
 
@@ -53,14 +57,14 @@ export function createResult(match, signal) {
 
   // After a resignation or a timeout the score decided nothing, so the cause takes its place.
   const outcome = cause
-    ? [h('p', { class: 'cause' }, cause), match.completed_hands.length > 0 && hint(t.result.scoreThen(scores))]
+    ? [h('p', { class: 'cause' }, cause), match.completed_hands.length > 0 && hint(t.ending.scoreThen(scores))]
     : h('p', { class: 'final-score' }, scores);
   return h(
     'section',
     { class: 'panel stack result', id: 'result', tabindex: -1 },
     h('h2', {}, headline),
     outcome,
-    match.you && before && after && hint(t.result.rating(after, signed(after - before))),
+    match.you && before && after && hint(t.ending.rating(after, signed(after - before))),
     status,
     buttons,
   );
@@ -79,18 +83,18 @@ function rematchState(match, opponent) {
   if (!offer) {
     const last = offers.toSorted((a, b) => a.id.localeCompare(b.id)).at(-1);
     if (last && !document.hidden) markRefusalSeen(last);
-    const text = last?.result && textFor(t.result.rematchEnded, last.result.reason);
-    return { text, buttons: [button(t.result.rematch, async () => goToMatch(await offerRematch(match)), primary)] };
+    const text = last?.result && textFor(t.ending.rematchEnded, last.result.reason);
+    return { text, buttons: [button(t.ending.rematch, async () => goToMatch(await offerRematch(match)), primary)] };
   }
   if (offer.status === 'waiting' && isChallengeToMe(offer)) {
     const accept = button(
-      t.result.acceptRematch,
+      t.ending.acceptRematch,
       async () => goToMatch(await joinMatch(offer, choicesIn(match))),
       primary,
     );
-    const decline = button(t.result.declineRematch, () => cancelMatch(offer), { id: `decline-${offer.id}` });
-    return { text: t.result.rematchOffered(opponent), buttons: [accept, decline] };
+    const decline = button(t.ending.declineRematch, () => cancelMatch(offer), { id: `decline-${offer.id}` });
+    return { text: t.ending.rematchOffered(opponent), buttons: [accept, decline] };
   }
-  const text = offer.status === 'waiting' ? t.common.waitingFor(opponent) : t.result.rematchBegun;
+  const text = offer.status === 'waiting' ? t.common.waitingFor(opponent) : t.ending.rematchBegun;
   return { text, buttons: [link(`/match/${offer.id}`, t.common.toTable, primary)] };
 }

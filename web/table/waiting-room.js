@@ -7,11 +7,13 @@
  * @typedef {(choices: Preferences) => Promise<Match>} Join
  */
 import { isChallengeToMe, myMatches } from '../api/store.js';
-import { cancelMatch, choicesIn, joinMatch } from '../api/matches.js';
+import { cancelMatch } from '../api/matches.js';
 import { HELP, helpOf, usualHelp } from '../api/plans.js';
+import { choicesIn, joinMatch } from '../api/seats.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { goToMatch, link, returningHere } from '../lib/navigation.js';
+import { useStyles } from '../lib/styles.js';
 import { absoluteUrl } from '../lib/urls.js';
 import { terms } from '../text/format.js';
 import { textFor } from '../text/language.js';
@@ -22,6 +24,8 @@ import { copyBox } from '../ui/copy-box.js';
 import { countdown } from '../ui/countdown.js';
 import { helpChoice } from '../ui/help-choice.js';
 import { actions, hint } from '../ui/layout.js';
+
+useStyles('waiting');
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 

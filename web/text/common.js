@@ -37,6 +37,7 @@ const en = {
     name: (rank = '', suit = '') => `${rank} of ${suit}`,
   },
   terms: {
+    hand: (number = 0) => `Hand ${number}`,
     hands: (count = 0) => (count === 1 ? '1 hand' : `${count} hands`),
     target: (score = 0) => `First to ${score}`,
     perMove: (time = '') => `${time} a move`,
@@ -46,7 +47,6 @@ const en = {
     rated: 'Rated',
     private: 'Private',
   },
-  outcomes: { win: 'Won', loss: 'Lost', draw: 'Draw' },
   tooFast: (wait = '') => `That was too many tries. Wait ${wait} and try again.`,
   alerts: {
     yourTurn: 'Your turn',
@@ -54,16 +54,6 @@ const en = {
     challenge: 'Challenge',
     notAccepted: 'Not accepted',
     started: (name = '') => `Your match with ${name} has started.`,
-  },
-  rows: {
-    emptySeat: 'Empty seat',
-    hand: (number = 0) => `Hand ${number}`,
-    endings: { resignation: 'By resignation', timeout: 'On time', declined: 'Declined', expired: 'No answer in time' },
-  },
-  notFound: {
-    title: 'There is no such page',
-    about: 'Check the link for a typing mistake.',
-    noCode: 'This invite link has lost its code. Ask for the whole link.',
   },
   /** The keys are the API's error codes, and a few of the table's own. */
   refusals: {
@@ -143,6 +133,7 @@ const vi = {
     name: (rank, suit) => `${rank} ${suit}`,
   },
   terms: {
+    hand: (number) => `Ván ${number}`,
     hands: (count) => `${count} ván`,
     target: (score) => `Đến ${score} điểm`,
     perMove: (time) => `${time} mỗi lượt`,
@@ -152,7 +143,6 @@ const vi = {
     rated: 'Xếp hạng',
     private: 'Riêng tư',
   },
-  outcomes: { win: 'Thắng', loss: 'Thua', draw: 'Hòa' },
   tooFast: (wait) => `Bạn đã thử quá nhiều lần. Hãy chờ ${wait} rồi thử lại.`,
   alerts: {
     yourTurn: 'Lượt bạn',
@@ -160,21 +150,6 @@ const vi = {
     challenge: 'Thách đấu',
     notAccepted: 'Không nhận lời',
     started: (name) => `Trận của bạn với ${name} đã bắt đầu.`,
-  },
-  rows: {
-    emptySeat: 'Ghế trống',
-    hand: (number) => `Ván ${number}`,
-    endings: {
-      resignation: 'Do xin thua',
-      timeout: 'Do hết giờ',
-      declined: 'Đã từ chối',
-      expired: 'Không trả lời kịp',
-    },
-  },
-  notFound: {
-    title: 'Không có trang này',
-    about: 'Hãy xem liên kết có bị gõ nhầm không.',
-    noCode: 'Liên kết mời này bị thiếu mã. Hãy xin lại liên kết đầy đủ.',
   },
   refusals: {
     offline: 'Không kết nối được với máy chủ. Hãy kiểm tra mạng.',

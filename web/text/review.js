@@ -36,6 +36,7 @@ const en = {
     entropyOf: (name = '') => `Random text of ${name}`,
   },
   review: {
+    title: 'Review',
     back: 'Previous card',
     forward: 'Next card',
     analysing: 'Judging the cards…',
@@ -93,6 +94,7 @@ const vi = {
     entropyOf: (name) => `Chuỗi ngẫu nhiên của ${name}`,
   },
   review: {
+    title: 'Xem lại',
     back: 'Lá trước',
     forward: 'Lá sau',
     analysing: 'Đang phân tích…',

@@ -1,6 +1,9 @@
 import { h, svg } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { cardName } from '../text/format.js';
 import { COURTS, RANKS, SUITS, frame, wreath } from './card-art.js';
+
+useStyles('cards');
 
 const LEFT = 35;
 const CENTRE = 50;

@@ -1,6 +1,9 @@
 import { h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { t } from '../text/common.js';
 import { button } from './controls.js';
+
+useStyles('forms');
 
 /**
  * Shows a value in full, over several lines if need be, with a button that copies it.

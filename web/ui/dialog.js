@@ -2,10 +2,13 @@
 import { account, accountOnScreen, accountSwitched } from '../api/session.js';
 import { byId, h } from '../lib/dom.js';
 import { navigated } from '../lib/navigation.js';
+import { useStyles } from '../lib/styles.js';
 import { guardTaps } from '../lib/taps.js';
 import { t } from '../text/common.js';
 import { button } from './controls.js';
 import { icon } from './icon.js';
+
+useStyles('dialog');
 
 /**
  * Opens a modal dialog. It closes by itself when the screen or the account that it was about is gone.

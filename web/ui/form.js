@@ -1,10 +1,13 @@
 /** @import {Attributes, Child} from '../lib/dom.js' */
 import { Problem, isOutage } from '../api/http.js';
 import { fill, h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { guardTaps } from '../lib/taps.js';
 import { t } from '../text/common.js';
 import { button, runOnce } from './controls.js';
 import { refusal } from './refusal.js';
+
+useStyles('forms');
 
 /**
  * @typedef {object} FormOptions

@@ -4,9 +4,12 @@
  */
 import { HELP_LEVELS } from '../api/plans.js';
 import { h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
 import { t } from '../text/help.js';
 import { checkbox } from './controls.js';
 import { hint } from './layout.js';
+
+useStyles('forms');
 
 /** The mean visits of each player in four-hand matches between scripted players who both chose that level. */
 const VISITS_IN_FOUR_HANDS = { none: 34.8, follow: 15.8, most: 5.4 };

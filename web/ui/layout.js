@@ -5,7 +5,6 @@
  * @import {Child} from '../lib/dom.js'
  */
 import { h } from '../lib/dom.js';
-import { link } from '../lib/navigation.js';
 import { icon } from './icon.js';
 
 /** @type {(title: string, ...content: Child[]) => HTMLElement} */
@@ -31,24 +30,10 @@ export const hint = (...content) => h('p', { class: 'hint' }, ...content);
 /** @type {(...buttons: Child[]) => HTMLElement} */
 export const actions = (...buttons) => h('div', { class: 'actions' }, ...buttons);
 
-/** @type {(rows: Child[]) => HTMLElement} */
-export const rowList = (rows) => h('ul', { class: 'rows' }, ...rows);
-
 /** @param {NamedPlayer & {bot?: boolean, guest?: boolean}} player */
 export function avatar({ id, username, bot, guest }) {
   const face = bot || guest ? icon(bot ? 'bot' : 'person') : [...username][0].toUpperCase();
   const element = h('span', { class: 'avatar', 'aria-hidden': 'true' }, face);
   element.style.setProperty('--hue', String(parseInt(id.slice(-4), 16) % 360));
   return element;
-}
-
-/**
- * Draws one row of a list. With `path`, the whole row is a link.
- *
- * @param {{lead?: Child, title: string, detail?: Child, path?: string, end?: Child}} parts
- */
-export function row({ lead, title, detail, path, end }) {
-  const name = path ? link(path, title, { id: `row${path}` }) : h('strong', {}, title);
-  const text = h('div', { class: 'row-text' }, name, detail && h('small', {}, detail));
-  return h('li', { class: 'row' }, lead, text, end && h('div', { class: 'row-end' }, end));
 }

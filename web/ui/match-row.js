@@ -3,11 +3,12 @@
  * @import {Child} from '../lib/dom.js'
  */
 import { h } from '../lib/dom.js';
-import { t } from '../text/common.js';
 import { date, number, terms } from '../text/format.js';
 import { textFor } from '../text/language.js';
+import { t } from '../text/rows.js';
 import { icon } from './icon.js';
-import { avatar, row } from './layout.js';
+import { avatar } from './layout.js';
+import { row } from './rows.js';
 
 /**
  * Draws a match as a row, from the side of `playerId`. Its title is the opponent's name.
@@ -36,6 +37,6 @@ export function matchRow(match, playerId, end) {
 /** @param {Match} match */
 function about({ hand, result, settings, updated_at }) {
   if (!hand && !result) return terms(settings);
-  const stage = hand ? t.rows.hand(hand.number) : date(updated_at);
+  const stage = hand ? t.terms.hand(hand.number) : date(updated_at);
   return [stage, settings.rated && t.terms.rated, settings.private && t.terms.private].filter(Boolean).join(' · ');
 }

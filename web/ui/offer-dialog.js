@@ -1,11 +1,11 @@
 /**
- * @import {Offer} from '../api/matches.js'
+ * @import {Offer} from '../api/seats.js'
  * @import {Help} from '../api/plans.js'
  */
 import { Problem } from '../api/http.js';
-import { createMatch, quickMatch } from '../api/matches.js';
 import { HELP, usualHelp } from '../api/plans.js';
 import { similarNames } from '../api/players.js';
+import { createMatch, quickMatch } from '../api/seats.js';
 import { account } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
 import { goToMatch } from '../lib/navigation.js';

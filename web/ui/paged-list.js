@@ -7,8 +7,9 @@
 import { get } from '../api/client.js';
 import { t } from '../text/common.js';
 import { button } from './controls.js';
-import { hint, rowList } from './layout.js';
+import { hint } from './layout.js';
 import { liveView } from './live-view.js';
+import { rowList } from './rows.js';
 
 /**
  * Draws a list from the API, with a button that adds its next page. Every page that is shown stays current.

@@ -1,0 +1,45 @@
+import { t as base } from './table.js';
+import { translated } from './language.js';
+
+const en = {
+  ending: {
+    rating: (rating = 0, change = '') => `Your rating: ${rating} (${change})`,
+    rematch: 'Rematch',
+    acceptRematch: 'Accept the rematch',
+    rematchOffered: (name = '') => `${name} wants a rematch.`,
+    review: 'Review',
+    scoreThen: (scores = '') => `The score was ${scores}.`,
+    declineRematch: 'Decline',
+    rematchBegun: 'The rematch has begun.',
+    rematchEnded: {
+      declined: 'The rematch was declined.',
+      withdrawn: 'The offer of a rematch was withdrawn.',
+      expired: 'The offer of a rematch has expired.',
+    },
+    blocked: 'You have blocked this player.',
+    erased: 'Your opponent has erased their account.',
+  },
+};
+
+/** @type {typeof en} */
+const vi = {
+  ending: {
+    rating: (rating, change) => `Hệ số của bạn: ${rating} (${change})`,
+    rematch: 'Đấu lại',
+    acceptRematch: 'Nhận đấu lại',
+    rematchOffered: (name) => `${name} muốn đấu lại.`,
+    review: 'Xem lại',
+    scoreThen: (scores) => `Tỉ số lúc đó là ${scores}.`,
+    declineRematch: 'Từ chối',
+    rematchBegun: 'Trận đấu lại đã bắt đầu.',
+    rematchEnded: {
+      declined: 'Lời mời đấu lại đã bị từ chối.',
+      withdrawn: 'Lời mời đấu lại đã được rút lại.',
+      expired: 'Lời mời đấu lại đã hết hạn.',
+    },
+    blocked: 'Bạn đã chặn người chơi này.',
+    erased: 'Đối thủ đã xóa tài khoản.',
+  },
+};
+
+export const t = translated({ en, vi }, base);

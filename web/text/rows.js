@@ -1,0 +1,26 @@
+import { t as base } from './common.js';
+import { translated } from './language.js';
+
+const en = {
+  outcomes: { win: 'Won', loss: 'Lost', draw: 'Draw' },
+  rows: {
+    emptySeat: 'Empty seat',
+    endings: { resignation: 'By resignation', timeout: 'On time', declined: 'Declined', expired: 'No answer in time' },
+  },
+};
+
+/** @type {typeof en} */
+const vi = {
+  outcomes: { win: 'Thắng', loss: 'Thua', draw: 'Hòa' },
+  rows: {
+    emptySeat: 'Ghế trống',
+    endings: {
+      resignation: 'Do xin thua',
+      timeout: 'Do hết giờ',
+      declined: 'Đã từ chối',
+      expired: 'Không trả lời kịp',
+    },
+  },
+};
+
+export const t = translated({ en, vi }, base);
