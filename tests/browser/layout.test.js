@@ -2,7 +2,17 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { LANDSCAPE, NARROW, SHORT, useTable } from './support/browser.js';
-import { assertFitsWidth, assertInView, follow, openSection, press, sees, showsToast, submit } from './support/page.js';
+import {
+  assertFitsWidth,
+  assertInView,
+  assertUncovered,
+  follow,
+  openSection,
+  press,
+  sees,
+  showsToast,
+  submit,
+} from './support/page.js';
 import { PASSWORD } from './support/server.js';
 
 describe('what matters is on the screen', () => {
@@ -47,6 +57,33 @@ describe('what matters is on the screen', () => {
         await assertInView(page, '.fan .card', '.stepper', '.comment > *');
       }
       await assertFitsWidth(page);
+    });
+  }
+
+  for (const viewport of [SHORT, LANDSCAPE]) {
+    it(`hides no choice and no card behind a button at ${viewport.width}×${viewport.height}`, async () => {
+      const [away, player] = await server.registerPair(`cover${viewport.width}`);
+      const { id } = await server.startMatch(player, away);
+      await server.startMatch(away, player);
+      await server.call(away, 'PUT', '/v1/me/vacation', { until: new Date(Date.now() + 86_400_000).toISOString() });
+      const page = await visit(`/match/${id}`, { as: player, viewport });
+      await sees(page, 'Next match');
+      await assertInView(page, '.near .card', '.near .plate', '.shortcut a');
+
+      await page.locator('#plan').click();
+      await assertUncovered(page, '.card-picker button');
+      await page.getByLabel('Replies').check();
+      await assertUncovered(page, '.card-picker button');
+
+      const { invite_code } = await server.call(away, 'POST', '/v1/matches', { private: true });
+      await page.goto(`/join/${invite_code}`);
+      await assertUncovered(page, '.choices input, .choices + * button');
+
+      // The server will play cards for the player, so the way to the button must lead past that choice.
+      await page.goto('/');
+      await press(page, 'Invite link');
+      const bottom = (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().bottom);
+      assert.ok((await bottom('dialog .choices')) < (await bottom('dialog .primary')));
     });
   }
 

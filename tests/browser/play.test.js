@@ -191,7 +191,7 @@ describe('playing', () => {
     const match = await server.startMatch(...players, { turn_seconds: 5 * 86_400, bank_seconds: 3500 });
     await page.goto(`/match/${match.id}`);
     assert.ok((await page.evaluate(() => Date.now())) > Date.now() + 80_000_000);
-    assert.equal(await page.getByRole('timer').innerText(), '5 days 0 hr');
+    assert.equal(await page.getByRole('timer').innerText(), '5 days');
   });
 
   it('catches up with a match that ended while the device was away', async () => {

@@ -16,6 +16,7 @@ import {
   showsToast,
   submit,
 } from './support/page.js';
+import { PASSWORD } from './support/server.js';
 
 describe('a slow match', () => {
   const { server, visit, allow } = useTable();
@@ -33,11 +34,12 @@ describe('a slow match', () => {
     await host.getByLabel('Clock').first().selectOption('8 hours a move');
     assert.match(await chosen(), /^Ask me only to lead\s+About 5 visits/);
     await host.getByLabel('Allow vacations').uncheck();
+    await host.getByLabel('Reserve time').selectOption('1 day');
     await press(host, 'Make the link');
 
     const friend = await visit(await host.locator('.copy-box code').innerText(), { as: players[1] });
-    await sees(friend, 'No vacations');
-    await friend.getByLabel('Follow suit for me').check();
+    await sees(friend, '1 day in reserve · No vacations');
+    await friend.getByLabel(/Follow suit for me\s*About 18 visits/).check();
     await press(friend, 'Take your seat');
     await sees(friend, 'Follows suit');
     await server.resign(players[0], { id: matchId(host) });
@@ -48,6 +50,49 @@ describe('a slow match', () => {
     await sees(friend, 'Follows suit');
     assert.deepEqual(choicesIn(await view(players[0], matchId(host))), [true, 'cheapest', 'lowest']);
     assert.deepEqual(choicesIn(await view(players[1], matchId(host))), [true, 'cheapest', 'ask']);
+  });
+
+  it('starts each new match from the default that the player saved', async () => {
+    const [me, other] = await server.registerPair('usual');
+    const page = await visit('/account', { as: me });
+    const chosen = () => page.locator('.choices label:has([type=radio]:checked)').innerText();
+    const saveDefault = async (...labels) => {
+      await page.goto('/account');
+      const section = await openSection(page, 'New matches');
+      for (const label of labels) await section.getByLabel(label).check();
+      await submit(section);
+      await showsToast(page, 'Your choice is saved.');
+    };
+    const choicesAfter = async (label) => {
+      await press(page, label);
+      await page.locator('.table, .copy-box').waitFor();
+      return choicesIn(await view(me, matchId(page)));
+    };
+
+    await saveDefault('Follow suit for me');
+    const { auto_play, follow: following, discard } = await server.call(me, 'GET', '/v1/me/settings');
+    assert.deepEqual([auto_play, following, discard], [true, 'cheapest', 'ask']);
+    await page.goto('/');
+    await press(page, 'Invite link');
+    assert.match(await chosen(), /^Follow suit for me/);
+    assert.deepEqual(await choicesAfter('Make the link'), [true, 'cheapest', 'ask']);
+
+    await saveDefault('Ask me for every card', 'Except when only one is legal');
+    const { invite_code } = await server.call(other, 'POST', '/v1/matches', { private: true });
+    await page.goto(`/join/${invite_code}`);
+    assert.deepEqual(await choicesAfter('Take your seat'), [true, 'ask', 'ask']);
+
+    // The server stores the last two alike.
+    for (const [label, expected] of [
+      ['Ask me for every card', [false, 'ask', 'ask']],
+      ['Go by the clock', [true, 'cheapest', 'lowest']],
+    ]) {
+      await server.call(me, 'PATCH', '/v1/me/settings', { auto_play: false });
+      await saveDefault(label);
+      const { id } = await server.call(other, 'POST', '/v1/matches', { opponent: me.account.id });
+      await page.goto(`/match/${id}`);
+      assert.deepEqual(await choicesAfter('Accept'), expected);
+    }
   });
 
   it('sets a plan by taps, shows it after a reload, and replays what it played', async () => {
@@ -153,6 +198,43 @@ describe('a slow match', () => {
     await sees(theirs, 'Đang chờ tourist');
     await follow(theirs, 'Giữ tài khoản này');
     assert.match(theirs.url(), /\/register\?next=/);
+  });
+
+  it('shows a vacation in the opponent’s list, and asks before a card ends it', async () => {
+    const [other, me] = await server.registerPair('beach');
+    const { id, version } = await server.startMatch(other, me);
+    await server.call(me, 'PUT', '/v1/me/vacation', { until: new Date(Date.now() + 2 * 86_400_000).toISOString() });
+    const theirs = await visit('/', { as: other });
+    await sees(theirs, 'On vacation until');
+
+    const page = await visit(`/match/${id}`, { as: me });
+    await play(page, 1);
+    await sees(page, 'End your vacation?');
+    await press(page, 'Cancel');
+    await play(page, 1);
+    await sees(page, 'End your vacation?');
+    assert.equal((await view(me, id)).version, version);
+    await press(page, 'Play the card');
+    await disappears(theirs.getByText('On vacation until'));
+    assert.equal((await view(me, id)).version, version + 1);
+  });
+
+  it('resigns the matches of a guest who signs in to another account, after saying so', async () => {
+    const guest = await server.call(undefined, 'POST', '/v1/auth/guest');
+    const [other] = await server.registerPair('left');
+    const { id } = await server.startMatch(other, guest);
+    const theirs = await visit(`/match/${id}`, { as: other });
+    const page = await visit('/sign-in', { as: guest });
+    allow(/status of 401/);
+    await submit(page, { username: 'left-1', password: 'not the password' });
+    await sees(page, 'Its matches in play are resigned');
+    await press(page, 'Leave it');
+    await sees(page, 'That username and password do not match.');
+    assert.equal((await view(guest, id)).status, 'active');
+
+    await submit(page, { password: PASSWORD });
+    await press(page, 'Leave it');
+    await sees(theirs, `${guest.account.username} resigned.`);
   });
 
   it('saves quiet hours and muted notices', async () => {

@@ -42,6 +42,34 @@ describe('a screen shows what the server last said', () => {
     }
   });
 
+  it('takes away a challenge and an invite that expire while they are on screen', async () => {
+    const [sender, receiver] = await server.registerPair('expiry');
+    const visitors = [sender, receiver, receiver, undefined];
+    const [senders, receivers, list, friends] = await Promise.all(visitors.map((as) => visit('/lobby', { as })));
+    for (const page of [senders, receivers, list, friends]) await sees(page, 'Watch a match');
+    // The server's clock cannot be moved, so the offers last several times as long as it takes to show them.
+    const offer = (terms) => server.call(sender, 'POST', '/v1/matches', { ...terms, expires_in: 15 });
+    const { id } = await offer({ opponent: receiver.account.id });
+    const { invite_code } = await offer({ private: true });
+    const show = async (page, path, text) => {
+      await page.evaluate(async (to) => (await import('/web/lib/navigation.js')).go(to), path);
+      await sees(page, text);
+    };
+    await Promise.all([
+      show(senders, `/match/${id}`, 'Waiting for expiry-1'),
+      show(receivers, `/match/${id}`, 'expiry-0 challenges you'),
+      show(list, '/', 'Challenges to you'),
+      show(friends, `/join/${invite_code}`, 'Take your seat'),
+    ]);
+
+    allow(/status of 409/);
+    await sees(senders, 'The challenge was not answered in time');
+    await sees(receivers, 'The challenge was not answered in time');
+    await disappears(list.getByText('Challenges to you'));
+    await sees(friends, 'This seat is no longer open');
+    for (const page of [senders, receivers, friends]) assert.equal(await page.locator('main button').count(), 0);
+  });
+
   it('tells a challenger of a decline on their next visit, once', async () => {
     const [sender, receiver] = await server.registerPair('later');
     await cancel(receiver, await challenge(sender, receiver));

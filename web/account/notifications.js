@@ -15,11 +15,18 @@ import { section } from './section.js';
 export async function notificationsSection(signal) {
   const [device, settings] = await Promise.all([
     liveView(pushState, deviceSwitch, { signal }),
-    liveView(() => get('/v1/me/settings'), settingsForm, { signal }),
+    liveView(fetchSettings, settingsForm, { signal }),
   ]);
   // If this fails, the next poll shows the state.
   pushChanged.listen(() => device.refresh().catch(() => {}), signal);
   return section(t.notifications, device.element, settings.element);
+}
+
+/** The other settings are left out, or saving them would draw this form again and lose what was typed. */
+async function fetchSettings() {
+  /** @type {AccountSettings} */
+  const { muted, time_zone, quiet_from, quiet_until } = await get('/v1/me/settings');
+  return { muted, time_zone, quiet_from, quiet_until };
 }
 
 /** @param {Awaited<ReturnType<typeof pushState>>} state */
@@ -31,7 +38,7 @@ function deviceSwitch(state) {
   ];
 }
 
-/** @param {AccountSettings} settings */
+/** @param {Awaited<ReturnType<typeof fetchSettings>>} settings */
 function settingsForm({ muted, time_zone, quiet_from, quiet_until }) {
   const text = t.notifications;
   const isQuiet = quiet_from !== quiet_until;

@@ -1,7 +1,7 @@
 /** @import {Tokens} from '../api/types.js' */
 import { isOutage, send } from '../api/http.js';
 import { keepTrying } from '../api/retry.js';
-import { account, authenticate, forgetSession } from '../api/session.js';
+import { account, authenticate, forgetSession, storedSession } from '../api/session.js';
 import { go } from '../lib/navigation.js';
 import { t } from '../text/sign-in.js';
 import { confirmed } from '../ui/dialog.js';
@@ -12,8 +12,22 @@ import { toast } from '../ui/toasts.js';
  *
  * @param {Parameters<typeof confirmed>[0]} question
  */
-export async function mayLeaveGuest(question) {
+async function mayLeaveGuest(question) {
   return !account()?.guest || confirmed(question);
+}
+
+/**
+ * Signs in, and then signs out the guest that this replaces, if any. That resigns and cancels the guest's open matches,
+ * whose opponents would otherwise wait for nobody. Returns false if a guest chose to stay.
+ *
+ * @param {() => Promise<void>} signIn
+ */
+export async function replaceLogin(signIn) {
+  if (!(await mayLeaveGuest(t.signIn.leaveGuest))) return false;
+  const replaced = storedSession();
+  await signIn();
+  if (replaced?.account.guest) endInBackground(replaced);
+  return true;
 }
 
 /** Signs this browser out at once, also offline. The server is told as soon as it can be, while the tab stays open. */
@@ -21,15 +35,21 @@ export async function signOut() {
   if (!(await mayLeaveGuest(t.signIn.signOutGuest))) return;
   const tokens = forgetSession();
   go('/');
-  if (!tokens) return;
+  if (tokens) endInBackground(tokens, () => toast(t.signIn.signedOutHere));
+}
 
-  let hasWarned = false;
+/**
+ * @param {Tokens} tokens
+ * @param {() => void} [onDelay] Called once, if the server cannot be told at the first attempt.
+ */
+function endInBackground(tokens, onDelay) {
+  let isDelayed = false;
   const tellServer = () =>
     endLogin(tokens).catch((error) => {
       // Any other refusal means that the login is of no use already.
       if (!isOutage(error)) return;
-      if (!hasWarned) toast(t.signIn.signedOutHere);
-      hasWarned = true;
+      if (!isDelayed) onDelay?.();
+      isDelayed = true;
       throw error;
     });
   keepTrying(tellServer, new AbortController().signal);

@@ -1,7 +1,7 @@
 /**
  * A player's plan, and the three levels of help that the table offers in place of its standing rules.
  *
- * @import {Match, Plan, Settings, You} from './types.js'
+ * @import {Match, Plan} from './types.js'
  * @typedef {keyof typeof HELP} Help
  * @typedef {Pick<Plan, 'leads' | 'discards' | 'replies'>} PlannedCards
  */
@@ -17,12 +17,9 @@ export const HELP = /** @type {const} */ ({
 
 export const HELP_LEVELS = /** @type {Help[]} */ (Object.keys(HELP));
 
-/** @type {(settings: Partial<Settings>) => Help} */
-export const usualHelp = ({ turn_seconds = 0 }) => (turn_seconds >= 8 * 3600 ? 'most' : 'none');
-
-/** Another client may have set rules that are none of the three levels. @param {You} you */
-export function helpOf({ plan }) {
-  return HELP_LEVELS.find((level) => HELP[level].follow === plan.follow && HELP[level].discard === plan.discard);
+/** Another client may have set rules that are none of the three levels. @param {{follow?: string, discard?: string}} rules */
+export function helpOf({ follow, discard }) {
+  return HELP_LEVELS.find((level) => HELP[level].follow === follow && HELP[level].discard === discard);
 }
 
 /**

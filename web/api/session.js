@@ -22,7 +22,7 @@ export const accountSwitched = new Topic();
 export const loginEnded = new Topic();
 
 /** @type {() => Session | undefined} */
-const stored = () => load(KEY);
+export const storedSession = () => load(KEY);
 
 let knownId = account()?.id;
 
@@ -30,7 +30,7 @@ let knownId = account()?.id;
 let renewal;
 
 export function account() {
-  return stored()?.account;
+  return storedSession()?.account;
 }
 
 /** Returns the id of the account that this tab last heard of. News from another tab takes a moment to arrive. */
@@ -50,7 +50,7 @@ export function requireAccount(id) {
 
 /** @param {Account} changed */
 export function updateAccount(changed) {
-  const session = stored();
+  const session = storedSession();
   // Needless writes are left out, since each could undo another tab's renewal of the tokens.
   if (session?.account.id !== changed.id || JSON.stringify(session.account) === JSON.stringify(changed)) return;
   store({ ...session, account: changed });
@@ -75,25 +75,25 @@ export async function ensureAccount() {
 
 /** Signs out of this browser, and returns the tokens that it had. */
 export function forgetSession() {
-  const session = stored();
+  const session = storedSession();
   store(undefined);
   return session;
 }
 
 /** @param {string} [refused] A token that the server has just rejected, which forces a renewal. */
 export async function accessToken(refused) {
-  const session = stored();
+  const session = storedSession();
   if (session && (session.access_token === refused || serverNow() > session.renewAt)) {
     renewal ??= renew(session.refresh_token).finally(() => (renewal = undefined));
     await renewal;
   }
-  return stored()?.access_token;
+  return storedSession()?.access_token;
 }
 
 /** @param {string} refresh_token */
 async function renew(refresh_token) {
   // A slow answer must not undo what another tab has done since.
-  const isCurrent = () => stored()?.refresh_token === refresh_token;
+  const isCurrent = () => storedSession()?.refresh_token === refresh_token;
   try {
     const tokens = await authenticate('refresh', { refresh_token });
     if (isCurrent()) storeTokens(tokens);

@@ -3,6 +3,7 @@
  * @import {Visit} from './types.js'
  */
 import { blocksSection, loginsSection, tokensSection } from '../account/lists.js';
+import { newMatchesSection } from '../account/new-matches.js';
 import { notificationsSection } from '../account/notifications.js';
 import { dataSection, nameSection, passwordSection, recoverySection } from '../account/settings.js';
 import { signOut } from '../account/sign-out.js';
@@ -22,6 +23,15 @@ import { signInScreen } from './sign-in.js';
 useStyles('players');
 useStyles('account');
 
+const LIVE_SECTIONS = [
+  newMatchesSection,
+  notificationsSection,
+  loginsSection,
+  blocksSection,
+  tokensSection,
+  webhooksSection,
+];
+
 /** @param {Visit} visit */
 export async function accountScreen({ signal }) {
   if (!account()) return signInScreen();
@@ -36,9 +46,7 @@ export async function accountScreen({ signal }) {
       fillGuarded(credentials, nameSection(me), passwordSection(), recoverySection());
   }
 
-  const lists = Promise.all(
-    [notificationsSection, loginsSection, blocksSection, tokensSection, webhooksSection].map((list) => list(signal)),
-  );
+  const lists = Promise.all(LIVE_SECTIONS.map((section) => section(signal)));
   const [sections] = await Promise.all([lists, liveQuery(fetchAccount, draw, { signal })]);
   const content = h(
     'div',

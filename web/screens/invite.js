@@ -3,6 +3,7 @@
  * @import {Visit} from './types.js'
  */
 import { get } from '../api/client.js';
+import { fetchDefaults } from '../api/defaults.js';
 import { Problem } from '../api/http.js';
 import { joinByInvite } from '../api/seats.js';
 import { h } from '../lib/dom.js';
@@ -20,6 +21,8 @@ const REFRESH_EVERY = 4000;
  * @param {Visit} visit
  */
 export async function inviteScreen({ id: code, signal }) {
+  const own = await fetchDefaults();
+
   /** @returns {Promise<Match | undefined>} */
   const fetchInvite = () =>
     get(`/v1/invites/${code}`).catch((error) => {
@@ -31,7 +34,7 @@ export async function inviteScreen({ id: code, signal }) {
   function draw(match) {
     if (!match) return closedInvite();
     if (match.you) go(`/match/${match.id}`, { replace: true });
-    return waitingRoom(match, (choices) => joinByInvite(code, match, choices));
+    return waitingRoom(match, (choices) => joinByInvite(code, match, choices), own);
   }
 
   const { element } = await liveView(fetchInvite, draw, { signal, interval: REFRESH_EVERY });

@@ -4,7 +4,6 @@
  */
 import { get } from '../api/client.js';
 import { Problem } from '../api/http.js';
-import { HELP } from '../api/plans.js';
 import { joinMatch } from '../api/seats.js';
 import { isMine, isSlow } from '../api/store.js';
 import { h } from '../lib/dom.js';
@@ -62,7 +61,7 @@ function waitingRow(match) {
   const [creator] = match.players;
   // A rated table is shown first. It needs an account, and one stray tap should not put a rating at stake.
   // So is a slow one, where it matters how many cards the player wants to be asked for.
-  const join = async () => goToMatch(match.settings.rated || isSlow(match) ? match : await joinMatch(match, HELP.none));
+  const join = async () => goToMatch(match.settings.rated || isSlow(match) ? match : await joinMatch(match, {}));
   const attributes = {
     class: 'button primary',
     id: `join-${match.id}`,

@@ -1,7 +1,7 @@
 /** @import {Visit} from './types.js' */
 import { newPasswordField, usernameField } from '../account/fields.js';
 import { showNewRecoveryCode } from '../account/secret.js';
-import { mayLeaveGuest } from '../account/sign-out.js';
+import { replaceLogin } from '../account/sign-out.js';
 import { unlessDone } from '../api/retry.js';
 import { signIn } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
@@ -18,9 +18,10 @@ export function recoverScreen({ memory }) {
 
   /** @param {Record<string, string>} values */
   const action = async (values) => {
-    if (!(await mayLeaveGuest(t.signIn.leaveGuest))) return;
     const { username, password } = values;
-    await unlessDone(signIn('recover', values), 'invalid_credentials', () => signIn('login', { username, password }));
+    const recover = () =>
+      unlessDone(signIn('recover', values), 'invalid_credentials', () => signIn('login', { username, password }));
+    if (!(await replaceLogin(recover))) return;
     memory.password = password;
     fill(view.content, [...recovered(password).content.children]);
     guardTaps(view.content);

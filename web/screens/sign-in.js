@@ -1,5 +1,5 @@
 import { currentPasswordField, nameSuggestions, newPasswordField, usernameField } from '../account/fields.js';
-import { mayLeaveGuest } from '../account/sign-out.js';
+import { replaceLogin } from '../account/sign-out.js';
 import { write } from '../api/client.js';
 import { unlessDone } from '../api/retry.js';
 import { account, signIn, updateAccount } from '../api/session.js';
@@ -11,9 +11,7 @@ import { hint, notice } from '../ui/layout.js';
 export function signInScreen() {
   /** @param {Record<string, string>} values */
   const action = async (values) => {
-    if (!(await mayLeaveGuest(t.signIn.leaveGuest))) return;
-    await signIn('login', values);
-    go(returnPath(), { replace: true });
+    if (await replaceLogin(() => signIn('login', values))) go(returnPath(), { replace: true });
   };
   return notice(
     t.common.signIn,

@@ -19,6 +19,6 @@ export function openHelpDialog(match) {
     dialog.close();
   }
 
-  const choice = helpChoice(match.settings, you && helpOf(you));
+  const choice = helpChoice(match.settings, you && helpOf(you.plan));
   const dialog = openDialog(t.plan.title, form({ submit: t.plan.save, action }, choice));
 }

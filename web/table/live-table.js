@@ -20,7 +20,7 @@ import { onDemand } from '../ui/on-demand.js';
 import { refusal } from '../ui/refusal.js';
 import { announce, toast } from '../ui/toasts.js';
 import { describeEvent, describeHand, describeResult, describeTrick, describeTurn } from './commentary.js';
-import { createFelt } from './felt.js';
+import { createFelt, nearSeat } from './felt.js';
 import { createPlayback } from './playback.js';
 import { EMPTY_SCENE, afterPlay, sceneOf } from './scene.js';
 import { createSidePanel } from './side-panel.js';
@@ -53,7 +53,19 @@ export async function createLiveTable(match, signal) {
       return drawShown(warning);
     }
     guardTaps(felt.nearFan);
-    await playCard(shown, card).catch((error) => toast(refusal(error)));
+    await send(shown, card).catch((error) => toast(refusal(error)));
+  }
+
+  /**
+   * @param {Match} shown
+   * @param {string} card
+   */
+  async function send(shown, card) {
+    if (shown.players[nearSeat(shown)].away_until) {
+      const { mayPlayWhileAway } = await onDemand(import('./end-vacation.js'));
+      if (!(await mayPlayWhileAway(shown, signal))) return;
+    }
+    await playCard(shown, card);
   }
 
   /** @param {boolean} hasMoved */

@@ -38,7 +38,7 @@ export function createPlanPanel(match, signal) {
     const { you, result, players } = latestOf(match);
     element.hidden = opener.hidden = Boolean(result);
     if (!you || result) return;
-    const level = helpOf(you);
+    const level = helpOf(you.plan);
     const count = countPlanned(you.plan);
     const isEmpty = level === 'none' && !count;
     // A bot never keeps the player waiting, so its table does not suggest a plan.

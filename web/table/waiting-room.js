@@ -1,16 +1,15 @@
 /**
  * Draws a match that has no second player, because it is waiting or was cancelled.
  *
- * @import {Help} from '../api/plans.js'
  * @import {Match, Preferences} from '../api/types.js'
  * @import {Child} from '../lib/dom.js'
  * @typedef {(choices: Preferences) => Promise<Match>} Join
  */
-import { isChallengeToMe, myMatches } from '../api/store.js';
+import { choicesForClock } from '../api/defaults.js';
 import { cancelMatch } from '../api/matches.js';
-import { HELP, helpOf, usualHelp } from '../api/plans.js';
-import { choicesIn, joinMatch } from '../api/seats.js';
+import { HELP, helpOf } from '../api/plans.js';
 import { account } from '../api/session.js';
+import { isChallengeToMe } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { goToMatch, link, returningHere } from '../lib/navigation.js';
 import { useStyles } from '../lib/styles.js';
@@ -29,15 +28,16 @@ useStyles('waiting');
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
-/** @type {Map<string, Help>} What the visitor has chosen, by the match's id. It outlasts a redraw of the room. */
+/** @type {Map<string, Preferences>} What the visitor has chosen, by the match's id. It outlasts a redraw of the room. */
 const chosenHelp = new Map();
 
 /**
  * @param {Match} match
- * @param {Join} [join]
+ * @param {Join} join
+ * @param {Preferences} [own] The visitor's usual choices, if they have any.
  */
-export function waitingRoom(match, join = (choices) => joinMatch(match, choices)) {
-  const { title, content } = partsOf(match, join);
+export function waitingRoom(match, join, own) {
+  const { title, content } = partsOf(match, join, own);
   const expiry = match.expires_at && hint(t.waiting.closesIn, ' ', countdown(match.expires_at));
   return room(title, hint(terms(match.settings)), ...content, expiry);
 }
@@ -66,13 +66,16 @@ function room(title, ...content) {
 /**
  * @param {Match} match
  * @param {Join} join
+ * @param {Preferences} [own]
  * @returns {{title: string, content: Child[]}}
  */
-function partsOf(match, join) {
+function partsOf(match, join, own) {
   const creator = match.players[0].username;
   const invited = match.invited?.username;
   if (match.result) {
-    const title = textFor(t.waiting.ended, match.result.reason) ?? t.refusals.match_not_waiting;
+    const { reason } = match.result;
+    const ending = invited && reason === 'expired' ? t.waiting.unanswered : textFor(t.waiting.ended, reason);
+    const title = ending ?? t.refusals.match_not_waiting;
     return { title, content: [invited && hint(t.common.versus(creator, invited)), homeLink()] };
   }
   if (match.you) {
@@ -83,7 +86,7 @@ function partsOf(match, join) {
     };
   }
 
-  const help = helpFor(match);
+  const help = helpFor(match, own);
   /** @param {string} label */
   const sit = (label) => button(label, async () => goToMatch(await join(help.choices())), { class: 'button primary' });
   if (isChallengeToMe(match)) {
@@ -104,19 +107,16 @@ function partsOf(match, join) {
   }
   const signIn = link(returningHere('/sign-in'), t.waiting.signInFirst);
   const asGuest = !account() && hint(t.waiting.asGuest, ' ', signIn);
-  return { title: t.waiting.invites(creator), content: [help.element, sit(t.waiting.sit), asGuest] };
+  return { title: t.waiting.invites(creator), content: [help.element, actions(sit(t.waiting.sit)), asGuest] };
 }
 
-/** A rematch starts out with the choices of the match before it. @param {Match} match */
-function helpFor({ id, settings, rematch_of }) {
-  const earlier = myMatches().find((match) => match.id === rematch_of && match.you);
-  const usual = usualHelp(settings);
-  const preselected = chosenHelp.get(id) ?? (earlier?.you ? helpOf(earlier.you) : usual);
-  const choices = () => {
-    const chosen = chosenHelp.get(id);
-    return earlier && !chosen ? choicesIn(earlier) : HELP[chosen ?? usual];
-  };
-  return { element: helpChoice(settings, preselected, (level) => chosenHelp.set(id, level)), choices };
+/**
+ * @param {Match} match
+ * @param {Preferences} [own]
+ */
+function helpFor({ id, settings }, own) {
+  const choices = () => chosenHelp.get(id) ?? own ?? choicesForClock(settings);
+  return { element: helpChoice(settings, helpOf(choices()), (level) => chosenHelp.set(id, HELP[level])), choices };
 }
 
 /** @param {Match} match */

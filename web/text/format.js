@@ -43,6 +43,7 @@ export function timeLeft(seconds) {
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
   const days = Math.floor(hours / 24);
+  if (days && hours % 24 === 0) return amount(days, 'day', 'short');
   if (days) return `${amount(days, 'day', 'short')} ${amount(hours % 24, 'hour', 'short')}`;
   if (hours) return `${amount(hours, 'hour', 'short')} ${amount(minutes % 60, 'minute', 'short')}`;
   return `${minutes}:${String(seconds % 60).padStart(2, '0')}`;

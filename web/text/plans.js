@@ -9,7 +9,7 @@ const en = {
     levels: { none: 'Off', follow: 'Follows suit', most: 'All but leads' },
     cards: (count = 0) => (count === 1 ? '1 card set' : `${count} cards set`),
     rules: {
-      none: 'You are asked for every card.',
+      none: 'You are asked for every card that you have not set.',
       follow: 'Suit is followed for you.',
       most: 'You are asked only to lead.',
       discardsOnly: 'When you cannot follow suit, your lowest card is thrown.',
@@ -31,9 +31,9 @@ const vi = {
     title: 'Bài đặt trước',
     about: 'Tự đánh thay bạn từ lượt kế tiếp. Đối thủ không xem được, nhưng có thể nhận ra khi bài ra tức thì.',
     levels: { none: 'Tắt', follow: 'Tự theo chất', most: 'Tự theo, tự bỏ' },
-    cards: (count) => `Đã đặt ${count} lá`,
+    cards: (count) => `${count} lá`,
     rules: {
-      none: 'Bạn tự đánh mọi lá.',
+      none: 'Bạn tự đánh mọi lá chưa đặt trước.',
       follow: 'Bạn được tự động theo chất.',
       most: 'Bạn chỉ được hỏi khi ra bài.',
       discardsOnly: 'Khi hết chất, lá nhỏ nhất của bạn sẽ được bỏ.',

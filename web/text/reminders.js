@@ -17,6 +17,11 @@ const en = {
       running: (until = '') => `You are on vacation until ${until}, which stops no clock in this match.`,
     },
     change: 'Change the vacation',
+    endVacation: {
+      title: 'End your vacation?',
+      warning: 'Playing this card ends it, and your clock runs again in all your matches.',
+      yes: 'Play the card',
+    },
   },
 };
 
@@ -37,6 +42,11 @@ const vi = {
       running: (until) => `Bạn nghỉ phép đến ${until}, nhưng trận này không dừng đồng hồ.`,
     },
     change: 'Đổi kỳ nghỉ',
+    endVacation: {
+      title: 'Kết thúc kỳ nghỉ?',
+      warning: 'Đánh lá này sẽ kết thúc kỳ nghỉ, và đồng hồ của bạn chạy lại trong mọi trận.',
+      yes: 'Đánh lá này',
+    },
   },
 };
 

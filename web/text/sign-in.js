@@ -13,7 +13,8 @@ const en = {
     keepsMatches: 'The matches that you played as a guest stay yours.',
     leaveGuest: {
       title: 'Leave your guest account?',
-      warning: 'It has no password, so you will lose it and its matches for good.',
+      warning:
+        'It has no password, so you could never get back to it. Its matches in play are resigned, and those that wait for an opponent are cancelled.',
       yes: 'Leave it',
     },
     newPassword: 'New password',
@@ -67,7 +68,8 @@ const vi = {
     keepsMatches: 'Các trận bạn đã chơi khi là khách vẫn được giữ nguyên.',
     leaveGuest: {
       title: 'Bỏ tài khoản khách?',
-      warning: 'Tài khoản khách không có mật khẩu, nên bạn sẽ mất hẳn nó cùng các trận đã chơi.',
+      warning:
+        'Tài khoản khách không có mật khẩu, nên bạn sẽ không thể quay lại. Các trận đang chơi của nó bị xử thua, và các bàn đang chờ đối thủ bị hủy.',
       yes: 'Bỏ tài khoản',
     },
     newPassword: 'Mật khẩu mới',

@@ -12,7 +12,7 @@ import { hint } from './layout.js';
 useStyles('forms');
 
 /** The mean visits of each player in four-hand matches between scripted players who both chose that level. */
-const VISITS_IN_FOUR_HANDS = { none: 34.8, follow: 15.8, most: 5.4 };
+const VISITS_IN_FOUR_HANDS = { none: 34.9, follow: 18, most: 5 };
 
 /**
  * Asks how many of the player's cards the server should play for them.
@@ -21,8 +21,20 @@ const VISITS_IN_FOUR_HANDS = { none: 34.8, follow: 15.8, most: 5.4 };
  * @param {Help | undefined} chosen
  * @param {(level: Help) => void} [onChoose]
  */
-export function helpChoice({ hands }, chosen, onChoose) {
-  const options = HELP_LEVELS.map((level) => {
+export function helpChoice(settings, chosen, onChoose) {
+  const options = h('div', { class: 'levels' }, helpOptions(settings, chosen, onChoose));
+  return h('fieldset', { class: 'choices' }, h('legend', {}, t.help.title), options, hint(t.help.ifBoth));
+}
+
+/**
+ * Draws a radio button named `help` for each level.
+ *
+ * @param {Partial<Settings>} settings
+ * @param {Help | undefined} chosen
+ * @param {(level: Help) => void} [onChoose]
+ */
+export function helpOptions({ hands }, chosen, onChoose) {
+  return HELP_LEVELS.map((level) => {
     const { title, about } = t.help.levels[level];
     const visits = Math.max(2, Math.round((VISITS_IN_FOUR_HANDS[level] * (hands ?? 4)) / 4));
     const radio = {
@@ -35,5 +47,4 @@ export function helpChoice({ hands }, chosen, onChoose) {
     };
     return checkbox(title, radio, `${(hands ? t.help.visits : t.help.visitsInFour)(visits)} ${about}`);
   });
-  return h('fieldset', { class: 'choices' }, h('legend', {}, t.help.title), options, hint(t.help.ifBoth));
 }

@@ -3,7 +3,7 @@
  * @import {Child} from '../lib/dom.js'
  */
 import { h } from '../lib/dom.js';
-import { date, number, terms } from '../text/format.js';
+import { date, dayAndMinute, number, terms } from '../text/format.js';
 import { textFor } from '../text/language.js';
 import { t } from '../text/rows.js';
 import { icon } from './icon.js';
@@ -24,11 +24,12 @@ export function matchRow(match, playerId, end) {
   // The score did not decide a match that ended early, so the row says what did.
   const earlyEnd = match.result && textFor(t.rows.endings, match.result.reason);
   const standing = earlyEnd ?? (self && seated && `${number(self.score)} : ${number(seated.score)}`);
+  const away = match.turn && seated?.away_until && t.common.awayUntil(dayAndMinute(seated.away_until));
 
   return row({
     lead: other ? avatar(other) : h('span', { class: 'avatar' }, icon('link')),
     title: other?.username ?? t.rows.emptySeat,
-    detail: [standing && h('b', {}, standing, ' · '), about(match)],
+    detail: [standing && h('b', {}, standing, ' · '), about(match), away && h('div', {}, away)],
     path: `/match/${match.id}`,
     end: self?.outcome ? h('span', { class: `tag ${self.outcome}` }, textFor(t.outcomes, self.outcome)) : end,
   });

@@ -1,14 +1,13 @@
-/**
- * @import {Offer} from '../api/seats.js'
- * @import {Help} from '../api/plans.js'
- */
+/** @import {Offer} from '../api/seats.js' */
+import { choicesForClock, fetchDefaults } from '../api/defaults.js';
 import { Problem } from '../api/http.js';
-import { HELP, usualHelp } from '../api/plans.js';
+import { HELP, helpOf } from '../api/plans.js';
 import { similarNames } from '../api/players.js';
 import { createMatch, quickMatch } from '../api/seats.js';
 import { account } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
 import { goToMatch } from '../lib/navigation.js';
+import { currentPath } from '../lib/urls.js';
 import { clock, duration, matchLength } from '../text/format.js';
 import { t } from '../text/offers.js';
 import { checkbox } from './controls.js';
@@ -32,44 +31,48 @@ const RESERVES = [0, 2 * MINUTE, 10 * MINUTE, DAY, 7 * DAY];
  * @param {'quick' | 'invite' | 'challenge' | 'open'} kind
  * @param {string} [opponent]
  */
-export function openOfferDialog(kind, opponent) {
+export async function openOfferDialog(kind, opponent) {
+  const openedAt = currentPath();
+  /** Until the player has chosen, here or as a default, the level of help follows the clock. */
+  let choices = await fetchDefaults();
+  if (currentPath() !== openedAt) return;
+
   const { title, about, submit } = t.offers[kind];
   const canRate = kind !== 'invite' && account()?.guest === false;
   const help = h('div');
   const vacation = checkbox(t.offers.vacation, { name: 'allow_vacation', checked: true }, t.offers.vacationHint);
-  /** @type {Help | undefined} Until the player chooses, the level of help follows the clock. */
-  let chosenHelp;
 
   /** @param {Record<string, string>} values */
   const action = async (values) => {
-    const offer = offerFrom(values);
+    const settings = offerFrom(values);
+    const offer = { ...settings, ...(choices ?? choicesForClock(settings)) };
     if (offer.rated) requireRatable(offer);
     goToMatch(await (kind === 'quick' ? quickMatch(offer) : createMatch({ private: kind === 'invite', ...offer })));
   };
   const fields = [
     kind === 'challenge' && field(t.offers.opponent, { name: 'opponent', value: opponent }),
-    select(
-      t.offers.length,
-      'size',
-      LENGTHS.map((length, index) => [index, matchLength(length)]),
-      DEFAULT_LENGTH_INDEX,
-    ),
     h(
       'div',
       { class: 'pair' },
+      select(
+        t.offers.length,
+        'size',
+        LENGTHS.map((length, index) => [index, matchLength(length)]),
+        DEFAULT_LENGTH_INDEX,
+      ),
       select(
         t.offers.clock,
         'turn',
         CLOCKS.map((seconds) => [seconds, clock(seconds)]),
         3 * DAY,
       ),
-      select(
-        t.offers.reserve,
-        'bank',
-        RESERVES.map((seconds) => [seconds, seconds ? duration(seconds) : t.common.none]),
-      ),
     ),
     help,
+    select(
+      t.offers.reserve,
+      'bank',
+      RESERVES.map((seconds) => [seconds, seconds ? duration(seconds) : t.common.none]),
+    ),
     vacation,
     canRate && checkbox(t.offers.rated, { name: 'rated' }, t.offers.ratedHint),
     kind === 'challenge' && checkbox(t.offers.private, { name: 'private' }, t.offers.privateHint),
@@ -83,7 +86,7 @@ export function openOfferDialog(kind, opponent) {
     const settings = { ...LENGTHS[element.size.value], turn_seconds: Number(element.turn.value) };
     fill(
       help,
-      helpChoice(settings, chosenHelp ?? usualHelp(settings), (level) => (chosenHelp = level)),
+      helpChoice(settings, helpOf(choices ?? choicesForClock(settings)), (level) => (choices = HELP[level])),
     );
     vacation.hidden = settings.turn_seconds < HOUR;
   }
@@ -115,7 +118,6 @@ function offerFrom(values) {
     bank_seconds: Number(values.bank),
     // Quick match pairs on this, so it keeps its default on the clocks that a vacation never stops.
     allow_vacation: Number(values.turn) < HOUR || 'allow_vacation' in values,
-    ...HELP[/** @type {Help} */ (values.help)],
     rated: 'rated' in values,
     opponent: values.opponent,
     ...('private' in values && { private: true }),

@@ -89,6 +89,19 @@ export async function assertInView(page, ...selectors) {
   }
 }
 
+/** Asserts that a tap on the middle of each element would reach it, without scrolling. */
+export async function assertUncovered(page, selector) {
+  await page.locator(selector).first().waitFor();
+  await disappears(page.locator('.tap-guard').first());
+  const covered = await page.locator(selector).evaluateAll((elements) =>
+    elements.flatMap((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(x + width / 2, y + height / 2)) ? [] : element.outerHTML;
+    }),
+  );
+  assert.deepEqual(covered, [], `${selector} at ${JSON.stringify(page.viewportSize())}`);
+}
+
 export async function assertFitsWidth(page) {
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${page.url()} overflows`);
 }

@@ -1,0 +1,19 @@
+/** @import {Match} from '../api/types.js' */
+import { latestOf, matchChanged } from '../api/store.js';
+import { pausesForVacation } from '../api/vacation.js';
+import { t } from '../text/reminders.js';
+import { confirmed } from '../ui/dialog.js';
+
+/**
+ * Asks a player who is away before sending a card that would end the vacation, and so restart all their clocks.
+ *
+ * @param {Match} match The match as the player saw it when choosing the card.
+ * @param {AbortSignal} signal
+ */
+export async function mayPlayWhileAway(match, signal) {
+  const isCurrent = () => latestOf(match).version === match.version && !signal.aborted;
+  if (!isCurrent() || !pausesForVacation(match)) return isCurrent();
+  const asking = new AbortController();
+  matchChanged.listen(() => isCurrent() || asking.abort(), asking.signal);
+  return confirmed(t.reminders.endVacation, asking.signal).finally(() => asking.abort());
+}
