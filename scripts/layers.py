@@ -16,7 +16,7 @@ LAYERS = [
     ["service"],
     ["app"],
     ["database"],
-    ["delivery", "store"],
+    ["delivery", "oidc", "store"],
     ["model"],
     ["bot"],
     ["rules"],

@@ -16,6 +16,7 @@ mod app;
 mod database;
 
 mod delivery;
+mod oidc;
 mod store;
 
 mod model;

@@ -21,6 +21,7 @@ use crate::{
     delivery::{Courier, Vapid},
     http::{self, Document},
     model::{Signer, random_secret},
+    oidc::Providers,
     service::matches::WRITERS,
     store::{Target, secrets},
 };
@@ -83,6 +84,7 @@ pub fn build_app(config: Config, database: &Database, clock: Clock) -> Result<Ar
         "PREFERENCE_JWT_SECRET is too short to be safe: use at least 32 random characters, or leave it unset"
     );
     let courier = Courier::new(&config.delivery)?;
+    let providers = Providers::read(config.sign_in_file.as_deref())?;
     database.migrate()?;
     database.check_target()?;
     let conn = &mut database.connect()?;
@@ -101,6 +103,7 @@ pub fn build_app(config: Config, database: &Database, clock: Clock) -> Result<Ar
         &database.target,
         signer,
         courier,
+        providers,
         clock,
         WRITERS,
     )))
@@ -115,6 +118,7 @@ async fn serve(
     stopped: oneshot::Receiver<()>,
 ) -> Result<()> {
     app.courier.check_credentials(app.clock.now()).await?;
+    app.providers.check(&app.config, app.clock.now()).await?;
     // If all nodes were down, this beat stores the outage before any request can find a match
     // overdue.
     app.beat()

@@ -55,6 +55,7 @@ use crate::{
     config::Config,
     delivery::Courier,
     model::{Caller, Hash, Result, ServerStats, Signer},
+    oidc::Providers,
     rules::Time,
     store::{Conn, Pool, Target},
 };
@@ -75,6 +76,8 @@ pub struct App {
     pub heartbeat: Heartbeat,
     pub signer: Signer,
     pub courier: Courier,
+    /// The OpenID Connect providers that players may sign in with.
+    pub providers: Providers,
     pub metrics: Metrics,
     pub pubsub: PubSub,
 
@@ -143,6 +146,7 @@ impl App {
         target: &Target,
         signer: Signer,
         courier: Courier,
+        providers: Providers,
         clock: Clock,
         writers: Writers,
     ) -> Self {
@@ -180,6 +184,7 @@ impl App {
             heartbeat: Heartbeat::new(node_id, clock.clone(), heartbeat_db),
             signer,
             courier,
+            providers,
             pubsub: PubSub::default(),
             db: executor("database", pool.clone(), db_threads),
             bulk_db: DbExecutor::start("bulk", pool.clone(), side_threads, timeouts.long_work()),

@@ -30,6 +30,8 @@ pub enum RateLimit {
     SignUps,
     PasswordChecks,
     WrongPasswords,
+    /// Nonces, and the ID tokens and codes that come back with them.
+    ProviderSignIns,
     WebhookTests,
 }
 
@@ -55,6 +57,7 @@ impl RateLimit {
             Self::SignUps => Quota { burst: 120, refill: Duration::from_secs(10) },
             Self::PasswordChecks => Quota { burst: 200, refill: Duration::from_millis(500) },
             Self::WrongPasswords => Quota { burst: 10, refill: Duration::from_secs(60) },
+            Self::ProviderSignIns => Quota { burst: 400, refill: Duration::from_millis(250) },
             Self::WebhookTests => Quota { burst: 10, refill: Duration::from_secs(6) },
         }
     }

@@ -84,12 +84,17 @@ pub struct Config {
     )]
     pub registration: Registration,
 
+    /// A JSON list of OpenID Connect providers to sign in with, such as Apple and Google [default:
+    /// none]
+    #[arg(long, env = "PREFERENCE_SIGN_IN_FILE", value_name = "FILE")]
+    pub sign_in_file: Option<PathBuf>,
+
     /// How to reach the operator: an email address or an https URL. Push services are given it
     #[arg(long, env = "PREFERENCE_CONTACT", value_name = "CONTACT", value_parser = contact)]
     pub contact: Option<String>,
 
-    /// The web origins that may call the API, separated by commas [default: any, since no cookie is
-    /// used]
+    /// The web origins that may call the API, separated by commas [default: any, since the API
+    /// uses no cookie]
     #[arg(long, env = "PREFERENCE_CORS_ORIGINS", value_name = "ORIGINS")]
     #[arg(value_delimiter = ',', value_parser = origin)]
     pub cors_origins: Vec<String>,

@@ -4,7 +4,6 @@ use std::{fs, time::Duration};
 
 use anyhow::{Context, bail};
 use chrono::TimeDelta;
-use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use parking_lot::Mutex;
 use serde_json::json;
 
@@ -14,7 +13,7 @@ use super::{
     transport::{Reply, Transport, with_json},
 };
 use crate::{
-    model::{About, Language, Notice, NoticeKind, Provider},
+    model::{About, AppleKey, Language, Notice, NoticeKind, Provider},
     rules::Time,
 };
 
@@ -78,13 +77,16 @@ impl Apns {
         let shown = path.display();
         let advice = "set PREFERENCE_APNS_KEY_FILE to the path of the .p8 file from Apple";
         let pem = fs::read(path).with_context(|| format!("cannot read {shown}; {advice}"))?;
-        let signer = Signer::new(&pem, key_id, team_id)
+        let key = AppleKey::parse(&pem, key_id, team_id)
             .with_context(|| format!("{shown} is no APNs key; {advice}"))?;
         Ok(Some(Self {
             production_url: settings.apns_url.clone(),
             sandbox_url: settings.apns_sandbox_url.clone(),
             topic: topic.clone(),
-            signer,
+            signer: Signer {
+                key,
+                cached: Mutex::default(),
+            },
             transport: Transport::new(|client| {
                 push::with_keep_alive(client).http2_prior_knowledge()
             }),
@@ -223,9 +225,7 @@ fn classify(reply: &Reply, now: Time) -> Attempt {
 
 /// Signs and caches the JSON Web Token that authenticates this server to APNs.
 struct Signer {
-    key: EncodingKey,
-    header: Header,
-    team_id: String,
+    key: AppleKey,
     cached: Mutex<Option<SignedToken>>,
 }
 
@@ -235,21 +235,6 @@ struct SignedToken {
 }
 
 impl Signer {
-    fn new(pem: &[u8], key_id: &str, team_id: &str) -> Option<Self> {
-        let mut header = Header::new(Algorithm::ES256);
-        header.typ = None;
-        header.kid = Some(key_id.to_owned());
-        let signer = Self {
-            key: EncodingKey::from_ec_pem(pem).ok()?,
-            header,
-            team_id: team_id.to_owned(),
-            cached: Mutex::new(None),
-        };
-        // A key that is damaged or on the wrong curve still parses, and fails only when it signs.
-        signer.sign(Time::UNIX_EPOCH)?;
-        Some(signer)
-    }
-
     /// Returns the cached token, or signs a new one if that has reached `max_age`.
     fn token(&self, now: Time, max_age: TimeDelta) -> Option<String> {
         let mut cached = self.cached.lock();
@@ -258,16 +243,11 @@ impl Signer {
         {
             return Some(cached.token.clone());
         }
-        let token = self.sign(now)?;
+        let token = self.key.sign(json!({}), now)?;
         *cached = Some(SignedToken {
             token: token.clone(),
             issued_at: now,
         });
         Some(token)
-    }
-
-    fn sign(&self, now: Time) -> Option<String> {
-        let claims = json!({"iss": self.team_id, "iat": now.timestamp()});
-        jsonwebtoken::encode(&self.header, &claims, &self.key).ok()
     }
 }

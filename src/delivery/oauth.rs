@@ -5,7 +5,6 @@ use std::{fs, path::Path};
 use anyhow::Context;
 use chrono::TimeDelta;
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
-use reqwest::header::CONTENT_TYPE;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Mutex;
@@ -111,14 +110,8 @@ impl ServiceAccount {
         let assertion = self
             .assertion(now)
             .ok_or("the service account's key could not sign")?;
-        let form = form_urlencoded::Serializer::new(String::new())
-            .extend_pairs([("grant_type", GRANT), ("assertion", &assertion)])
-            .finish();
-        let reply = transport.post(&self.file.token_uri, |request| {
-            request
-                .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
-                .body(form)
-        });
+        let form = [("grant_type", GRANT), ("assertion", &assertion)];
+        let reply = transport.post(&self.file.token_uri, |request| request.form(&form));
         let reply = reply.await?;
         let body = &reply.json;
         let reason = body["error"].as_str();

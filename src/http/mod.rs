@@ -56,6 +56,7 @@ pub fn application(
         .configure(routes::api)
         .into_app()
         .configure(pages::add)
+        .configure(accounts::code_flow::add)
         .default_service(web::to(fallback::no_route))
         .app_data(app)
         .app_data(document)

@@ -43,6 +43,8 @@ pub enum Code {
     MethodNotAllowed,
     #[strum(props(status = 409, title = "The username is taken"))]
     UsernameTaken,
+    #[strum(props(status = 409, title = "Another account has the identity"))]
+    IdentityTaken,
     #[strum(props(status = 409, title = "The match is not waiting"))]
     MatchNotWaiting,
     #[strum(props(status = 409, title = "The match is not active"))]
@@ -103,10 +105,10 @@ pub struct Problem {
     /// The cause, where the code has several. Later releases may add more.
     ///
     /// With `forbidden`: `blocked`, `not_invited`, `opponent_gone`, `guest`, `already_registered`,
-    /// `personal_token` or `origin`.
+    /// `personal_token`, `sign_in_again`, `last_sign_in` or `origin`.
     ///
     /// With `limit_reached`: `active_matches`, `opponent_busy`, `waiting_matches`, `challenges`,
-    /// `rated_pair`, `streams`, `exports`, `tokens`, `webhooks` or `vacation`.
+    /// `rated_pair`, `streams`, `exports`, `tokens`, `webhooks`, `identities` or `vacation`.
     ///
     /// With `invalid_field` for a name: `too_short`, `too_long`, `space`, `character`,
     /// `mixed_scripts` or `reserved`.
@@ -137,6 +139,7 @@ impl From<&Error> for Code {
             Error::RegistrationClosed(_) => Self::RegistrationClosed,
             Error::RateLimited { .. } => Self::RateLimited,
             Error::UsernameTaken => Self::UsernameTaken,
+            Error::IdentityTaken => Self::IdentityTaken,
             Error::Forbidden(..) => Self::Forbidden,
             Error::NotFound(_) => Self::NotFound,
             Error::NotAPlayer => Self::NotAPlayer,
@@ -154,6 +157,7 @@ impl From<&Error> for Code {
             Error::LimitReached(..) => Self::LimitReached,
             Error::Raced
             | Error::Unavailable { .. }
+            | Error::ProviderUnavailable { .. }
             | Error::DiskFull
             | Error::NoRoomForStream
             | Error::UnreadableLog {

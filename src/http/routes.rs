@@ -15,6 +15,7 @@ pub fn api(routes: &mut ServiceConfig) {
     live::streams::add(routes);
     accounts::sign_in::add(routes);
     accounts::profile::add(routes);
+    accounts::identities::add(routes);
     accounts::settings::add(routes);
     accounts::vacation::add(routes);
     accounts::export::add(routes);

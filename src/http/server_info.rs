@@ -26,10 +26,21 @@ struct ServerInfo {
     version: &'static str,
     /// `open`, `no-guests` or `closed`.
     registration: &'static str,
+    /// The values of `provider` that `POST /v1/auth/identity` takes.
+    sign_in_providers: Vec<String>,
+    /// Those of them that the web table offers.
+    web_sign_in: Vec<WebSignIn>,
     /// The values of `provider` that `PUT /v1/me/device` takes.
     push_providers: Vec<&'static str>,
     /// The `applicationServerKey` for a browser's `pushManager.subscribe`, in base64url.
     web_push_key: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct WebSignIn {
+    provider: String,
+    /// The provider's name for people, such as `Google`.
+    label: String,
 }
 
 /// Describe this server
@@ -42,9 +53,18 @@ async fn get_server(app: Data<App>, _: Visitor) -> Result<Json<ServerInfo>> {
     let providers = Provider::VARIANTS
         .iter()
         .filter(|&&provider| app.courier.supports(provider));
+    let sign_in = || app.providers.iter();
+    let web_sign_in = sign_in()
+        .filter(|provider| provider.has_web_flow())
+        .map(|provider| WebSignIn {
+            provider: provider.name().to_owned(),
+            label: provider.label().to_owned(),
+        });
     Ok(Json(ServerInfo {
         version: env!("CARGO_PKG_VERSION"),
         registration: app.config.registration.into(),
+        sign_in_providers: sign_in().map(|one| one.name().to_owned()).collect(),
+        web_sign_in: web_sign_in.collect(),
         push_providers: providers.map(Provider::into_str).collect(),
         web_push_key: app.courier.web_push_key().map(str::to_owned),
     }))

@@ -41,6 +41,7 @@ pub struct Account {
     pub username: String,
     pub kind: AccountKind,
     pub status: AccountStatus,
+    pub has_password: bool,
     pub created_at: Time,
     pub next_commitment: Commitment,
     /// The end of the latest vacation, which may be in the past.

@@ -50,6 +50,10 @@ pub enum Error {
     RegistrationClosed(&'static str),
     #[error("That username is taken. Choose another.")]
     UsernameTaken,
+    #[error("Another account has this identity. Sign in with it, and unlink it there first.")]
+    IdentityTaken,
+    #[error("The sign-in provider cannot be reached right now. Try again shortly.")]
+    ProviderUnavailable { cause: String },
     #[error("{1}")]
     Forbidden(Denial, &'static str),
     #[error("There is no such {0}. Check the address.")]
@@ -145,6 +149,7 @@ impl Error {
         matches!(
             self,
             Self::Unavailable { .. }
+                | Self::ProviderUnavailable { .. }
                 | Self::DiskFull
                 | Self::OlderNodeServing
                 | Self::Raced
@@ -160,6 +165,7 @@ impl Error {
     pub fn cause(&self) -> String {
         match self {
             Self::Unavailable { cause }
+            | Self::ProviderUnavailable { cause }
             | Self::Internal { cause }
             | Self::UnreadableLog { cause, .. } => cause.clone(),
             Self::NoRoomForStream => {

@@ -27,6 +27,10 @@ impl FromStr for IdempotencyKey {
 }
 
 impl IdempotencyKey {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     /// Binds the key to an account, a route and the contents of a request.
     ///
     /// `path` and `request` must be canonical, so that every spelling of one request gives the same

@@ -11,6 +11,8 @@ pub enum JobKind {
     LeaveMatches,
     /// Tells a player that their vacation ends in a day.
     VacationEnding,
+    /// Revokes a refresh token of Apple's, unless an account has its identity.
+    RevokeGrant,
 }
 
 /// A job in the queue. The queue holds at most one for each kind and subject.

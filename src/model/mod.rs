@@ -1,12 +1,14 @@
 //! The types that the layers above share: accounts, matches, what each viewer sees, and errors.
 
 mod account;
+mod apple_key;
 mod caller;
 mod change;
 mod codes;
 mod endpoint;
 mod error;
 mod idempotency;
+mod identity;
 mod ids;
 mod job;
 mod log;
@@ -25,12 +27,14 @@ mod vacation;
 mod view;
 
 pub use account::{Account, AccountKind, AccountStatus, LoginInfo, Player, TokenInfo};
+pub use apple_key::AppleKey;
 pub use caller::{Caller, Client, Credential, KeyedCaller, Visitor};
 pub use change::{Change, NewNotice, Transition};
 pub use codes::InviteCode;
 pub use endpoint::{Endpoint, Health};
 pub use error::{Error, Result, unless_unreadable};
 pub use idempotency::{Fingerprint, IdempotencyKey, RequestKey};
+pub use identity::{FlowSecret, Grant, Identity, IdentityClaim, LinkedIdentity, Nonce};
 pub use ids::{AccountId, MatchId};
 pub use job::{Job, JobKind};
 pub use log::{Entry, Log, Metadata, Origin, Revision};

@@ -15,7 +15,7 @@ use super::{AccountId, BadName, NameFault, codes::random_code};
 pub struct Username(String);
 
 impl Username {
-    /// A name that no person can choose, such as `guest-7k2m9xq4`.
+    /// A random name, such as `guest-7k2m9xq4`.
     pub fn made_up(prefix: &str) -> Self {
         Self(format!("{prefix}-{}", random_code(8).to_lowercase()))
     }

@@ -10,12 +10,16 @@ pub enum Denial {
     AlreadyRegistered,
     Blocked,
     Guest,
+    /// The identity is the account's only way to sign in.
+    LastSignIn,
     NotInvited,
     /// The other player is banned or erased.
     OpponentGone,
     /// The request's web origin is not among those that the operator allows.
     Origin,
     PersonalToken,
+    /// The request has no password, and its login is over 10 minutes old.
+    SignInAgain,
 }
 
 /// Which limit a `limit_reached` is about.
@@ -25,6 +29,8 @@ pub enum Limit {
     ActiveMatches,
     Challenges,
     Exports,
+    /// The account has an identity at this provider already.
+    Identities,
     /// The opponent, and not the caller, has too many active matches.
     OpponentBusy,
     RatedPair,

@@ -28,6 +28,11 @@ pub fn random_secret() -> [u8; 32] {
     secret
 }
 
+pub(super) fn hmac(key: &[u8], message: &[u8]) -> Hash {
+    let mac = Hmac::<Sha256>::new_from_slice(key).expect("HMAC takes a key of any length");
+    mac.chain_update(message).finalize().into_bytes().into()
+}
+
 pub struct Tokens {
     pub account: Account,
     pub access_token: String,
@@ -106,6 +111,16 @@ impl RefreshToken {
         }
     }
 
+    /// A first token that is the same for the same salt and request, and cannot be guessed without
+    /// both.
+    pub fn derived(salt: &[u8], request: &str) -> Self {
+        let secret = hmac(salt, request.as_bytes());
+        Self {
+            family: hmac(&secret, b"family"),
+            step: hmac(&secret, b"step"),
+        }
+    }
+
     pub fn read(text: &str) -> Option<Self> {
         let bytes = URL_SAFE_NO_PAD
             .decode(text.trim().strip_prefix(Self::PREFIX)?)
@@ -128,10 +143,9 @@ impl RefreshToken {
     /// Derives the next token. That takes this token, which the database does not store, and the
     /// salt, which the client never sees, so neither can derive it alone.
     pub fn next(&self, salt: &[u8]) -> Self {
-        let mac = Hmac::<Sha256>::new_from_slice(salt).expect("HMAC takes a key of any length");
         Self {
             family: self.family,
-            step: mac.chain_update(self.step).finalize().into_bytes().into(),
+            step: hmac(salt, &self.step),
         }
     }
 

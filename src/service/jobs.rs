@@ -6,7 +6,10 @@
 
 use futures_util::future::join_all;
 
-use super::{accounts::vacation, matches::leave};
+use super::{
+    accounts::{grants, vacation},
+    matches::leave,
+};
 use crate::{
     app::App,
     model::{AccountId, Job, JobKind, Result},
@@ -21,6 +24,7 @@ const MAX_CONCURRENT: usize = 8;
 async fn step(app: &App, job: Job) -> Result<Option<Time>> {
     match job.kind {
         JobKind::LeaveMatches => leave::leave_some(app, AccountId(job.subject)).await,
+        JobKind::RevokeGrant => grants::revoke_if_orphan(app, job.subject).await,
         JobKind::VacationEnding => vacation::announce_end(app, job).await.map(|()| None),
     }
 }

@@ -25,6 +25,8 @@ pub const AFTER_RESTORE: &str = "
     -- These transaction ids came from another cluster.
     UPDATE revocations SET written_in = DEFAULT;
     DELETE FROM nodes;
+    -- Some of these nonces have been spent since the backup. A backup of the first release has none.
+    DO $$ BEGIN IF to_regclass('nonces') IS NOT NULL THEN DELETE FROM nonces; END IF; END $$;
 ";
 
 /// Runs [`AFTER_RESTORE`] on a database that was taken back in time by other means than `restore`.

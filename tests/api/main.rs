@@ -18,6 +18,7 @@ mod document;
 mod event_log;
 mod guests;
 mod idempotency;
+mod identities;
 mod leaks;
 mod limits;
 mod logins;

@@ -1,7 +1,7 @@
 //! Every operation of the document, as every kind of caller.
 
 use crate::support::{
-    mocks::{Providers, Receiver},
+    mocks::{Issuer, Providers, Receiver},
     *,
 };
 
@@ -26,6 +26,9 @@ fn row(operation: &str) -> Row {
         "logout" | "update_account" | "export_account" | "erase_account" | "list_logins"
         | "create_token" | "list_tokens" | "list_blocks" | "block_player" | "unblock_player"
         | "put_device" | "delete_device" => OWNER,
+        "create_nonce" | "sign_in_with_identity" => ANYBODY,
+        "link_identity" | "list_identities" => OWNER,
+        "unlink_identity" => [NO_TOKEN, NOT_FOUND, NOT_FOUND, FORBIDDEN],
         "get_device" => [NO_TOKEN, NOT_FOUND, NOT_FOUND, FORBIDDEN],
         "get_vacation" | "put_vacation" | "end_vacation" => [NO_TOKEN, OK, FORBIDDEN, FORBIDDEN],
         "get_settings" | "change_settings" => SIGNED_IN,
@@ -55,6 +58,7 @@ fn request(
     owner: &Client,
     opponent: &Client,
     receiver: &Receiver,
+    issuer: &Issuer,
 ) -> (String, Value) {
     let fresh_name = json!(format!("name{}", rand::random::<u32>()));
     let mut body = operation["requestBody"]["content"]["application/json"]["example"].clone();
@@ -79,6 +83,9 @@ fn request(
                 .to_rfc3339()
                 .into()
         }
+        "sign_in_with_identity" | "link_identity" => {
+            body = issuer.credentials(owner, fresh_name.text())
+        }
         "create_webhook" => body["url"] = receiver.url().into(),
         _ => {}
     }
@@ -99,7 +106,10 @@ fn request(
         Some((list, rest)) if rest.starts_with("id}") => (first_of(list), String::new()),
         _ => Default::default(),
     };
-    let path = path.replace("{id}", &target).replace("{code}", &code);
+    let path = path
+        .replace("{id}", &target)
+        .replace("{code}", &code)
+        .replace("{provider}", "google");
     (
         path.replace("{player}", &opponent.id)
             .replace("{opponent}", &owner.id),
@@ -110,7 +120,8 @@ fn request(
 #[test]
 fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
     let (world, providers, receiver) = (World::new(), Providers::start(), Receiver::start());
-    let flags = providers.flags();
+    let issuer = Issuer::start("google");
+    let flags = [providers.flags(), vec![issuer.flag()]].concat();
     let node = world.node(&Vec::from_iter(
         flags
             .iter()
@@ -150,7 +161,9 @@ fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
         );
 
         for (column, (caller, expected)) in cases.into_iter().enumerate() {
-            let (path, body) = request(id, template, operation, &owner, &opponent, &receiver);
+            let (path, body) = request(
+                id, template, operation, &owner, &opponent, &receiver, &issuer,
+            );
             if id.starts_with("stream") && expected == OK {
                 caller.stream(&path);
             } else {

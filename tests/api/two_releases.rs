@@ -1,7 +1,7 @@
 //! A node of the first release beside a current one. These tests play the older node in SQL: its
 //! connections are named `preference`, and its beats record no format.
 
-use crate::support::*;
+use crate::support::{mocks::Issuer, *};
 
 const OLD_BEAT: &str = "INSERT INTO nodes SELECT '00000000-0000-0000-0000-000000000001', now()
     ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at";
@@ -97,4 +97,31 @@ fn a_guest_who_signed_out_on_an_older_node_resigns_once_that_node_is_shut_out() 
     eventually("the guest has resigned", || {
         game.view(1)["result"] == json!({"reason": "resignation", "winner": 1})
     });
+}
+
+#[test]
+fn identities_wait_for_an_older_node_which_would_not_erase_them() {
+    let world = World::new();
+    let issuer = Issuer::start("acme");
+    let node = world.node(&[&issuer.flag()]);
+    let mut old = old_node(&world);
+    old.batch_execute(OLD_BEAT).unwrap();
+    set_serving(&world, true);
+    let guest = node.guest();
+    let [first, second] = ["1", "2"].map(|subject| issuer.credentials(&node, subject));
+    let use_identities = || {
+        [
+            node.post("/v1/auth/identity", first.clone()),
+            guest.post("/v1/me/identities", second.clone()),
+        ]
+    };
+    assert_eq!(outcomes(&use_identities()), ["unavailable"; 2]);
+
+    set_serving(&world, false);
+    let forged = issuer.forge(&node, "1", |_| "forged".into());
+    node.post("/v1/auth/identity", forged)
+        .refused("invalid_credentials");
+    old.batch_execute(OLD_WRITES[2]).unwrap();
+    assert_eq!(outcomes(&use_identities()), ["ok"; 2]);
+    assert!(old.batch_execute(OLD_WRITES[2]).is_err());
 }

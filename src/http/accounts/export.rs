@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
+    identities::ExportedIdentity,
     settings::AccountSettings,
     wire::{Account, Login, PersonalToken, Player},
 };
@@ -34,6 +35,7 @@ pub fn add(routes: &mut ServiceConfig) {
 struct AccountExport {
     account: Account,
     logins: Vec<Login>,
+    identities: Vec<ExportedIdentity>,
     tokens: Vec<PersonalToken>,
     /// Each with only the host of its URL, since the rest may be a credential.
     webhooks: Vec<Webhook>,
@@ -72,6 +74,7 @@ async fn export_account(app: Data<App>, Owner(caller): Owner) -> Result<HttpResp
             .into_iter()
             .map(|login| Login::new(login, caller))
             .collect(),
+        identities: data.identities.into_iter().map(Into::into).collect(),
         tokens: data.tokens.into_iter().map(PersonalToken::from).collect(),
         webhooks: data.webhooks.into_iter().map(Webhook::exported).collect(),
         blocks: data.blocks.into_iter().map(Player::from).collect(),

@@ -1,7 +1,9 @@
 //! Signing in, and the caller's own account.
 
 pub mod access;
+pub mod code_flow;
 pub mod export;
+pub mod identities;
 pub mod profile;
 pub mod settings;
 pub mod sign_in;

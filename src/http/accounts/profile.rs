@@ -93,8 +93,9 @@ async fn upgrade_account(
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct PasswordChange {
+    /// Required, unless the account has no password. Its login must then have begun within 10 minutes.
     #[schema(format = Password)]
-    current_password: String,
+    current_password: Option<String>,
     password: NewPassword,
 }
 
@@ -114,7 +115,7 @@ async fn change_password(
         profile::change_password(
             &app,
             caller,
-            Password::attempt(&body.current_password),
+            body.current_password.as_deref().map(Password::attempt),
             body.password.0,
         )
         .await,
@@ -124,8 +125,9 @@ async fn change_password(
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct PasswordProof {
+    /// Required, unless the account has no password. Its login must then have begun within 10 minutes.
     #[schema(format = Password)]
-    password: String,
+    password: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -147,7 +149,8 @@ async fn create_recovery_code(
     Owner(caller): Owner,
     Body(body): Body<PasswordProof>,
 ) -> Result<HttpResponse> {
-    let code = profile::new_recovery_code(&app, caller, Password::attempt(&body.password)).await?;
+    let password = body.password.as_deref().map(Password::attempt);
+    let code = profile::new_recovery_code(&app, caller, password).await?;
     Ok(HttpResponse::Created().json(RecoveryCode {
         recovery_code: code.text(),
     }))

@@ -154,7 +154,8 @@ struct Recovery {
 
 /// Recover an account by its code
 ///
-/// Uses up the code, and ends all other logins, personal tokens and webhooks.
+/// Uses up the code, and ends all other logins, personal tokens and webhooks. It also unlinks
+/// all identities.
 #[utoipa::path(
     tag = "Signing in", security(()), request_body = Recovery,
     responses((status = 200, body = Tokens, description = "A new login")),

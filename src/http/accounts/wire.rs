@@ -18,6 +18,8 @@ pub struct Account {
     id: Uuid,
     username: String,
     guest: bool,
+    /// False for a guest, and for an account that signs in only with other providers.
+    has_password: bool,
     created_at: Timestamp,
     /// The `fairness.commitment` of the next match that this account creates.
     next_commitment: String,
@@ -29,6 +31,7 @@ impl From<model::Account> for Account {
             id: account.id.0,
             username: account.username,
             guest: account.kind == AccountKind::Guest,
+            has_password: account.has_password,
             created_at: Timestamp(account.created_at),
             next_commitment: hex::encode(account.next_commitment.0),
         }

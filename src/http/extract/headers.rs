@@ -7,7 +7,7 @@ use utoipa::{
 };
 
 use super::extractor::extractor;
-use crate::model::{Caller, Error, KeyedCaller};
+use crate::model::{Caller, Error, IdempotencyKey, KeyedCaller};
 
 pub(super) fn text(request: &HttpRequest, name: &str) -> Option<String> {
     request
@@ -27,15 +27,20 @@ fn describe(name: &str, description: &str) -> Vec<Parameter> {
     vec![header.build()]
 }
 
+/// The request's `Idempotency-Key`, if it has one.
+pub struct Key(pub Option<IdempotencyKey>);
+
+extractor!(Key, |request| {
+    let key = text(request, KeyHeader::NAME).map(|key| key.parse());
+    key.transpose()
+        .map(Key)
+        .map_err(|advice| Error::invalid(KeyHeader::NAME, advice))
+});
+
 extractor!(KeyedCaller, |request| {
     let account = Caller::extract(request).await?.account;
-    let key = text(request, KeyHeader::NAME)
-        .map(|key| key.parse())
-        .transpose();
-    Ok(KeyedCaller {
-        account,
-        key: key.map_err(|advice| Error::invalid(KeyHeader::NAME, advice))?,
-    })
+    let Key(key) = Key::extract(request).await?;
+    Ok(KeyedCaller { account, key })
 });
 
 /// Describes the header that a [`KeyedCaller`] is read from.

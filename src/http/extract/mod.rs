@@ -11,6 +11,6 @@ mod query;
 pub use body::{Body, NoBody};
 pub use caller::Owner;
 pub use extractor::shared;
-pub use headers::{KeyHeader, LastEventId};
+pub use headers::{Key, KeyHeader, LastEventId};
 pub use path::{Id, Opponent};
 pub use query::Query;

@@ -40,6 +40,7 @@ fn add_path_parameters(path: &str, operation: &mut Value) {
         let (schema, description, example) = match name {
             "id" => (json!({"type": "string", "format": "uuid"}), "Its id.", "0193f6c2-7d1e-7b6a-9c55-2f1a8e0b4d77"),
             "code" => (json!({"type": "string"}), "An invite code, in any case.", "7K2M9XQ4TB"),
+            "provider" => (json!({"type": "string"}), "The name of a sign-in provider.", "google"),
             _ => (json!({"type": "string"}), "A username, an account's id, or `me`.", "linh"),
         };
         json!({"name": name, "in": "path", "required": true, "description": description, "schema": schema, "example": example})

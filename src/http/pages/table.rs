@@ -11,6 +11,7 @@ use actix_web::{
     web::{Bytes, Data, Path, ServiceConfig},
 };
 use rust_embed::Embed;
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::gzip;
@@ -60,6 +61,19 @@ pub fn page_with_status(app: &App, status: StatusCode) -> Result<HttpResponse> {
             .content_type(HTML)
             .body(html(app)?),
     ))
+}
+
+/// Makes the page the body of `response`, with JSON that the table reads from `#page-data`.
+pub fn page_with_data(app: &App, response: HttpResponse, data: &Value) -> Result<HttpResponse> {
+    // Without any `<`, no text in the JSON can end the element.
+    let json = data.to_string().replace('<', "\\u003c");
+    let element =
+        format!(r#"<script type="application/json" id="page-data">{json}</script></head>"#);
+    let html = html(app)?.replacen("</head>", &element, 1);
+    let mut response = response.set_body(html).map_into_boxed_body();
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(HTML));
+    Ok(protect(response))
 }
 
 /// The page, with its `<base>` set to the path that the server is published under.

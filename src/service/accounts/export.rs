@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{blocks, logins, profile, settings, tokens};
+use super::{blocks, identities, logins, profile, settings, tokens};
 use crate::{
     app::App,
     model::{
-        Account, AccountId, AccountSettings, Endpoint, LoginInfo, MatchView, Page, Paging, Player,
-        Result, TokenInfo,
+        Account, AccountId, AccountSettings, Endpoint, LinkedIdentity, LoginInfo, MatchView, Page,
+        Paging, Player, Result, TokenInfo,
     },
     rules::{Time, Vacation},
     service::{matches::read, notifications::endpoints},
@@ -18,6 +18,7 @@ use crate::{
 pub struct AccountData {
     pub account: Account,
     pub logins: Vec<LoginInfo>,
+    pub identities: Vec<LinkedIdentity>,
     pub tokens: Vec<TokenInfo>,
     pub webhooks: Vec<Endpoint>,
     pub blocks: Vec<Arc<Player>>,
@@ -31,6 +32,7 @@ pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
     Ok(AccountData {
         account: profile::me(app, account).await?,
         logins: whole(|paging| logins::list(app, account, paging)).await?,
+        identities: whole(|paging| identities::list(app, account, paging)).await?,
         tokens: whole(|paging| tokens::list(app, account, paging)).await?,
         webhooks: whole(|paging| endpoints::webhooks(app, account, paging)).await?,
         blocks: whole(|paging| blocks::list(app, account, paging)).await?,

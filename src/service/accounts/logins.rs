@@ -109,7 +109,7 @@ pub async fn login(app: &App, client: Client, name: &str, password: Password) ->
 }
 
 /// Sets a new password by a recovery code, and signs in. This uses up the code, and ends all other
-/// logins, personal tokens and webhooks.
+/// logins, personal tokens, identities and webhooks.
 pub async fn recover(
     app: &App,
     client: Client,
@@ -142,9 +142,8 @@ pub async fn recover(
             return Err(WRONG_CODE);
         }
         locked.account.status.require_active()?;
-        accounts::set_password(tx, id, &hash)?;
         revoked.extend(revocation::delete_all_access(tx, id)?);
-        Ok(locked.account)
+        accounts::set_password(tx, id, &hash)
     })
     .await
 }
@@ -255,14 +254,15 @@ async fn end_if_exists(app: &App, account: AccountId, login: Uuid) -> Result<boo
     Ok(existed)
 }
 
-/// Deletes some of the logins that have lapsed, and returns whether there were any.
+/// Deletes some of the logins and nonces that have lapsed, and returns whether there were any.
 pub async fn delete_lapsed(app: &App) -> Result<bool> {
     let now = app.clock.now();
     app.db
         .transaction(move |tx| {
             let accounts = logins::delete_lapsed(tx, now - LAPSES_AFTER)?;
             removal::abandon_unreachable(tx, &accounts, now)?;
-            Ok(!accounts.is_empty())
+            let nonces = accounts::nonces::delete_expired(tx, now)?;
+            Ok(!accounts.is_empty() || nonces > 0)
         })
         .await
 }

@@ -1,13 +1,18 @@
-//! Accounts: signing in, tokens, passwords, blocks, bans and erasure.
+//! Accounts: signing in, tokens, passwords, identities, blocks, bans and erasure.
 
 pub mod authentication;
 pub mod blocks;
+pub mod code_flow;
 pub mod export;
+pub mod grants;
+pub mod id_tokens;
+pub mod identities;
 pub mod logins;
 pub mod operator;
 mod passwords;
 pub mod players;
 pub mod profile;
+mod proof;
 pub mod removal;
 pub mod revocation;
 pub mod settings;

@@ -26,7 +26,8 @@ pub async fn create(app: &App, name: Username, password: Password) -> Result<Acc
         .await
 }
 
-/// Sets a password, and ends the account's logins, personal tokens, webhooks and recovery code.
+/// Sets a password, and ends the account's logins, personal tokens, identities, webhooks and
+/// recovery code.
 pub async fn reset_password(app: &App, player: &PlayerRef, password: Password) -> Result<Account> {
     let id = find(app, player).await?;
     let hash = passwords::hash(app, password).await?;

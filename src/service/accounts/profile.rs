@@ -1,7 +1,7 @@
 //! The caller's own name, password and recovery code.
 
 use super::{
-    authentication::lock_caller, logins::require_registration, passwords, players,
+    authentication::lock_caller, logins::require_registration, passwords, players, proof::Proof,
     revocation::revoking,
 };
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
         Account, AccountId, AccountKind, Caller, Denial, Error, Password, PlayerRef, RecoveryCode,
         Result, Username,
     },
-    store::{Conn, accounts},
+    store::accounts,
 };
 
 pub async fn me(app: &App, caller: AccountId) -> Result<Account> {
@@ -58,14 +58,14 @@ pub async fn upgrade(
         .inspect(|account| app.players.invalidate(account.id))
 }
 
-/// Changes the password, and ends all of the account's other logins.
+/// Changes the password, or sets the first, and ends all of the account's other logins.
 pub async fn change_password(
     app: &App,
     caller: Caller,
-    current: Password,
+    current: Option<Password>,
     new: Password,
 ) -> Result<()> {
-    let proof = PasswordProof::check(app, caller, current).await?;
+    let proof = Proof::by_password(app, caller, "current_password", current).await?;
     let hash = passwords::hash(app, new).await?;
     revoking(app, move |tx, revoked| {
         proof.lock_account(tx)?;
@@ -82,9 +82,9 @@ pub async fn change_password(
 pub async fn new_recovery_code(
     app: &App,
     caller: Caller,
-    password: Password,
+    password: Option<Password>,
 ) -> Result<RecoveryCode> {
-    let proof = PasswordProof::check(app, caller, password).await?;
+    let proof = Proof::by_password(app, caller, "password", password).await?;
     let code = RecoveryCode::random();
     app.db
         .transaction(move |tx| {
@@ -93,45 +93,4 @@ pub async fn new_recovery_code(
             Ok(code)
         })
         .await
-}
-
-/// Proof that a caller knew their account's password. Hashing is slow, so it happens before the
-/// transaction that needs the proof.
-struct PasswordProof {
-    caller: Caller,
-    hash: String,
-}
-
-impl PasswordProof {
-    async fn check(app: &App, caller: Caller, password: Password) -> Result<Self> {
-        let stored = app
-            .db
-            .run(move |conn| accounts::find(conn, caller.account))
-            .await?;
-        let Some(hash) = stored.and_then(|stored| stored.password_hash) else {
-            return Err(Error::Forbidden(
-                Denial::Guest,
-                "A guest has no password. POST /v1/me/upgrade sets one.",
-            ));
-        };
-        app.rate_limiter
-            .charge(RateLimit::PasswordChecks, caller.account)?;
-        // Wrong guesses count by login, so that a thief with one login cannot stop the owner from
-        // changing the password.
-        let charge = app
-            .rate_limiter
-            .charge(RateLimit::WrongPasswords, caller.credential.id())?;
-        if !passwords::verify(app, password, Some(hash.clone()), charge).await? {
-            return Err(Error::WrongPassword);
-        }
-        Ok(Self { caller, hash })
-    }
-
-    /// Locks the account, and fails if its password has changed since the check.
-    fn lock_account(&self, tx: &mut Conn) -> Result<()> {
-        if lock_caller(tx, self.caller)?.password_hash.as_ref() != Some(&self.hash) {
-            return Err(Error::WrongPassword);
-        }
-        Ok(())
-    }
 }

@@ -2,6 +2,7 @@
 
 use uuid::Uuid;
 
+use super::grants;
 use crate::{
     app::App,
     model::{AccountId, Result},
@@ -43,9 +44,12 @@ pub(super) fn credentials(conn: &mut Conn, account: AccountId) -> Result<Vec<Uui
 }
 
 /// Deletes everything that an intruder could have left in a locked account: its logins, personal
-/// tokens, recovery code and webhooks. Returns the credentials to revoke.
+/// tokens, identities, recovery code and webhooks. Returns the credentials to revoke.
 pub(super) fn delete_all_access(tx: &mut Conn, account: AccountId) -> Result<Vec<Uuid>> {
     accounts::set_recovery_hash(tx, account, None)?;
+    for linked in accounts::identities::list(tx, account)? {
+        grants::unlink_and_revoke(tx, &linked.identity)?;
+    }
     let webhooks = endpoints::webhook_ids(tx, account)?;
     endpoints::delete_webhooks(tx, account, &webhooks)?;
     let credentials = credentials(tx, account)?;

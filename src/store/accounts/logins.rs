@@ -113,6 +113,13 @@ pub fn ids(conn: &mut Conn, account: AccountId) -> Result<Vec<Uuid>> {
         .load(&mut conn.pg)?)
 }
 
+pub fn began_after(conn: &mut Conn, login: Uuid, time: Time) -> Result<bool> {
+    sql("SELECT EXISTS (SELECT FROM logins WHERE id = $1 AND created_at > $2)")
+        .bind(login)
+        .bind(time)
+        .row(conn)
+}
+
 /// Deletes those of `ids` that are the account's, and returns them.
 pub fn delete(tx: &mut Conn, account: AccountId, ids: &[Uuid]) -> Result<Vec<Uuid>> {
     let own = logins::table.filter(logins::account_id.eq(account.0).and(logins::id.eq_any(ids)));

@@ -1,7 +1,10 @@
 //! The `accounts` table, and in the submodules everything else that belongs to an account.
 
 pub mod blocks;
+pub mod grants;
+pub mod identities;
 pub mod logins;
+pub mod nonces;
 pub mod players;
 pub mod revocations;
 pub mod settings;
@@ -60,6 +63,7 @@ impl From<AccountRow> for StoredAccount {
             username: row.username,
             kind: row.kind,
             status: row.status,
+            has_password: row.password_hash.is_some(),
             created_at: row.created_at,
             next_commitment: next_secret.commitment(),
             away_until: row.away_until,
@@ -192,16 +196,26 @@ pub fn rename(tx: &mut Conn, id: AccountId, name: &Username) -> Result<Account> 
 }
 
 /// Sets the password, which also turns a guest into a registered account.
-pub fn set_password(tx: &mut Conn, id: AccountId, hash: &str) -> Result<()> {
+pub fn set_password(tx: &mut Conn, id: AccountId, hash: &str) -> Result<Account> {
     let changes = (
         accounts::password_hash.eq(hash),
         accounts::kind.eq(AccountKind::Registered.into_str()),
         accounts::abandoned.eq(false),
     );
-    diesel::update(accounts::table.find(id.0))
+    let row = diesel::update(accounts::table.find(id.0))
         .set(changes)
-        .execute(&mut tx.pg)?;
-    Ok(())
+        .returning(AccountRow::as_select())
+        .get_result(&mut tx.pg)?;
+    Ok(StoredAccount::from(row).account)
+}
+
+/// Turns a guest into a registered account that has no password.
+pub fn set_registered(tx: &mut Conn, id: AccountId) -> Result<Account> {
+    let row = diesel::update(accounts::table.find(id.0))
+        .set(accounts::kind.eq(AccountKind::Registered.into_str()))
+        .returning(AccountRow::as_select())
+        .get_result(&mut tx.pg)?;
+    Ok(StoredAccount::from(row).account)
 }
 
 pub fn set_recovery_hash(tx: &mut Conn, id: AccountId, hash: Option<Hash>) -> Result<()> {

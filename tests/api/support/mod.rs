@@ -10,6 +10,7 @@ pub mod mocks;
 mod process;
 pub mod program;
 mod stream;
+pub mod tab;
 mod world;
 
 use std::{

@@ -5,4 +5,5 @@ mod clients;
 mod docs;
 mod examples;
 mod nginx;
+mod sign_in;
 mod web_push;

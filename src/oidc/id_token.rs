@@ -1,0 +1,130 @@
+//! Checks an ID token, as section 3.1.3.7 of OpenID Connect Core asks.
+
+use jsonwebtoken::{AlgorithmFamily, Header, Validation};
+use serde::Deserialize;
+use serde_json::Value;
+use serde_with::{As, OneOrMany, Same};
+
+use super::{discovery::PublicKey, settings::Settings};
+use crate::{
+    model::{Error, Identity, Nonce, Result},
+    rules::Time,
+};
+
+/// How far a provider's clock may be ahead of ours.
+const CLOCK_SKEW_SECONDS: f64 = 60.0;
+
+pub const NOT_SIGNED: Error = Error::InvalidCredentials(
+    "The id_token is not a JWT that this provider signed. Send the provider's ID token, and not its access token.",
+);
+
+/// A token whose header has been read, and whose signature has not been checked.
+pub struct IdToken<'a> {
+    text: &'a str,
+    header: Header,
+}
+
+/// What an ID token that passed every check says.
+pub struct Verified {
+    pub identity: Identity,
+    /// The app that it was issued to.
+    pub client_id: String,
+}
+
+/// The claims that are checked. The others are never read, so their types do not matter.
+#[derive(Deserialize)]
+struct Claims {
+    iss: String,
+    sub: String,
+    #[serde(with = "As::<OneOrMany<Same>>")]
+    aud: Vec<String>,
+    azp: Option<String>,
+    exp: f64,
+    nbf: Option<f64>,
+    nonce: Option<String>,
+}
+
+impl<'a> IdToken<'a> {
+    /// Refuses a token that is unsigned, or signed with a shared secret.
+    pub fn read(text: &'a str) -> Result<Self> {
+        let header = jsonwebtoken::decode_header(text).map_err(|_| NOT_SIGNED)?;
+        if header.alg.family() == AlgorithmFamily::Hmac {
+            return Err(NOT_SIGNED);
+        }
+        Ok(Self { text, header })
+    }
+
+    /// Whether the token names one of these keys.
+    pub fn names_one_of(&self, keys: &[PublicKey]) -> bool {
+        self.header.kid.is_some() && keys.iter().any(|key| key.id == self.header.kid)
+    }
+
+    /// Returns the token's claims if one of these keys signed it. A key or a URL in the token's own
+    /// header is never used.
+    pub fn signed_claims(&self, keys: &[PublicKey]) -> Option<Value> {
+        let mut validation = Validation::new(self.header.alg);
+        // `check` tests the claims. The library would read the system's clock and not ours.
+        validation.required_spec_claims.clear();
+        validation.validate_exp = false;
+        validation.validate_aud = false;
+        keys.iter()
+            .filter(|key| self.header.kid.is_none() || key.id == self.header.kid)
+            .filter(|key| key.key.family() == self.header.alg.family())
+            .find_map(|key| jsonwebtoken::decode(self.text, &key.key, &validation).ok())
+            .map(|token| token.claims)
+    }
+}
+
+/// Checks the claims of a token that the provider signed.
+pub fn check(claims: Value, settings: &Settings, nonce: &Nonce, now: Time) -> Result<Verified> {
+    let refuse = |why| Err(Error::InvalidCredentials(why));
+    let Ok(mut claims) = Claims::deserialize(claims) else {
+        return refuse("The id_token lacks one of the claims iss, sub, aud and exp.");
+    };
+    let now = now.timestamp() as f64;
+    if !settings.is_issuer(&claims.iss) {
+        return refuse("The id_token is from another issuer. Check which provider you named.");
+    }
+    if !is_for_our_apps(&claims, settings) {
+        return refuse(
+            "The id_token was issued to another app. The operator lists each app's id in client_ids.",
+        );
+    }
+    if now >= claims.exp {
+        return refuse("The id_token has expired. Sign in with the provider again.");
+    }
+    if claims.nbf.is_some_and(|nbf| nbf > now + CLOCK_SKEW_SECONDS) {
+        return refuse("The id_token is not valid yet. The provider's clock may be wrong.");
+    }
+    if !claims.nonce.is_some_and(|claim| nonce.matches(&claim)) {
+        return refuse(
+            "The id_token is not for this nonce. Give the provider the nonce, or its SHA-256 in hex.",
+        );
+    }
+    if !(1..=255).contains(&claims.sub.len()) || claims.sub.contains(char::is_control) {
+        return refuse("The id_token's sub is not 1 to 255 printable characters.");
+    }
+    Ok(Verified {
+        identity: Identity {
+            provider: settings.name.clone(),
+            subject: claims.sub,
+        },
+        client_id: claims
+            .azp
+            .filter(|party| claims.aud.contains(party))
+            .unwrap_or_else(|| claims.aud.remove(0)),
+    })
+}
+
+fn is_for_our_apps(claims: &Claims, settings: &Settings) -> bool {
+    let is_ours = |id: &String| settings.client_ids.contains(id);
+    let is_only_for_us = !claims.aud.is_empty() && claims.aud.iter().all(is_ours);
+    match &claims.azp {
+        None => is_only_for_us,
+        // Some providers, such as Zitadel, add other audiences to a token that our app asked for.
+        Some(party) if is_ours(party) => is_only_for_us || claims.aud.contains(party),
+        // Google gives an Android app a token for the server's client id, and names the app in
+        // `azp`. It does so only within one project.
+        Some(_) => is_only_for_us && settings.is_google(),
+    }
+}

@@ -1,0 +1,275 @@
+//! Signing in with an identity at another provider, and linking and unlinking one.
+//!
+//! A nonce is spent by the transaction that it lets succeed. After a refusal such as
+//! `username_taken`, the same ID token can therefore be sent again.
+
+use uuid::Uuid;
+
+use super::{
+    grants,
+    id_tokens::{self, SPENT_NONCE},
+    logins::require_registration,
+    proof::Proof,
+};
+use crate::{
+    app::{App, RateLimit},
+    model::{
+        Account, AccountId, AccountKind, Caller, Client, Denial, Error, IdempotencyKey, Identity,
+        IdentityClaim, Limit, LinkedIdentity, Page, Paging, Password, RefreshToken, RequestKey,
+        Result, Tokens, Username,
+    },
+    rules::Time,
+    store::{
+        Conn,
+        accounts::{self, identities, logins, nonces},
+    },
+};
+
+pub struct SignedIn {
+    pub tokens: Tokens,
+    pub is_new_account: bool,
+}
+
+/// Signs in to the account that has the identity, and creates one if none does.
+pub async fn sign_in(
+    app: &App,
+    client: Client,
+    claim: IdentityClaim,
+    key: Option<IdempotencyKey>,
+) -> Result<SignedIn> {
+    app.rate_limiter
+        .charge(RateLimit::ProviderSignIns, client.address)?;
+    let identity = id_tokens::verify(app, &claim).await?;
+
+    let may_register = require_registration(app, AccountKind::Registered);
+    let wanted = identity.clone();
+    let holder = app.db.run(move |conn| identities::holder(conn, &wanted));
+    if holder.await?.is_none() && may_register.is_ok() {
+        app.rate_limiter
+            .charge(RateLimit::SignUps, client.address)?;
+    }
+
+    let now = app.clock.now();
+    let attempt = SignIn {
+        client,
+        claim,
+        key,
+        identity,
+        may_register,
+        now,
+    };
+    let login = app.db.transaction(move |tx| attempt.run(tx)).await?;
+    Ok(SignedIn {
+        is_new_account: login.is_new_account,
+        tokens: Tokens {
+            access_token: app.signer.sign(login.account.id, login.id, now)?,
+            account: login.account,
+            refresh_token: login.refresh_token,
+        },
+    })
+}
+
+/// A sign-in whose ID token has been checked.
+struct SignIn {
+    client: Client,
+    claim: IdentityClaim,
+    key: Option<IdempotencyKey>,
+    identity: Identity,
+    may_register: Result<()>,
+    now: Time,
+}
+
+struct Login {
+    id: Uuid,
+    account: Account,
+    refresh_token: RefreshToken,
+    is_new_account: bool,
+}
+
+impl SignIn {
+    fn run(self, tx: &mut Conn) -> Result<Login> {
+        let nonce = nonces::lock(tx, &self.claim.nonce, self.now)?.ok_or(SPENT_NONCE)?;
+        // Refresh tokens are not stored. One that is derived from the request can be given again
+        // to a repeat of that request, and to nobody else.
+        let refresh_token = match &self.key {
+            Some(key) => {
+                let request = format!("{} {}", self.claim.canonical(), key.as_str());
+                RefreshToken::derived(&nonce.salt, &request)
+            }
+            None => RefreshToken::random(),
+        };
+        if nonce.is_spent {
+            return repeat(tx, refresh_token, nonce.made_account);
+        }
+
+        let existing = lock_holder(tx, &self.identity)?;
+        let is_new_account = existing.is_none();
+        let account = match existing {
+            Some(account) => account,
+            None => {
+                self.may_register?;
+                let name = name_or_made_up(self.claim.username);
+                let id = accounts::insert(tx, &name, None, self.now)?.id;
+                identities::insert(tx, id, &self.identity, None, self.now)?;
+                accounts::set_registered(tx, id)?
+            }
+        };
+        account.status.require_active()?;
+        nonces::spend(tx, &self.claim.nonce, is_new_account)?;
+        let agent = self.client.user_agent.as_deref();
+        Ok(Login {
+            id: logins::insert(tx, account.id, &refresh_token, agent, self.now)?,
+            account,
+            refresh_token,
+            is_new_account,
+        })
+    }
+}
+
+/// Finds the login that an earlier try of the same request began, unless it has been refreshed.
+fn repeat(tx: &mut Conn, refresh_token: RefreshToken, is_new_account: bool) -> Result<Login> {
+    let chain = logins::lock(tx, &refresh_token)?
+        .filter(|chain| chain.previous_hash.is_none())
+        .ok_or(SPENT_NONCE)?;
+    let account = accounts::find(tx, chain.account_id)?
+        .ok_or(SPENT_NONCE)?
+        .account;
+    account.status.require_active()?;
+    Ok(Login {
+        id: chain.id,
+        account,
+        refresh_token,
+        is_new_account,
+    })
+}
+
+/// Locks an identity, and the account that has it.
+fn lock_holder(tx: &mut Conn, identity: &Identity) -> Result<Option<Account>> {
+    identities::lock(tx, identity)?;
+    let Some(id) = identities::holder(tx, identity)? else {
+        return Ok(None);
+    };
+    let account = accounts::lock_one(tx, id)?.account;
+    // A recovery or an erasure may have unlinked it while this waited for the account.
+    Ok(identities::holder(tx, identity)?.map(|_| account))
+}
+
+fn name_or_made_up(name: Option<Username>) -> Username {
+    name.unwrap_or_else(|| Username::made_up("player"))
+}
+
+/// Links an identity to the caller's account. A guest becomes a registered account.
+pub async fn link(
+    app: &App,
+    caller: Caller,
+    claim: IdentityClaim,
+    password: Option<Password>,
+    key: Option<IdempotencyKey>,
+) -> Result<LinkedIdentity> {
+    let key = key.map(|key| key.scoped(caller.account, "/v1/me/identities", &claim.canonical()));
+    if let Some(linked) = app.db.run(move |conn| linked_by(conn, key)).await? {
+        return Ok(linked);
+    }
+    app.rate_limiter
+        .charge(RateLimit::ProviderSignIns, caller.account)?;
+    let proof = Proof::by_password_or_sign_in(app, caller, password).await?;
+    let identity = id_tokens::verify(app, &claim).await?;
+    let may_register = require_registration(app, AccountKind::Registered);
+    let now = app.clock.now();
+
+    let linking = app.db.transaction(move |tx| {
+        let nonce = nonces::lock(tx, &claim.nonce, now)?.ok_or(SPENT_NONCE)?;
+        if nonce.is_spent {
+            // An earlier try may have committed while this one waited for the nonce.
+            return linked_by(tx, key)?.ok_or(SPENT_NONCE);
+        }
+        nonces::spend(tx, &claim.nonce, false)?;
+        identities::lock(tx, &identity)?;
+        let account = proof.lock_account(tx)?.account;
+        if let Some(linked) = already_linked(tx, account.id, &identity)? {
+            return Ok(linked);
+        }
+        if account.kind == AccountKind::Guest {
+            may_register?;
+            accounts::rename(tx, account.id, &name_or_made_up(claim.username))?;
+            accounts::set_registered(tx, account.id)?;
+        }
+        identities::insert(tx, account.id, &identity, key, now)
+    });
+    let linked = linking.await?;
+    app.players.invalidate(caller.account);
+    Ok(linked)
+}
+
+fn linked_by(conn: &mut Conn, key: Option<RequestKey>) -> Result<Option<LinkedIdentity>> {
+    key.map_or(Ok(None), |key| identities::find_by_key(conn, key))
+}
+
+/// Returns the identity if the account has it already, and fails if the account cannot have it.
+fn already_linked(
+    tx: &mut Conn,
+    account: AccountId,
+    identity: &Identity,
+) -> Result<Option<LinkedIdentity>> {
+    if identities::holder(tx, identity)?.is_some_and(|holder| holder != account) {
+        return Err(Error::IdentityTaken);
+    }
+    let at_provider = identities::list(tx, account)?
+        .into_iter()
+        .find(|linked| linked.identity.provider == identity.provider);
+    match at_provider {
+        Some(linked) if linked.identity.subject != identity.subject => Err(Error::LimitReached(
+            Limit::Identities,
+            "This account has another identity at that provider. Unlink that one first.".into(),
+        )),
+        same => Ok(same),
+    }
+}
+
+/// Unlinks the caller's identity at a provider, unless it is the last way to sign in.
+pub async fn unlink(
+    app: &App,
+    caller: Caller,
+    provider: &str,
+    password: Option<Password>,
+) -> Result<()> {
+    let provider = provider.trim().to_ascii_lowercase();
+    let proof = Proof::by_password_or_sign_in(app, caller, password).await?;
+    // An identity is no way to sign in once the operator has removed its provider.
+    let other_providers: Vec<_> = app
+        .providers
+        .iter()
+        .map(|other| other.name().to_owned())
+        .filter(|other| *other != provider)
+        .collect();
+    app.db
+        .transaction(move |tx| {
+            let account = proof.lock_account(tx)?.account;
+            let all = identities::list(tx, account.id)?;
+            let mut all = all.iter().map(|linked| &linked.identity);
+            let unwanted = all
+                .clone()
+                .find(|identity| identity.provider == provider)
+                .ok_or(Error::NotFound("identity"))?;
+            let has_another = all.any(|identity| other_providers.contains(&identity.provider));
+            if !account.has_password && !has_another {
+                return Err(Error::Forbidden(
+                    Denial::LastSignIn,
+                    "This is the only way to sign in. Set a password or link another provider first.",
+                ));
+            }
+            grants::unlink_and_revoke(tx, unwanted)
+        })
+        .await
+}
+
+/// Lists the caller's identities by the names of their providers.
+pub async fn list(app: &App, caller: AccountId, paging: Paging) -> Result<Page<LinkedIdentity>> {
+    let after: String = paging.after()?.unwrap_or_default();
+    let mut all = app
+        .db
+        .run(move |conn| identities::list(conn, caller))
+        .await?;
+    all.retain(|linked| linked.identity.provider > after);
+    Ok(paging.page(all, |linked| linked.identity.provider.clone()))
+}

@@ -1,0 +1,112 @@
+//! Proof that a caller owns the account and has not just stolen a token. Changing the ways to sign
+//! in needs it.
+
+use chrono::TimeDelta;
+
+use super::{authentication::lock_caller, passwords};
+use crate::{
+    app::{App, RateLimit},
+    model::{AccountKind, Caller, Denial, Error, Password, Result},
+    rules::Time,
+    store::{
+        Conn,
+        accounts::{self, StoredAccount},
+    },
+};
+
+/// How long a sign-in counts as proof. Refreshing its tokens does not extend that.
+const RECENT: TimeDelta = TimeDelta::minutes(10);
+
+/// Hashing is slow, so a password is checked before the transaction that needs the proof.
+pub(super) struct Proof {
+    caller: Caller,
+    evidence: Evidence,
+}
+
+enum Evidence {
+    /// The caller knew the password with this hash.
+    Password(String),
+    /// The caller's login must have begun after this time, unless it is a guest's.
+    SignInAfter(Time),
+}
+
+impl Proof {
+    /// Needs the password, which the request has in `field`. For an account that has none, a recent
+    /// sign-in stands in. A guest is refused.
+    pub async fn by_password(
+        app: &App,
+        caller: Caller,
+        field: &'static str,
+        password: Option<Password>,
+    ) -> Result<Self> {
+        let stored = load(app, caller).await?;
+        if stored.account.kind == AccountKind::Guest {
+            return Err(Error::Forbidden(
+                Denial::Guest,
+                "A guest has no password. POST /v1/me/upgrade sets one.",
+            ));
+        }
+        if stored.password_hash.is_some() && password.is_none() {
+            return Err(Error::invalid(field, "this field is required"));
+        }
+        Self::check(app, caller, stored, password).await
+    }
+
+    /// Needs either the password or a recent sign-in. A guest needs neither.
+    pub async fn by_password_or_sign_in(
+        app: &App,
+        caller: Caller,
+        password: Option<Password>,
+    ) -> Result<Self> {
+        Self::check(app, caller, load(app, caller).await?, password).await
+    }
+
+    async fn check(
+        app: &App,
+        caller: Caller,
+        stored: StoredAccount,
+        password: Option<Password>,
+    ) -> Result<Self> {
+        let (Some(hash), Some(password)) = (stored.password_hash, password) else {
+            let evidence = Evidence::SignInAfter(app.clock.now() - RECENT);
+            return Ok(Self { caller, evidence });
+        };
+        app.rate_limiter
+            .charge(RateLimit::PasswordChecks, caller.account)?;
+        // Wrong guesses count by login, so that a thief with one login cannot stop the owner from
+        // changing the password.
+        let charge = app
+            .rate_limiter
+            .charge(RateLimit::WrongPasswords, caller.credential.id())?;
+        if !passwords::verify(app, password, Some(hash.clone()), charge).await? {
+            return Err(Error::WrongPassword);
+        }
+        let evidence = Evidence::Password(hash);
+        Ok(Self { caller, evidence })
+    }
+
+    /// Locks the account, and fails unless the proof holds under that lock.
+    pub fn lock_account(&self, tx: &mut Conn) -> Result<StoredAccount> {
+        let stored = lock_caller(tx, self.caller)?;
+        match &self.evidence {
+            Evidence::Password(hash) if stored.password_hash.as_ref() != Some(hash) => {
+                Err(Error::WrongPassword)
+            }
+            Evidence::SignInAfter(time)
+                if stored.account.kind != AccountKind::Guest
+                    && !accounts::logins::began_after(tx, self.caller.credential.id(), *time)? =>
+            {
+                Err(Error::Forbidden(
+                    Denial::SignInAgain,
+                    "This needs the account's password, or a sign-in within the last 10 minutes.",
+                ))
+            }
+            _ => Ok(stored),
+        }
+    }
+}
+
+async fn load(app: &App, caller: Caller) -> Result<StoredAccount> {
+    let found = app.db.run(move |conn| accounts::find(conn, caller.account));
+    found.await?.ok_or(Error::Unauthenticated)
+}

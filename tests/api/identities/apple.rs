@@ -1,0 +1,112 @@
+//! The revocation of Apple's tokens.
+
+use super::*;
+use crate::support::mocks::Answer as Reply;
+
+/// What an app gets from Apple: an ID token, and a code for the same person and app.
+fn with_code(node: &Client, apple: &Issuer, subject: &str, client_id: &str) -> Value {
+    let claims = with(&apple.claims(subject, ""), "aud", client_id);
+    let sign = |claims| apple.key().sign(&with(&claims, "aud", client_id));
+    let credentials = apple.forge(node, subject, sign);
+    with(&credentials, "authorization_code", apple.code(claims))
+}
+
+fn await_grants(world: &World, count: i64) {
+    eventually("the other tokens are deleted", || {
+        world.db.count("grants") == count
+    });
+}
+
+#[test]
+fn erasure_unlinking_and_a_reset_revoke_the_token_of_each_app() {
+    let (world, apple, node) = start("apple");
+    let sign_up = |subject| {
+        node.signed_in(
+            node.post(SIGN_IN, with_code(&node, &apple, subject, "app"))
+                .is(201),
+        )
+    };
+    let [erased, reset, _stays] = ["erased", "reset", "stays"].map(sign_up);
+    node.post(SIGN_IN, with_code(&node, &apple, "erased", "table"))
+        .ok();
+    sign_in(&node, &apple, "erased").ok();
+    let unlinked = node.register("linh");
+    unlinked
+        .post(IDENTITIES, with_code(&node, &apple, "unlinked", "app"))
+        .is(201);
+    assert!(!erased.get("/v1/me/export").text.contains("app/erased"));
+
+    erased.delete("/v1/me").is(204);
+    unlinked.delete("/v1/me/identities/apple").is(204);
+    run(
+        &mut world.command(&["account", "reset-password", &reset.id]),
+        b"",
+    )
+    .unwrap();
+    world.advance(600);
+    eventually("all jobs are done", || world.db.count("jobs") == 0);
+    assert_eq!(
+        apple.revoked(),
+        ["app/erased", "app/reset", "app/unlinked", "table/erased"]
+    );
+    assert_eq!(
+        world.db.one::<String>("SELECT subject FROM grants"),
+        "stays"
+    );
+}
+
+#[test]
+fn erasure_succeeds_while_apple_is_down_and_revocation_is_retried_for_a_day() {
+    let (world, apple, node) = start("apple");
+    let erase_during_outage = |subject| {
+        let tokens = node
+            .post(SIGN_IN, with_code(&node, &apple, subject, "app"))
+            .is(201);
+        apple.script("/revoke", Reply::HangUp);
+        node.signed_in(tokens).delete("/v1/me").is(204);
+        assert_eq!(world.db.count("identities"), 0);
+        let postponed = format!("jobs WHERE due_at = '{}'", world.in_seconds(10));
+        eventually("a try has failed", || world.db.count(&postponed) == 1);
+    };
+    erase_during_outage("first");
+    apple.repair();
+    world.advance(10);
+    await_grants(&world, 0);
+
+    erase_during_outage("second");
+    world.advance(DAY);
+    await_grants(&world, 0);
+    assert_eq!(apple.revoked(), ["app/first"]);
+}
+
+#[test]
+fn a_code_is_kept_across_a_refusal_and_revoked_if_no_account_comes_of_it() {
+    let (world, apple, node) = start("apple");
+    node.register("linh");
+    let [persistent, quitter] =
+        ["persistent", "quitter"].map(|who| with_code(&node, &apple, who, "app"));
+    for credentials in [&persistent, &quitter] {
+        let taken = with(credentials, "username", "linh");
+        node.post(SIGN_IN, taken).refused("username_taken");
+    }
+    node.post(SIGN_IN, persistent).is(201);
+    world.advance(600);
+    await_grants(&world, 1);
+    assert_eq!(apple.revoked(), ["app/quitter"]);
+}
+
+#[test]
+fn a_code_that_fails_or_is_another_persons_stores_nothing_and_does_not_stop_the_sign_in() {
+    let (world, apple, node) = start("apple");
+    let send = |code: String| {
+        node.post(
+            SIGN_IN,
+            with(&apple.credentials(&node, "1"), "authorization_code", code),
+        )
+    };
+    send("nonsense".into()).is(201);
+    send(apple.code(apple.claims("2", ""))).ok();
+    apple.script("/token", Reply::status(503));
+    send(apple.code(apple.claims("1", ""))).ok();
+    assert_eq!(world.db.count("grants"), 0);
+}
