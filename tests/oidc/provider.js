@@ -24,7 +24,8 @@ await once(server, 'listening');
 const issuer = `http://localhost:${server.address().port}`;
 
 // A native client's redirect to loopback may have any port (RFC 8252).
-const client = { application_type: 'native', redirect_uris: ['http://127.0.0.1/sign-in/acme/callback'] };
+const redirect_uris = ['acme', 'beta'].map((name) => `http://127.0.0.1/sign-in/${name}/callback`);
+const client = { application_type: 'native', redirect_uris };
 const provider = new Provider(issuer, {
   clients: [
     // HTTP Basic authentication must escape these symbols.

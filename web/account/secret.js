@@ -12,7 +12,7 @@ export function showOnce(title, secret) {
   openDialog(title, h('p', {}, t.signIn.shownOnce), copyBox(secret));
 }
 
-/** @param {string} password */
+/** @param {string} [password] */
 export async function showNewRecoveryCode(password) {
   const { recovery_code } = await write('POST', '/v1/me/recovery-code', { password });
   showOnce(t.recovery.code, recovery_code);

@@ -21,9 +21,10 @@ async function mayLeaveGuest(question) {
  * whose opponents would otherwise wait for nobody. Returns false if a guest chose to stay.
  *
  * @param {() => Promise<void>} signIn
+ * @param {Parameters<typeof confirmed>[0]} [question] What a guest is asked.
  */
-export async function replaceLogin(signIn) {
-  if (!(await mayLeaveGuest(t.signIn.leaveGuest))) return false;
+export async function replaceLogin(signIn, question = t.signIn.leaveGuest) {
+  if (!(await mayLeaveGuest(question))) return false;
   const replaced = storedSession();
   await signIn();
   if (replaced?.account.guest) endInBackground(replaced);
@@ -42,7 +43,7 @@ export async function signOut() {
  * @param {Tokens} tokens
  * @param {() => void} [onDelay] Called once, if the server cannot be told at the first attempt.
  */
-function endInBackground(tokens, onDelay) {
+export function endInBackground(tokens, onDelay) {
   let isDelayed = false;
   const tellServer = () =>
     endLogin(tokens).catch((error) => {

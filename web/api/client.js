@@ -2,7 +2,7 @@
  * Requests to the API with the signed-in account's access token, which is renewed when needed.
  *
  * @import {RequestOptions} from './http.js'
- * @import {Account, Match, Page} from './types.js'
+ * @import {Account, Page} from './types.js'
  * @typedef {Record<string, string | number | boolean | undefined>} Query
  */
 import { randomText } from '../lib/bytes.js';
@@ -85,11 +85,11 @@ export function write(method, path, body) {
 }
 
 /**
- * Sends a `POST` about a match, with retries. Its idempotency key makes it take effect only once.
+ * Sends a `POST` with retries. Its idempotency key makes it take effect only once.
  *
  * @param {string} path
  * @param {object} [body]
- * @returns {Promise<Match>}
+ * @returns {Promise<any>}
  */
 export function postOnce(path, body) {
   const key = randomText();

@@ -115,7 +115,7 @@ export function authenticate(route, body) {
 }
 
 /** @param {Tokens} tokens */
-function storeTokens(tokens) {
+export function storeTokens(tokens) {
   store({ ...tokens, renewAt: serverNow() + tokens.expires_in * 1000 * RENEW_AFTER });
 }
 

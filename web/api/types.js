@@ -12,6 +12,7 @@
  * @typedef {Schemas['Analysis']} Analysis
  * @typedef {Schemas['Event']} MatchEvent
  * @typedef {Schemas['HeadToHead']} HeadToHead
+ * @typedef {Schemas['Identity']} Identity
  * @typedef {Schemas['Login']} Login
  * @typedef {Schemas['Match']} Match
  * @typedef {Schemas['MatchPlayer']} MatchPlayer

@@ -2,6 +2,7 @@
  * @import {Account} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
+import { identitiesSection, passwordlessSections } from '../account/identities.js';
 import { blocksSection, loginsSection, tokensSection } from '../account/lists.js';
 import { newMatchesSection } from '../account/new-matches.js';
 import { notificationsSection } from '../account/notifications.js';
@@ -24,6 +25,7 @@ useStyles('players');
 useStyles('account');
 
 const LIVE_SECTIONS = [
+  identitiesSection,
   newMatchesSection,
   notificationsSection,
   loginsSection,
@@ -37,13 +39,17 @@ export async function accountScreen({ signal }) {
   if (!account()) return signInScreen();
   const top = h('div', { class: 'group' });
   const credentials = h('div', { class: 'group' });
+  /** @type {boolean | undefined} */
+  let hadPassword;
 
   /** @param {Account} me */
   function draw(me) {
     fillGuarded(top, heading(me), me.guest && guestNotice());
-    // These forms are drawn only once, or they would lose what is being typed.
-    if (!me.guest && !credentials.hasChildNodes())
-      fillGuarded(credentials, nameSection(me), passwordSection(), recoverySection());
+    // These forms are drawn again only if they change, or they would lose what is being typed.
+    if (me.guest || me.has_password === hadPassword) return;
+    hadPassword = me.has_password;
+    const secrets = me.has_password ? [passwordSection(), recoverySection()] : passwordlessSections();
+    fillGuarded(credentials, nameSection(me), secrets);
   }
 
   const lists = Promise.all(LIVE_SECTIONS.map((section) => section(signal)));

@@ -1,4 +1,5 @@
 import { currentPasswordField, nameSuggestions, newPasswordField, usernameField } from '../account/fields.js';
+import { providerChoice } from '../account/providers.js';
 import { replaceLogin } from '../account/sign-out.js';
 import { write } from '../api/client.js';
 import { unlessDone } from '../api/retry.js';
@@ -8,20 +9,21 @@ import { t } from '../text/sign-in.js';
 import { form } from '../ui/form.js';
 import { hint, notice } from '../ui/layout.js';
 
-export function signInScreen() {
+export async function signInScreen() {
   /** @param {Record<string, string>} values */
   const action = async (values) => {
     if (await replaceLogin(() => signIn('login', values))) go(returnPath(), { replace: true });
   };
   return notice(
     t.common.signIn,
+    await providerChoice(),
     form({ submit: t.common.signIn, action }, usernameField(), currentPasswordField()),
     link(returningHere('/register'), t.signIn.noAccount),
     link(returningHere('/recover'), t.signIn.forgot),
   );
 }
 
-export function registerScreen() {
+export async function registerScreen() {
   const isGuest = account()?.guest;
   /** @param {Record<string, string>} values */
   const action = async (values) => {
@@ -32,6 +34,7 @@ export function registerScreen() {
   return notice(
     t.signIn.register,
     isGuest && hint(t.signIn.keepsMatches),
+    await providerChoice(),
     form(options, usernameField({ hint: t.signIn.usernameHint }), newPasswordField()),
     link(returningHere('/sign-in'), t.signIn.haveAccount),
   );

@@ -50,7 +50,8 @@ worker.addEventListener('install', () => worker.skipWaiting());
 worker.addEventListener('activate', (event) => event.waitUntil(worker.clients.claim()));
 
 worker.addEventListener('fetch', (event) => {
-  if (event.request.mode !== 'navigate') return;
+  // Safari has left out `SameSite=Lax` cookies when a worker passes on the return from a sign-in provider.
+  if (event.request.mode !== 'navigate' || event.request.url.startsWith(url('sign-in/'))) return;
   const headers = { 'Content-Type': 'text/html; charset=utf-8' };
   event.respondWith(worker.fetch(event.request).catch(() => new Response(OFFLINE_PAGE, { status: 503, headers })));
 });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmod, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -66,6 +66,12 @@ export class Server {
     const text = await response.text();
     assert.ok(response.ok, `${method} ${path}: ${text}`);
     return text && JSON.parse(text);
+  }
+
+  /** Runs a statement in the private Postgres. */
+  sql(statement) {
+    const socket = join(this.#folder, 'data', 'postgres');
+    execFileSync('psql', ['--no-psqlrc', '-h', socket, '-p', '5432', '-U', 'preference', '-c', statement]);
   }
 
   register(username) {
