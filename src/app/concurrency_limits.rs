@@ -4,16 +4,39 @@ use std::{collections::HashMap, net::IpAddr, sync::Arc};
 
 use nix::sys::resource::{Resource, getrlimit};
 use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::model::{AccountId, Error, Limit, Result, Visitor};
 
-/// How many streams and long polls the node takes in all. A quarter of the file descriptors that
-/// the process does not need for itself is kept for ordinary requests.
-pub fn max_streams(pool_size: u32) -> usize {
-    let (files, _) = getrlimit(Resource::RLIMIT_NOFILE).expect("every Unix has this limit");
-    // The pool counts twice, since it is replaced while some of its connections are stuck.
-    let own_files = 64 + 2 * u64::from(pool_size);
-    (files.min(1 << 24).saturating_sub(own_files) / 4 * 3) as usize
+/// Keeps streams and long polls from using up the process's file descriptors.
+pub struct StreamRoom {
+    max: usize,
+    free: Arc<Semaphore>,
+}
+
+impl StreamRoom {
+    /// A quarter of the descriptors that the process does not need for itself is kept for ordinary
+    /// requests.
+    pub fn new(pool_size: u32) -> Self {
+        let (files, _) = getrlimit(Resource::RLIMIT_NOFILE).expect("every Unix has this limit");
+        // The pool counts twice, since it is replaced while some of its connections are stuck.
+        let own_files = 64 + 2 * u64::from(pool_size);
+        let max = (files.min(1 << 24).saturating_sub(own_files) / 4 * 3) as usize;
+        Self {
+            max,
+            free: Arc::new(Semaphore::new(max)),
+        }
+    }
+
+    pub fn take(&self) -> Result<OwnedSemaphorePermit> {
+        let permit = self.free.clone().try_acquire_owned();
+        permit.map_err(|_| Error::NoRoomForStream)
+    }
+
+    /// How many streams and long polls are open.
+    pub fn taken(&self) -> usize {
+        self.max - self.free.available_permits()
+    }
 }
 
 /// Whom a limit counts by.

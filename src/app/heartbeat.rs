@@ -157,6 +157,11 @@ impl Heartbeat {
         self.is_in_doubt.swap(false, SeqCst)
     }
 
+    /// How many outages the last beat knew of.
+    pub fn outage_count(&self) -> usize {
+        self.last.read().outages.len()
+    }
+
     /// The format of the database at the last beat.
     pub fn format(&self) -> i32 {
         self.last.read().format

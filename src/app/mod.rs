@@ -18,6 +18,7 @@ mod revocations;
 mod serving;
 mod threads;
 mod turns;
+mod update;
 mod workers;
 
 use std::{
@@ -31,15 +32,16 @@ pub use concurrency_limits::Permit;
 pub use group_commit::{GroupCommit, WriteChanges, Written};
 pub use heartbeat::ClockReading;
 pub use metrics::{Gauge, RequestLabels};
-pub use pubsub::Subscription;
+pub use pubsub::{Signal, Subscription};
 use quick_cache::sync::Cache;
 pub use rate_limits::{Charge, RateLimit};
 use tokio::sync::{Mutex, Semaphore};
+pub use update::{Form, Rendered, Update};
 use uuid::Uuid;
 pub use workers::Workers;
 
 use self::{
-    concurrency_limits::{ConcurrencyLimit, Holder},
+    concurrency_limits::{ConcurrencyLimit, Holder, StreamRoom},
     db_executor::DbExecutor,
     heartbeat::Heartbeat,
     log_cache::LogCache,
@@ -106,8 +108,9 @@ pub struct App {
     pub exports_in_flight: Arc<Semaphore>,
     pub exports_per_caller: ConcurrencyLimit,
     pub streams_per_caller: ConcurrencyLimit,
-    /// Keeps streams and long polls from using up the process's file descriptors.
-    pub open_streams: Arc<Semaphore>,
+    pub stream_room: StreamRoom,
+    /// Limits how many streams and long polls read the database at once.
+    pub listener_reads: Semaphore,
     /// Makes this node's quick-match callers with the same terms take turns. If they looked at the
     /// same time, they would all find the same match.
     pub pairing_turns: Turns<String>,
@@ -185,7 +188,7 @@ impl App {
             signer,
             courier,
             providers,
-            pubsub: PubSub::default(),
+            pubsub: PubSub::new(),
             db: executor("database", pool.clone(), db_threads),
             bulk_db: DbExecutor::start("bulk", pool.clone(), side_threads, timeouts.long_work()),
             outbox_db: executor("outbox", pool.clone(), side_threads),
@@ -210,9 +213,8 @@ impl App {
             exports_in_flight: Arc::new(Semaphore::new(MAX_EXPORTS)),
             exports_per_caller: ConcurrencyLimit::of_exports(),
             streams_per_caller: ConcurrencyLimit::of_streams(),
-            open_streams: Arc::new(Semaphore::new(concurrency_limits::max_streams(
-                config.pool_size,
-            ))),
+            stream_room: StreamRoom::new(config.pool_size),
+            listener_reads: Semaphore::new(512),
             pairing_turns: Turns::default(),
             review_turns: Turns::default(),
             password_workers: cpu_workers("hashing", (cores / 2).clamp(1, 4)),

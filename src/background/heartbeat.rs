@@ -2,7 +2,12 @@
 
 use std::{mem, time::Instant};
 
-use crate::{app::App, model::Result, service::accounts::revocation, store::accounts::revocations};
+use crate::{
+    app::{App, Signal},
+    model::{Result, Topic},
+    service::accounts::revocation,
+    store::accounts::revocations,
+};
 
 #[derive(Default)]
 pub struct HeartbeatTask {
@@ -17,11 +22,6 @@ impl HeartbeatTask {
         // may have taken transaction ids backwards.
         let mark = mem::take(&mut self.revocations_mark);
         app.beat().await?;
-        let outages = app.heartbeat.peek_clock().outages.len();
-        if mem::replace(&mut self.known_outages, outages) != outages {
-            // The outage has moved deadlines, which streams must send again.
-            app.pubsub.wake(app.pubsub.topics());
-        }
 
         let asked_at = Instant::now();
         let revoked = app
@@ -33,6 +33,17 @@ impl HeartbeatTask {
         app.revocations.mark_refreshed(asked_at);
         if revoked.next_mark >= mark {
             self.revocations_mark = revoked.next_mark;
+        }
+
+        // This comes last, so that the streams can check their callers without a query each.
+        let outages = app.heartbeat.outage_count();
+        if mem::replace(&mut self.known_outages, outages) != outages {
+            // The outage has moved deadlines, which accounts' streams must send again.
+            for topic in app.pubsub.topics() {
+                if matches!(topic, Topic::Account(_)) {
+                    app.pubsub.signal(topic, Signal::Resync);
+                }
+            }
         }
         Ok(())
     }

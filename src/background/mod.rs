@@ -5,6 +5,7 @@ mod fallback_poll;
 mod heartbeat;
 mod outbox;
 mod relay;
+mod remote_changes;
 
 use std::{sync::Arc, time::Duration};
 
@@ -46,6 +47,9 @@ impl Background {
         });
         background.repeat("poll", second, async move |app| {
             poll.step(app).await.map(|()| false)
+        });
+        background.repeat("remote changes", second / 2, async |app| {
+            remote_changes::step(app).await.map(|()| true)
         });
         background.repeat("clocks", second / 2, async |app| {
             clocks::check_due(app).await

@@ -1,4 +1,4 @@
-//! Relays published topics between nodes with `LISTEN` and `NOTIFY`. It sends them in batches after
+//! Relays announcements between nodes with `LISTEN` and `NOTIFY`. It sends them in batches after
 //! their commit, on a connection of its own.
 
 use std::{
@@ -6,6 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
+    thread,
     time::{Duration, Instant},
 };
 
@@ -16,12 +17,15 @@ use tokio::{
 
 use crate::{
     app::{App, QueueLimits, Workers},
-    model::Result,
+    model::{Announcement, Result},
     store::{Conn, Target, live::notify},
 };
 
 /// Diesel cannot block until a notification arrives, so the connection is polled this often.
-const TICK: Duration = Duration::from_millis(10);
+const IDLE_TICK: Duration = Duration::from_millis(10);
+
+/// It is polled more often for as long as announcements have come or gone within an `IDLE_TICK`.
+const BUSY_TICK: Duration = Duration::from_millis(1);
 
 /// A connection that has gone silent looks like one with no notifications. So the relay sends
 /// something at least this often, and waits for the answer.
@@ -64,7 +68,7 @@ impl Relay {
         }
     }
 
-    /// Sends the topics that are still queued, if the database answers soon, and stops.
+    /// Sends the announcements that are still queued, if the database answers soon, and stops.
     pub async fn stop(mut self) {
         self.must_stop.store(true, Relaxed);
         if self.is_listening.load(Relaxed) {
@@ -99,40 +103,53 @@ impl RelayTask {
         let mut conn = connected.await?;
         self.is_listening.store(true, Relaxed);
 
-        let mut greeted_at: Option<Instant> = None;
         loop {
-            let is_last = self.must_stop.load(Relaxed);
-            let greets = greeted_at.is_none_or(|at| at.elapsed() > GREETING_PERIOD);
-            if greets {
-                greeted_at = Some(Instant::now());
-            }
             let app = self.app.clone();
-            let exchange = move || exchange(&app, &mut conn, greets).map(|()| conn);
-            conn = self.thread.run(exchange).await?;
-            if is_last {
+            let must_stop = self.must_stop.clone();
+            let round = move || Ok((relay_one_round(&app, &mut conn, &must_stop)?, conn));
+            let has_stopped;
+            (has_stopped, conn) = self.thread.run(round).await?;
+            if has_stopped {
                 return Ok(());
             }
-            sleep(TICK).await;
         }
     }
 }
 
-fn exchange(app: &App, conn: &mut Conn, greets: bool) -> Result<()> {
+/// Greets the other nodes, and relays until the next greeting is due. Returns whether it was told
+/// to stop.
+fn relay_one_round(app: &App, conn: &mut Conn, must_stop: &AtomicBool) -> Result<bool> {
+    let began = Instant::now();
+    // A node that believes it is alone announces nothing. The greeting also tells it otherwise.
+    notify::send(conn, app.node_id, &[Announcement::Id(app.node_id)])?;
+    let mut busy_at: Option<Instant> = None;
+    while began.elapsed() < GREETING_PERIOD {
+        let is_last = must_stop.load(Relaxed);
+        if exchange(app, conn)? {
+            busy_at = Some(Instant::now());
+        }
+        if is_last {
+            return Ok(true);
+        }
+        let is_busy = busy_at.is_some_and(|at| at.elapsed() < IDLE_TICK);
+        thread::sleep(if is_busy { BUSY_TICK } else { IDLE_TICK });
+    }
+    Ok(false)
+}
+
+/// Returns whether anything was sent or received.
+fn exchange(app: &App, conn: &mut Conn) -> Result<bool> {
+    let unsent = app.pubsub.take_unsent();
+    let sends = !unsent.is_empty() && app.heartbeat.has_other_nodes();
+    if sends {
+        notify::send(conn, app.node_id, &unsent)?;
+    }
     let received = notify::received(conn, app.node_id)?;
     if !received.is_empty() {
         app.heartbeat.heard_other_node();
-        app.pubsub.wake(received);
     }
-    let mut unsent = app.pubsub.take_unsent();
-    if !app.heartbeat.has_other_nodes() {
-        unsent.clear();
+    for &announcement in &received {
+        app.pubsub.receive(announcement);
     }
-    if greets {
-        // A node that believes it is alone sends no topics. The greeting also tells it otherwise.
-        unsent.push(app.node_id);
-    }
-    if !unsent.is_empty() {
-        notify::send(conn, app.node_id, &unsent)?;
-    }
-    Ok(())
+    Ok(sends || !received.is_empty())
 }

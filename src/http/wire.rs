@@ -24,6 +24,13 @@ impl Serialize for Timestamp {
     }
 }
 
+pub fn to_json(value: &impl Serialize) -> Vec<u8> {
+    // This fits most matches, which saves growing the buffer four times.
+    let mut json = Vec::with_capacity(2048);
+    serde_json::to_writer(&mut json, value).expect("wire types always serialise");
+    json
+}
+
 /// The names of a set of cards, in sorted order.
 pub fn names(cards: Cards) -> Vec<&'static str> {
     cards.iter().map(Card::name).collect()

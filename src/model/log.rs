@@ -1,6 +1,9 @@
 //! A match as the server holds it: its events, their state, and the accounts in its seats.
 
-use std::sync::Arc;
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 
 use super::{AccountId, Error, Fingerprint, InviteCode, MatchId, Plan, RatingStep, Result};
 use crate::rules::{
@@ -219,6 +222,11 @@ impl Log {
         BySeat([Some(self.origin.creator), self.joiner])[seat]
     }
 
+    /// The account whose card the match waits for.
+    pub fn on_turn(&self) -> Option<AccountId> {
+        self.player(self.public().turn()?)
+    }
+
     /// The account that joined, or else the one that was invited.
     pub fn opponent(&self) -> Option<AccountId> {
         self.joiner.or(self.origin.invited)
@@ -246,6 +254,22 @@ impl Log {
             .into_iter()
             .zip(self.accounts())
             .find_map(|(seat, holder)| (holder == account).then_some(seat))
+    }
+
+    /// A hash of what `account` may see of the match. The opponent's plan and `auto_play` are not
+    /// part of it.
+    pub fn appearance(&self, account: AccountId) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let public = self.public();
+        (public.version, public.updated_at, self.metadata.rematch_id).hash(&mut hasher);
+        for vacations in &self.vacations.0 {
+            vacations.last().map(|last| last.end).hash(&mut hasher);
+        }
+        if let Some(seat) = self.seat_of(account) {
+            self.metadata.auto_play[seat].hash(&mut hasher);
+            self.metadata.plans[seat].hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     /// Fails as if the match did not exist when it is private and `viewer` has no part in it.

@@ -11,6 +11,7 @@ mod idempotency;
 mod identity;
 mod ids;
 mod job;
+mod live;
 mod log;
 mod names;
 mod notice;
@@ -37,6 +38,7 @@ pub use idempotency::{Fingerprint, IdempotencyKey, RequestKey};
 pub use identity::{FlowSecret, Grant, Identity, IdentityClaim, LinkedIdentity, Nonce};
 pub use ids::{AccountId, MatchId};
 pub use job::{Job, JobKind};
+pub use live::{Announcement, Topic};
 pub use log::{Entry, Log, Metadata, Origin, Revision};
 pub use names::{Password, PlayerRef, Username, name_key, search_key};
 pub use notice::{

@@ -8,7 +8,9 @@ use super::{Error, Result};
 use crate::rules::{Card, Cards, Hand, SeatView};
 
 /// The standing rule for a player who holds the led suit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Follow {
     #[default]
@@ -18,7 +20,9 @@ pub enum Follow {
 }
 
 /// The standing rule for a player who holds none of the led suit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Discard {
     #[default]
@@ -31,7 +35,7 @@ pub enum Discard {
 ///
 /// Playing does not change a plan. What is left of it follows from the cards that have been played,
 /// so using it needs no write of its own.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Plan {
     pub follow: Follow,
     pub discard: Discard,
@@ -39,7 +43,7 @@ pub struct Plan {
 }
 
 /// The part of a plan that names cards, and so lasts for one hand.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct HandPlan {
     pub number: u8,
     pub replies: Vec<Reply>,
@@ -50,7 +54,7 @@ pub struct HandPlan {
 }
 
 /// Play `card` if the opponent leads `led`, provided that it is then legal.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Reply {
     pub led: Card,
     pub card: Card,

@@ -131,6 +131,11 @@ impl MatchView {
         self.log.deadline(&self.outages)
     }
 
+    /// How many outages the deadline has been extended by.
+    pub fn outage_count(&self) -> usize {
+        self.outages.len()
+    }
+
     pub fn expires_at(&self) -> Option<Time> {
         if !self.is_waiting() {
             return None;

@@ -51,7 +51,7 @@ pub async fn metrics(app: &App) -> String {
         Gauge {
             name: "streams",
             help: "Open streams and waits",
-            value: app.pubsub.subscriber_count() as i64,
+            value: app.stream_room.taken() as i64,
         },
     ];
     if let Ok(backlog) = backlog {

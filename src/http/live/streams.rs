@@ -1,21 +1,25 @@
 //! The two event streams.
 
-use actix_web::{HttpResponse, get, web::Data};
+use actix_web::{
+    HttpResponse, get,
+    web::{Bytes, Data},
+};
 use futures_util::stream;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::sse;
 use crate::{
-    app::App,
+    app::{App, Rendered},
     http::{
         extract::{LastEventId, Query},
         input::Within,
         matches::{
             read::After,
-            wire::{events::Event, state::Match},
+            wire::{events::Event, state::render_match},
         },
+        wire::to_json,
     },
-    model::{CursorTime, MatchId, Result, Visitor},
+    model::{CursorTime, EventView, MatchId, Result, Visitor},
     service::live::{event_stream::EventStream, match_stream::MatchStream},
 };
 
@@ -51,15 +55,18 @@ async fn stream_match(
         return Ok(HttpResponse::NoContent().finish());
     };
     let events = stream::unfold(source, async |mut source| {
-        let events = source.next().await?.into_iter();
-        Some((
-            events
-                .map(|event| sse::event(None, event.version, &Event::from(event)))
-                .collect(),
-            source,
-        ))
+        let events = source.next(render_events).await?;
+        Some((Bytes::from_owner(events), source))
     });
     Ok(sse::respond(after, events))
+}
+
+fn render_events(events: Vec<EventView>) -> Rendered {
+    let mut out = Vec::new();
+    for event in events {
+        sse::write_event(&mut out, None, event.version, &to_json(&Event::from(event)));
+    }
+    out.into()
 }
 
 /// Stream the caller's matches
@@ -88,16 +95,12 @@ async fn stream_my_matches(
     )
     .await?;
     let from = source.sent_until.timestamp_micros();
-    let events = stream::unfold((source, app), async |(mut source, app)| {
-        let changed = Match::new(&source.next().await?, &app.config);
-        Some((
-            sse::event(
-                Some("match"),
-                source.sent_until.timestamp_micros(),
-                &changed,
-            ),
-            (source, app),
-        ))
+    let events = stream::unfold(source, async |mut source| {
+        let json = source.next(render_match).await?;
+        let mut out = Vec::new();
+        let id = source.sent_until.timestamp_micros();
+        sse::write_event(&mut out, Some("match"), id, &json);
+        Some((Bytes::from(out), source))
     });
     Ok(sse::respond(from, events))
 }

@@ -2,7 +2,7 @@
 
 use actix_web::{
     HttpRequest, HttpResponse, get,
-    web::{Data, Json},
+    web::{Bytes, Data, Json},
 };
 use serde::Deserialize;
 use strum::{IntoStaticStr, VariantArray};
@@ -11,7 +11,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::wire::{
     events::{Event, EventList},
-    state::{Match, MatchList},
+    state::{Match, MatchList, render_match},
 };
 use crate::{
     app::App,
@@ -77,12 +77,14 @@ async fn get_match(
     }): Query<MatchQuery>,
     request: HttpRequest,
 ) -> Result<HttpResponse> {
-    let view = match (version, after, wait) {
+    let body = match (version, after, wait) {
         (None, ..) => {
-            long_poll::get_match(&app, visitor, id, after.map(Within::get), duration(wait)).await?
+            let after = after.map(Within::get);
+            long_poll::get_match(&app, visitor, id, after, duration(wait), render_match).await?
         }
         (Some(version), None, None) => {
-            read::at_version(&app, visitor.account(), id, version.get()).await?
+            let view = read::at_version(&app, visitor.account(), id, version.get()).await?;
+            render_match(&view, &app.config)
         }
         _ => {
             return Err(Error::invalid(
@@ -91,7 +93,7 @@ async fn get_match(
             ));
         }
     };
-    let body = serde_json::to_vec(&Match::new(&view, &app.config)).map_err(Error::internal)?;
+    let body = Bytes::from_owner(body);
     let mut response = etag::respond(&request, &etag::of(&body), "application/json", body);
     etag::keep_private(&mut response);
     Ok(response)

@@ -67,7 +67,7 @@ async fn look_up_personal_token(app: &App, hash: Hash, address: IpAddr) -> Resul
 /// Checks that a credential has not been revoked. It asks the database only if the credential is on
 /// this node's list of revocations, or that list is out of date. If the database then fails, the
 /// error is `Unavailable`, so that no client thinks it was signed out.
-pub(in crate::service) async fn check(app: &App, caller: Caller) -> Result<()> {
+async fn check(app: &App, caller: Caller) -> Result<()> {
     if app.revocations.is_known_valid(caller.credential.id()) {
         return Ok(());
     }

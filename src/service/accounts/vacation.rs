@@ -74,10 +74,10 @@ async fn change(app: &App, account: AccountId, until: Option<Time>) -> Result<Va
     let (status, touched) = changed.await?;
 
     app.players.invalidate(account);
-    let topics = touched
-        .iter()
-        .flat_map(|touched| [touched.id.0, touched.opponent.0]);
-    app.pubsub.publish(topics.chain([account.0]));
+    for touched in touched {
+        app.pubsub.publish_edit(touched.id, account);
+        app.pubsub.publish_edit(touched.id, touched.opponent);
+    }
     Ok(status)
 }
 

@@ -2,22 +2,27 @@
 
 use std::sync::Arc;
 
-use super::listener::{Listener, should_retry};
+use super::{listener::should_retry, watch::Watch};
 use crate::{
-    app::App,
-    model::{AccountId, EventView, MatchId, Result, Visitor},
-    service::matches::read::visible,
+    app::{App, Form, Rendered, Update},
+    model::{EventView, MatchId, Result, Visitor},
 };
 
-/// Yields a match's events in order, each once. It reads only when its client is ready for more, so
-/// a slow client piles nothing up.
+/// How many events are rendered at a time.
+const PAGE: u32 = 100;
+
+/// Turns events into what the client is sent. It must depend on nothing but the events, because
+/// viewers of the same kind share its result.
+pub type RenderEvents = fn(Vec<EventView>) -> Rendered;
+
+/// Yields a match's events in order, each once. It renders them only when its client is ready for
+/// more, so a slow client piles nothing up.
 pub struct EventStream {
     app: Arc<App>,
-    listener: Listener,
-    viewer: Option<AccountId>,
-    id: MatchId,
-    /// The version of the last event that was yielded.
-    after: u32,
+    /// Its `version` is that of the last event that was yielded.
+    watch: Watch,
+    /// A state of the match whose events have not all been yielded.
+    ahead: Option<Arc<Update>>,
     is_over: bool,
 }
 
@@ -29,29 +34,27 @@ impl EventStream {
         id: MatchId,
         after: u32,
     ) -> Result<Option<Self>> {
-        let viewer = visitor.account();
-        let log = visible(app, viewer, id, after).await?;
-        if log.public().ending.is_some() && after == log.version() {
+        let (mut watch, current) = Watch::open(app, visitor, id, after).await?;
+        let has_more = current.log.version() > after;
+        if current.log.public().ending.is_some() && !has_more {
             return Ok(None);
         }
-        let listener = Listener::open(app, visitor, id.0)?;
+        watch.listener.admit(app)?;
         Ok(Some(Self {
             app: app.clone(),
-            listener,
-            viewer,
-            id,
-            after,
+            watch,
+            ahead: has_more.then_some(current),
             is_over: false,
         }))
     }
 
     /// Waits for more events. Returns `None` when the stream should end.
-    pub async fn next(&mut self) -> Option<Vec<EventView>> {
+    pub async fn next(&mut self, render: RenderEvents) -> Option<Rendered> {
         while !self.is_over {
-            let goes_on = match self.read().await {
-                Ok(events) if events.is_empty() => self.listener.woken().await,
-                Ok(events) => return Some(events),
-                Err(error) => should_retry(&self.app, error).await,
+            let goes_on = match self.read(render).await {
+                Ok(Some(events)) => return Some(events),
+                Ok(None) => self.watch.listener.subscription.woken().await,
+                Err(error) => should_retry(&self.app, &error).await,
             };
             if !goes_on {
                 break;
@@ -60,14 +63,26 @@ impl EventStream {
         None
     }
 
-    async fn read(&mut self) -> Result<Vec<EventView>> {
-        self.listener.check_caller(&self.app).await?;
-        let log = visible(&self.app, self.viewer, self.id, self.after).await?;
-        let events = EventView::list(&log, self.viewer, self.after, 100);
-        if let Some(last) = events.last() {
-            self.after = last.version;
-            self.is_over = last.result.is_some();
+    async fn read(&mut self, render: RenderEvents) -> Result<Option<Rendered>> {
+        self.watch.listener.check_caller(&self.app).await?;
+        if self.ahead.is_none() {
+            self.ahead = self.watch.newer(&self.app).await?;
         }
-        Ok(events)
+        let Some(update) = self.ahead.take() else {
+            return Ok(None);
+        };
+        let viewer = self.watch.viewer;
+        let after = self.watch.version;
+        let events = update.render_once(viewer, Form::Events { after }, || {
+            render(EventView::list(&update.log, viewer, after, PAGE))
+        });
+
+        self.watch.version = update.log.version().min(after + PAGE);
+        if self.watch.version < update.log.version() {
+            self.ahead = Some(update);
+        } else {
+            self.is_over = update.log.public().ending.is_some();
+        }
+        Ok(Some(events))
     }
 }

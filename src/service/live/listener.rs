@@ -2,68 +2,92 @@
 
 use std::time::{Duration, Instant};
 
-use tokio::sync::OwnedSemaphorePermit;
-use uuid::Uuid;
+use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 
 use crate::{
     app::{App, Permit, Subscription},
-    model::{Caller, Error, Result, Visitor},
+    model::{Error, Result, Topic, Visitor},
     service::accounts::authentication,
 };
 
+/// How long a read waits for its turn before it fails. That is enough for tens of thousands of
+/// listeners who all read at once.
+const MAX_WAIT: Duration = Duration::from_secs(15);
+
+/// How many of [`App::listener_reads`] a read takes.
+#[derive(Clone, Copy)]
+pub enum Cost {
+    /// One log, which shares a statement with many others.
+    Log = 1,
+    /// A query of its own, or a page of logs.
+    Query = 32,
+}
+
+/// Runs a listener's read when its turn comes. Thousands may want to read at the same moment, as
+/// after a restart of Postgres, and would overflow the queues that all requests use.
+pub async fn in_turn<T>(app: &App, cost: Cost, read: impl Future<Output = Result<T>>) -> Result<T> {
+    let _turn = timeout(MAX_WAIT, app.listener_reads.acquire_many(cost as u32))
+        .await
+        .map_err(|_| Error::unavailable("too many listeners read at once"))?;
+    read.await
+}
+
 pub struct Listener {
-    subscription: Subscription,
-    caller: Option<Caller>,
+    pub subscription: Subscription,
+    visitor: Visitor,
     /// When the database last confirmed the caller's credential.
     verified_at: Instant,
-    _permit: Option<Permit>,
-    _room: OwnedSemaphorePermit,
+    callers_permit: Option<Permit>,
+    nodes_permit: Option<OwnedSemaphorePermit>,
 }
 
 impl Listener {
-    pub fn open(app: &App, visitor: Visitor, topic: Uuid) -> Result<Self> {
-        let permit = if app.config.has_limits() {
-            Some(app.streams_per_caller.acquire(visitor)?)
-        } else {
-            None
-        };
-        let room = app.open_streams.clone().try_acquire_owned();
-        let room = room.map_err(|_| Error::NoRoomForStream)?;
+    pub fn subscribe(app: &App, visitor: Visitor, topic: Topic) -> Self {
         let credential = visitor.caller().map(|caller| caller.credential.id());
-        Ok(Self {
+        Self {
             subscription: app.pubsub.subscribe(topic, credential),
-            caller: visitor.caller(),
+            visitor,
             verified_at: Instant::now(),
-            _permit: permit,
-            _room: room,
-        })
+            callers_permit: None,
+            nodes_permit: None,
+        }
     }
 
-    /// Waits for a wake-up. Returns false if the node is stopping.
-    pub async fn woken(&self) -> bool {
-        self.subscription.woken().await
+    /// Counts the listener against the limits on streams. Call this once it is clear that the
+    /// request will stay open.
+    pub fn admit(&mut self, app: &App) -> Result<()> {
+        if app.config.has_limits() {
+            self.callers_permit = Some(app.streams_per_caller.acquire(self.visitor)?);
+        }
+        self.nodes_permit = Some(app.stream_room.take()?);
+        Ok(())
     }
 
     /// Fails if the caller's credential has been revoked. Call this before sending anything more.
     pub async fn check_caller(&mut self, app: &App) -> Result<()> {
-        let Some(caller) = self.caller else {
+        let Some(caller) = self.visitor.caller() else {
             return Ok(());
         };
         // A stream can outlive an entry in the list of revocations, so now and then it asks the
         // database.
-        if self.verified_at.elapsed() < authentication::MAX_CACHE_AGE {
-            return authentication::check(app, caller).await;
+        if self.verified_at.elapsed() < authentication::MAX_CACHE_AGE
+            && app.revocations.is_known_valid(caller.credential.id())
+        {
+            return Ok(());
         }
-        authentication::verify(app, caller).await?;
-        self.verified_at = Instant::now();
+        let asked_at = Instant::now();
+        // Boxing keeps a large future out of the memory of every idle stream.
+        let verify = authentication::verify(app, caller);
+        Box::pin(in_turn(app, Cost::Query, verify)).await?;
+        self.verified_at = asked_at;
         Ok(())
     }
 }
 
-/// Returns whether a stream should try again after an error, and pauses first if so. Closing every
-/// stream whenever the database has a hiccup would bring all their clients back at once.
-pub async fn should_retry(app: &App, error: Error) -> bool {
-    if let Error::Internal { cause } = &error {
+/// Returns whether a listener should try again after an error, and pauses first if so. Closing
+/// every stream whenever the database has a hiccup would bring all their clients back at once.
+pub async fn should_retry(app: &App, error: &Error) -> bool {
+    if let Error::Internal { cause } = error {
         tracing::error!(cause, "a stream failed");
     }
     if !error.is_temporary() {

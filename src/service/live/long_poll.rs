@@ -1,15 +1,21 @@
 //! Requests that wait for a change before they answer.
+//!
+//! A wait outlasts a failure of the database. When its time is up it reads once more, and fails
+//! only if that does.
 
 use std::{sync::Arc, time::Duration};
 
 use tokio::time::{Instant, timeout_at};
-use uuid::Uuid;
 
-use super::listener::Listener;
+use super::{
+    listener::{Cost, Listener, in_turn, should_retry},
+    render::{self, RenderMatch},
+    watch::Watch,
+};
 use crate::{
-    app::App,
-    model::{Error, Log, MatchId, MatchView, Page, Paging, Result, Visitor},
-    service::matches::read::{self, view, visible},
+    app::{App, Rendered, Signal, Update},
+    model::{Error, MatchId, MatchView, Page, Paging, Result, Topic, Visitor},
+    service::matches::read::{self, visible},
 };
 
 /// Returns a match once its version is above `after`, it is over, or `wait` has passed. `after`
@@ -20,16 +26,44 @@ pub async fn get_match(
     id: MatchId,
     after: Option<u32>,
     wait: Duration,
-) -> Result<MatchView> {
+    render: RenderMatch,
+) -> Result<Rendered> {
     let viewer = visitor.account();
-    let mut log = visible(app, viewer, id, after.unwrap_or(0)).await?;
-    let after = after.unwrap_or(log.version());
-    let has_changed = |log: &Arc<Log>| log.version() > after || log.public().ending.is_some();
-    if !wait.is_zero() && !has_changed(&log) {
-        let read = || visible(app, viewer, id, after);
-        log = wait_until(app, visitor, id.0, wait, read, has_changed).await?;
+    let update = if wait.is_zero() {
+        Update::new(visible(app, viewer, id, after.unwrap_or(0)).await?)
+    } else {
+        wait_for_match(app, visitor, id, after, Instant::now() + wait).await?
+    };
+    render::match_for(app, &update, viewer, render).await
+}
+
+async fn wait_for_match(
+    app: &App,
+    visitor: Visitor,
+    id: MatchId,
+    after: Option<u32>,
+    until: Instant,
+) -> Result<Arc<Update>> {
+    let (mut watch, current) = Watch::open(app, visitor, id, after.unwrap_or(0)).await?;
+    watch.version = after.unwrap_or(current.log.version());
+    if current.log.version() > watch.version || current.log.public().ending.is_some() {
+        return Ok(current);
     }
-    view(app, log, viewer).await
+    drop(current);
+    watch.listener.admit(app)?;
+    loop {
+        let found = async {
+            watch.listener.check_caller(app).await?;
+            watch.newer(app).await
+        };
+        match found.await {
+            Ok(Some(update)) => return Ok(update),
+            outcome if pause(app, &watch.listener, outcome.as_ref().err(), until).await? => {}
+            _ => break,
+        }
+    }
+    watch.listener.check_caller(app).await?;
+    watch.read(app).await
 }
 
 /// Returns the matches that wait for the caller's card. If there is none, waits up to `wait` for
@@ -41,36 +75,55 @@ pub async fn my_turn(
     paging: Paging,
 ) -> Result<Page<MatchView>> {
     let caller = visitor.account().ok_or(Error::Unauthenticated)?;
-    let read = || read::my_turn(app, caller, &paging);
-    let page = read().await?;
-    if wait.is_zero() || !page.items.is_empty() {
+    if wait.is_zero() {
+        return read::my_turn(app, caller, &paging).await;
+    }
+    let until = Instant::now() + wait;
+    let mut listener = Listener::subscribe(app, visitor, Topic::Account(caller));
+    let read = async |listener: &mut Listener| {
+        listener.check_caller(app).await?;
+        let read = read::my_turn(app, caller, &paging);
+        Box::pin(in_turn(app, Cost::Query, read)).await
+    };
+    let page = read(&mut listener).await?;
+    if !page.items.is_empty() {
         return Ok(page);
     }
-    wait_until(app, visitor, caller.0, wait, read, |page| {
-        !page.items.is_empty()
-    })
-    .await
+    listener.admit(app)?;
+
+    let mut failure = None;
+    while pause(app, &listener, failure.as_ref(), until).await? {
+        let mut must_read = failure.is_some();
+        while let Some(signal) = listener.subscription.take() {
+            must_read |= match signal {
+                Signal::Events(update) => update.log.on_turn() == Some(caller),
+                Signal::Edit(_) | Signal::Resync => true,
+            };
+        }
+        failure = if must_read {
+            match read(&mut listener).await {
+                Ok(page) if !page.items.is_empty() => return Ok(page),
+                outcome => outcome.err(),
+            }
+        } else {
+            listener.check_caller(app).await.err()
+        };
+    }
+    read(&mut listener).await
 }
 
-/// Calls `read` now and after each change to `topic`, until its value is `done` or `wait` has
-/// passed. Returns the last value.
-async fn wait_until<T, Read: Future<Output = Result<T>>>(
+/// Waits for a signal, or after a temporary `failure` for the time to try again. Returns false if
+/// the wait is over, because its time is up or the node is stopping.
+async fn pause(
     app: &App,
-    visitor: Visitor,
-    topic: Uuid,
-    wait: Duration,
-    read: impl Fn() -> Read,
-    done: impl Fn(&T) -> bool,
-) -> Result<T> {
-    let until = Instant::now() + wait;
-    let mut listener = Listener::open(app, visitor, topic)?;
-    let mut may_wait = true;
-    loop {
-        listener.check_caller(app).await?;
-        let value = read().await?;
-        if done(&value) || !may_wait {
-            return Ok(value);
-        }
-        may_wait = timeout_at(until, listener.woken()).await.unwrap_or(false);
-    }
+    listener: &Listener,
+    failure: Option<&Error>,
+    until: Instant,
+) -> Result<bool> {
+    let goes_on = match failure {
+        None => timeout_at(until, listener.subscription.woken()).await,
+        Some(error) if error.is_temporary() => timeout_at(until, should_retry(app, error)).await,
+        Some(error) => return Err(error.clone()),
+    };
+    Ok(goes_on.unwrap_or(false))
 }

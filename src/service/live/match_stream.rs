@@ -1,75 +1,104 @@
 //! The stream of all of an account's matches.
+//!
+//! It usually passes on the logs that it is handed. When it opens, and whenever it may have missed
+//! something, it scans the database: first the open matches, and then page by page those that have
+//! ended since `sent_until`.
 
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::{HashSet, VecDeque},
     sync::Arc,
 };
 
 use chrono::TimeDelta;
+use futures_util::future::try_join_all;
+use uuid::Uuid;
 
-use super::listener::{Listener, should_retry};
+use super::{
+    listener::{Cost, Listener, in_turn, should_retry},
+    render::{self, RenderMatch},
+    sent::Sent,
+};
 use crate::{
-    app::App,
-    model::{AccountId, Error, MatchId, MatchView, Result, Visitor, unless_unreadable},
+    app::{App, Rendered, Signal, Update},
+    model::{AccountId, Error, MatchId, Result, Topic, Visitor},
     rules::Time,
-    service::matches::read::{view, visible},
-    store::live::changes::{self, MatchMarker},
+    service::matches::read::visible,
+    store::live::changes::{self, Marker},
 };
 
 /// A match's last event gets its time before it is committed, so the search for ended matches looks
 /// back this far.
 const LATE_COMMIT: TimeDelta = TimeDelta::seconds(60);
 
-/// Yields each of an account's matches whenever it changes. It reads only when its client is ready
-/// for more, so a slow client piles nothing up.
+/// How many logs a stream holds at a time.
+const PAGE: usize = 32;
+
+/// How far a scan of the database has got.
+#[derive(Clone, Copy)]
+enum Scan {
+    Due,
+    /// The ended matches after this time and id are still to be found.
+    EndedAfter(Time, MatchId),
+    Done,
+}
+
+/// A match that is yet to be sent, as its id or as its log.
+struct Pending<T> {
+    item: T,
+    /// What `sent_until` becomes with it, if it was found among the ended matches.
+    reaches: Option<Time>,
+}
+
+/// Yields each of an account's matches whenever it changes. It works only when its client is ready
+/// for more, and holds at most a page of logs.
 pub struct MatchStream {
     app: Arc<App>,
     listener: Listener,
     account: AccountId,
-    /// What the last scan found.
-    seen: HashMap<MatchId, MatchMarker>,
-    unsent: VecDeque<MatchId>,
+    sent: Sent,
+    loaded: VecDeque<Pending<Arc<Update>>>,
+    unloaded: VecDeque<Pending<MatchId>>,
+    scan: Scan,
+    /// When the latest scan began.
     scanned_at: Time,
     /// Every match that ended up to this time has been sent. A client resumes from it.
     pub sent_until: Time,
-    /// How many outages were known at the last scan.
-    outages: usize,
-    must_scan: bool,
 }
 
 impl MatchStream {
     pub async fn open(app: &Arc<App>, visitor: Visitor, resume_from: Option<Time>) -> Result<Self> {
         let account = visitor.account().ok_or(Error::Unauthenticated)?;
+        let mut listener = Listener::subscribe(app, visitor, Topic::Account(account));
+        listener.admit(app)?;
         let now = app.clock.now();
-        let since = resume_from.map_or(now, |time| time.min(now));
         let mut stream = Self {
             app: app.clone(),
-            listener: Listener::open(app, visitor, account.0)?,
+            listener,
             account,
-            seen: HashMap::new(),
-            unsent: VecDeque::new(),
-            scanned_at: since,
-            sent_until: since,
-            outages: 0,
-            must_scan: false,
+            sent: Sent::new(account, now - LATE_COMMIT),
+            loaded: VecDeque::new(),
+            unloaded: VecDeque::new(),
+            scan: Scan::Due,
+            scanned_at: now,
+            sent_until: resume_from.map_or(now, |time| time.min(now)),
         };
-        stream.scan().await?;
-        if resume_from.is_none() {
-            stream.unsent.retain(|id| !stream.seen[id].is_over);
+        stream.scan_open().await?;
+        // A new client wants no ended match, but a later scan will find the recent ones.
+        while resume_from.is_none() && !matches!(stream.scan, Scan::Done) {
+            for marker in stream.next_ended().await? {
+                stream.sent.pass_over(&marker);
+            }
         }
         Ok(stream)
     }
 
     /// Waits for a match to change. Returns `None` when the stream should end.
-    pub async fn next(&mut self) -> Option<MatchView> {
+    pub async fn next(&mut self, render: RenderMatch) -> Option<Rendered> {
         loop {
-            let goes_on = match self.read().await {
-                Ok(Some(view)) => return Some(view),
-                Ok(None) => {
-                    self.must_scan = true;
-                    self.listener.woken().await
-                }
-                Err(error) => should_retry(&self.app, error).await,
+            let goes_on = match self.read(render).await {
+                Ok(Some(rendered)) => return Some(rendered),
+                Ok(None) => self.listener.subscription.woken().await,
+                Err(error) => should_retry(&self.app, &error).await,
             };
             if !goes_on {
                 return None;
@@ -77,62 +106,148 @@ impl MatchStream {
         }
     }
 
-    async fn read(&mut self) -> Result<Option<MatchView>> {
-        self.listener.check_caller(&self.app).await?;
-        if self.must_scan {
-            self.scan().await?;
-        }
-        let viewer = Some(self.account);
-        while let Some(&id) = self.unsent.front() {
-            let view = match unless_unreadable(visible(&self.app, viewer, id, 0).await)? {
-                Some(log) => Some(view(&self.app, log, viewer).await?),
-                None => None,
-            };
-            self.unsent.pop_front();
-            if self.unsent.is_empty() {
-                self.sent_until = self.scanned_at;
+    /// Each step here changes the stream only once it has succeeded, so it can be tried again.
+    async fn read(&mut self, render: RenderMatch) -> Result<Option<Rendered>> {
+        loop {
+            self.listener.check_caller(&self.app).await?;
+            if !self.loaded.is_empty() {
+                if let Some(rendered) = self.send_first(render).await? {
+                    return Ok(Some(rendered));
+                }
+            } else if !self.has_caught_up() {
+                // Boxing keeps a large future out of the memory of every idle stream.
+                Box::pin(self.catch_up()).await?;
+            } else {
+                match self.listener.subscription.take() {
+                    None => return Ok(None),
+                    Some(Signal::Events(update)) if self.sent.is_behind(&update.log) => {
+                        self.loaded.push_back(Pending::live(update));
+                    }
+                    Some(Signal::Events(_)) => {}
+                    Some(Signal::Edit(id)) => self.unloaded.push_back(Pending::live(id)),
+                    Some(Signal::Resync) => self.scan = Scan::Due,
+                }
+                self.note_progress();
             }
-            if view.is_some() {
-                return Ok(view);
-            }
         }
-        Ok(None)
     }
 
-    /// Finds the matches that have changed since the last scan.
-    async fn scan(&mut self) -> Result<()> {
+    fn has_caught_up(&self) -> bool {
+        self.loaded.is_empty() && self.unloaded.is_empty() && matches!(self.scan, Scan::Done)
+    }
+
+    /// Takes the first of the loaded matches, and renders it unless it looks as it did.
+    async fn send_first(&mut self, render: RenderMatch) -> Result<Option<Rendered>> {
+        let first = &self.loaded[0];
+        let outages = self.app.heartbeat.outage_count();
+        let viewer = Some(self.account);
+        let rendered = render::match_for(&self.app, &first.item, viewer, render).await?;
+        let differs = self.sent.record(&first.item.log, outages);
+        if let Some(time) = first.reaches {
+            self.sent_until = self.sent_until.max(time);
+        }
+        self.loaded.pop_front();
+        self.note_progress();
+        Ok(differs.then_some(rendered))
+    }
+
+    /// Advances `sent_until`, if everything that the stream knows of has been sent.
+    fn note_progress(&mut self) {
+        if !self.has_caught_up() {
+            return;
+        }
+        let signalled_until = self.app.clock.now() - self.app.pubsub.max_lag();
+        if !self.listener.subscription.has_unread() {
+            self.sent_until = self.sent_until.max(self.scanned_at).max(signalled_until);
+            self.sent.forget_ended_before(self.sent_until - LATE_COMMIT);
+        }
+    }
+
+    async fn catch_up(&mut self) -> Result<()> {
+        if !self.unloaded.is_empty() {
+            self.load_page().await?;
+        } else if matches!(self.scan, Scan::Due) {
+            self.scan_open().await?;
+        } else {
+            for marker in self.next_ended().await? {
+                if self.sent.may_differ(&marker, 0) {
+                    self.unloaded.push_back(Pending {
+                        item: marker.id,
+                        reaches: Some(marker.listed_at.min(self.scanned_at)),
+                    });
+                }
+            }
+        }
+        self.note_progress();
+        Ok(())
+    }
+
+    async fn load_page(&mut self) -> Result<()> {
+        let page = self.unloaded.iter().take(PAGE).map(async |pending| {
+            match visible(&self.app, Some(self.account), pending.item, 0).await {
+                Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => Ok(None),
+                loaded => loaded.map(Some),
+            }
+        });
+        let logs = in_turn(&self.app, Cost::Query, try_join_all(page)).await?;
+        for (pending, log) in self.unloaded.drain(..logs.len()).zip(logs) {
+            match log {
+                Some(log) => self.loaded.push_back(Pending {
+                    item: Update::new(log),
+                    reaches: pending.reaches,
+                }),
+                None => self.sent.forget(pending.item),
+            }
+        }
+        Ok(())
+    }
+
+    /// Begins a scan, with the matches that are open or were when they were last sent.
+    async fn scan_open(&mut self) -> Result<()> {
         let account = self.account;
-        let since = self.scanned_at - LATE_COMMIT;
-        let clock = self.app.read_clock().await?;
-        let open: Vec<_> = self
-            .seen
-            .values()
-            .filter(|marker| !marker.is_over)
-            .map(|marker| marker.id)
-            .collect();
-        let found = self
+        let scan = async {
+            let clock = self.app.read_clock().await?;
+            let open = self.app.db.run(move |conn| changes::open(conn, account));
+            Ok((clock, open.await?))
+        };
+        let (clock, open) = in_turn(&self.app, Cost::Query, scan).await?;
+
+        let ids: HashSet<_> = open.iter().map(|marker| marker.id).collect();
+        let ended = self.sent.open().filter(|id| !ids.contains(id));
+        let changed = open
+            .iter()
+            .filter(|marker| self.sent.may_differ(marker, clock.outages.len()))
+            .map(|marker| marker.id);
+        self.unloaded = ended.chain(changed).map(Pending::live).collect();
+        self.scan = Scan::EndedAfter(self.sent_until - LATE_COMMIT, MatchId(Uuid::nil()));
+        self.scanned_at = clock.now;
+        Ok(())
+    }
+
+    /// The scan's next page of ended matches.
+    async fn next_ended(&mut self) -> Result<Vec<Marker>> {
+        let Scan::EndedAfter(time, id) = self.scan else {
+            return Ok(Vec::new());
+        };
+        let account = self.account;
+        let page = self
             .app
             .db
-            .run(move |conn| changes::markers(conn, account, since, &open))
-            .await?;
-
-        // An outage moves deadlines without changing any version.
-        let deadlines_moved = clock.outages.len() != self.outages;
-        let has_changed = |marker: &&MatchMarker| {
-            self.seen.get(&marker.id) != Some(marker) || deadlines_moved && !marker.is_over
+            .run(move |conn| changes::ended_after(conn, account, (time, id), PAGE));
+        let page = in_turn(&self.app, Cost::Query, page).await?;
+        self.scan = match page.get(PAGE - 1) {
+            Some(last) => Scan::EndedAfter(last.listed_at, last.id),
+            None => Scan::Done,
         };
-        self.unsent = found
-            .iter()
-            .filter(has_changed)
-            .map(|marker| marker.id)
-            .collect();
-        self.seen = found
-            .into_iter()
-            .map(|marker| (marker.id, marker))
-            .collect();
-        self.scanned_at = clock.now;
-        self.outages = clock.outages.len();
-        self.must_scan = false;
-        Ok(())
+        Ok(page)
+    }
+}
+
+impl<T> Pending<T> {
+    fn live(item: T) -> Self {
+        Self {
+            item,
+            reaches: None,
+        }
     }
 }

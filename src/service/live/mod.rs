@@ -4,3 +4,6 @@ pub mod event_stream;
 mod listener;
 pub mod long_poll;
 pub mod match_stream;
+mod render;
+mod sent;
+mod watch;

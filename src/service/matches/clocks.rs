@@ -40,9 +40,9 @@ async fn check(app: &App, id: MatchId) -> Result<()> {
 
     let clock = app.read_clock().await?;
     let deadline = log.deadline(&clock.outages);
-    let on_turn = public.turn().and_then(|seat| log.player(seat));
+
     let (to_remind, next_check) = match log.reminder_time(&clock.outages) {
-        Some(time) if time <= clock.now => (on_turn, deadline),
+        Some(time) if time <= clock.now => (log.on_turn(), deadline),
         Some(time) => (None, Some(time)),
         None => (None, deadline),
     };

@@ -12,7 +12,7 @@ use chrono::TimeDelta;
 use super::{admission, ending};
 use crate::{
     app::{App, Clock, Written},
-    model::{Change, Error, Log, Result, Transition},
+    model::{AccountId, Change, Error, Log, Result, Transition},
     rules::Seat,
     store::{
         Conn,
@@ -29,6 +29,7 @@ const MAX_DELAY: TimeDelta = TimeDelta::seconds(2);
 /// revision that the change was based on.
 pub async fn commit(app: &App, change: Change) -> Result<Arc<Log>> {
     let id = change.log.id;
+    let has_events = change.log.version() > change.base_version;
     let private_to = change.private_to;
     let log = write(app, change).await.inspect_err(|error| {
         if matches!(error, Error::Unavailable { .. } | Error::Internal { .. }) {
@@ -37,12 +38,10 @@ pub async fn commit(app: &App, change: Change) -> Result<Arc<Log>> {
             app.heartbeat.doubt();
         }
     })?;
-    match private_to {
-        Some(account) => {
-            app.logs.insert(log.clone());
-            app.pubsub.publish([account.0]);
-        }
-        None => publish(app, &log),
+    if has_events {
+        publish(app, &log);
+    } else {
+        publish_edit(app, &log, private_to);
     }
     Ok(log)
 }
@@ -84,15 +83,25 @@ pub fn write_alone(
     stored.ok_or(Error::Raced)
 }
 
-/// Updates this node's caches with a committed change, and wakes its subscribers on all nodes.
+/// Updates this node's caches with a committed change that has new events, and tells the
+/// subscribers on all nodes.
 pub fn publish(app: &App, log: &Arc<Log>) {
     app.logs.insert(log.clone());
     if log.ratings.is_some() {
         log.accounts()
             .for_each(|account| app.players.invalidate(account));
     }
-    app.pubsub
-        .publish(log.accounts().map(|account| account.0).chain([log.id.0]));
+    app.pubsub.publish_events(log);
+}
+
+/// The same for a change with no new event. With `private_to`, only that account is told.
+pub fn publish_edit(app: &App, log: &Arc<Log>, private_to: Option<AccountId>) {
+    app.logs.insert(log.clone());
+    for account in log.accounts() {
+        if private_to.is_none_or(|owner| owner == account) {
+            app.pubsub.publish_edit(log.id, account);
+        }
+    }
 }
 
 /// The creator has been admitted already, since the match's secret is read under the same lock.

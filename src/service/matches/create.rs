@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{
     admission,
-    commit::{publish, write_alone},
+    commit::{publish, publish_edit, write_alone},
     draft::Draft,
     idempotency::once,
     plans,
@@ -95,7 +95,7 @@ impl NewMatch {
         };
         let log = app.db.transaction(write).await?;
         if let Some(old_match) = old_match {
-            publish(app, &old_match);
+            publish_edit(app, &old_match, None);
         }
         publish(app, &log);
         Ok(log)

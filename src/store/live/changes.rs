@@ -3,75 +3,81 @@
 use uuid::Uuid;
 
 use crate::{
-    model::{AccountId, MatchId, Result},
+    model::{AccountId, MatchId, Result, Revision, Topic},
     rules::Time,
     store::{Conn, sql::sql, types::row},
 };
 
 row! {
-    /// The fields that differ whenever a match looks different to one of its players. The
-    /// opponent's plan and `auto_play` are not among them, since they are hidden.
-    #[derive(PartialEq, Eq)]
-    pub struct MatchMarker {
+    /// Where one of an account's matches stands.
+    #[derive(Clone, Copy)]
+    pub struct Marker {
         pub id: MatchId,
-        version: i32,
-        pub is_over: bool,
-        auto_play: bool,
-        plan_hash: Option<i32>,
-        rematch_id: Option<MatchId>,
-        away_until: Option<Vec<Time>>,
+        pub revision: Revision,
+        pub version: i32,
+        /// When the match ended, or else when it was created.
+        pub listed_at: Time,
     }
 }
 
-/// The markers of an account's open matches, of those that ended since a time, and of those in
-/// `also`.
-pub fn markers(
-    conn: &mut Conn,
-    account: AccountId,
-    ended_since: Time,
-    also: &[MatchId],
-) -> Result<Vec<MatchMarker>> {
-    sql(
-        "SELECT m.id, m.version, m.status IN ('finished', 'cancelled'), m.auto_play[mine.seat + 1],
-                hashtext(CASE WHEN mine.seat = 0 THEN creator_plan ELSE joiner_plan END::text),
-                m.rematch_id,
-                CASE WHEN m.status = 'active' THEN ARRAY(
-                    SELECT away_until FROM accounts
-                    WHERE id IN (m.creator, m.opponent) AND away_until IS NOT NULL ORDER BY id
-                ) END
-         FROM (
-             SELECT match_id, seat FROM open_seats WHERE account_id = $1
-             UNION SELECT match_id, seat FROM ended_seats WHERE account_id = $1 AND listed_at >= $2
-             UNION SELECT match_id, seat FROM seats
-                   WHERE match_id = ANY($3) AND (account_id = $1) IS TRUE
-         ) AS mine
-         CROSS JOIN LATERAL (SELECT * FROM matches WHERE id = mine.match_id LIMIT 1) m
-         ORDER BY m.listed_at, m.id",
-    )
+/// The markers of an account's open matches, oldest first.
+pub fn open(conn: &mut Conn, account: AccountId) -> Result<Vec<Marker>> {
+    sql("SELECT match_id, m.revision, m.version, s.listed_at
+         FROM open_seats s
+         CROSS JOIN LATERAL (SELECT * FROM matches WHERE id = match_id LIMIT 1) m
+         WHERE account_id = $1
+         ORDER BY s.listed_at, match_id")
     .bind(account)
-    .bind(ended_since)
-    .bind(also.to_vec())
     .rows(conn)
 }
 
-row! {
-    /// A number that changes whenever a topic's subscribers have something new to read.
-    pub struct Digest {
-        pub topic: Uuid,
-        pub value: i64,
-    }
+/// The markers of the next `limit` of an account's ended matches, by the time of their end and
+/// their id.
+pub fn ended_after(
+    conn: &mut Conn,
+    account: AccountId,
+    (time, id): (Time, MatchId),
+    limit: usize,
+) -> Result<Vec<Marker>> {
+    sql("SELECT match_id, m.revision, m.version, s.listed_at
+         FROM unnest(ARRAY['finished', 'cancelled']) AS ended (status)
+         CROSS JOIN LATERAL (
+             SELECT match_id, listed_at FROM seats
+             WHERE account_id = $1 AND status = ended.status AND (listed_at, match_id) > ($2, $3)
+             ORDER BY listed_at, match_id LIMIT $4
+         ) s
+         CROSS JOIN LATERAL (SELECT * FROM matches WHERE id = match_id LIMIT 1) m
+         ORDER BY s.listed_at, match_id LIMIT $4")
+    .bind(account)
+    .bind(time)
+    .bind(id)
+    .bind(limit as i64)
+    .rows(conn)
 }
 
 const DIGESTS: &str = "
-    SELECT topic, coalesce((SELECT version FROM matches WHERE id = topic), hashtextextended(concat(
-        (SELECT sum(hashtext(concat(match_id, (SELECT version FROM matches WHERE id = match_id))))
-         FROM open_seats WHERE account_id = topic),
-        (SELECT max(listed_at) FROM seats WHERE account_id = topic AND status = 'finished'),
-        (SELECT max(listed_at) FROM seats WHERE account_id = topic AND status = 'cancelled')
-    ), 0))
-    FROM unnest($1) AS topic";
+    SELECT CASE
+        WHEN is_match THEN coalesce((SELECT version FROM matches WHERE id = topic), 0)
+        ELSE hashtextextended(concat(
+            (SELECT sum(hashint8((SELECT revision FROM matches WHERE id = match_id)))
+             FROM open_seats WHERE account_id = topic),
+            (SELECT max(listed_at) FROM seats WHERE account_id = topic AND status = 'finished'),
+            (SELECT max(listed_at) FROM seats WHERE account_id = topic AND status = 'cancelled')
+        ), 0)
+    END
+    FROM unnest($1, $2) WITH ORDINALITY AS wanted (topic, is_match, position)
+    ORDER BY position";
 
-/// The digest of each topic, which is the id of a match or of an account.
-pub fn digests(conn: &mut Conn, topics: &[Uuid]) -> Result<Vec<Digest>> {
-    sql(DIGESTS).bind(topics.to_vec()).rows(conn)
+/// For each topic, a number that changes whenever its subscribers have something new to read.
+pub fn digests(conn: &mut Conn, topics: &[Topic]) -> Result<Vec<i64>> {
+    let id = |topic: &Topic| -> Uuid {
+        match *topic {
+            Topic::Match(id) => id.0,
+            Topic::Account(id) => id.0,
+        }
+    };
+    sql(DIGESTS)
+        .column(topics, id)
+        .column(topics, |topic| matches!(topic, Topic::Match(_)))
+        .rows(conn)
 }

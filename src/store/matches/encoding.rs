@@ -223,6 +223,18 @@ enum Fault {
     Newer,
 }
 
+impl Fault {
+    fn into_error(self, id: MatchId, version: u32) -> Error {
+        match self {
+            Self::Damaged => Error::damaged_log(id, format_args!("event {version} is damaged")),
+            Self::Newer => Error::UnreadableLog {
+                cause: format!("match {id}: event {version} was written by a newer node"),
+                is_from_newer_release: true,
+            },
+        }
+    }
+}
+
 impl<E: std::error::Error> From<E> for Fault {
     fn from(_: E) -> Self {
         Self::Damaged
@@ -231,22 +243,33 @@ impl<E: std::error::Error> From<E> for Fault {
 
 /// Rebuilds a log by replaying its stored events through the rules.
 pub fn decode<'a>(id: MatchId, mut events: impl Iterator<Item = StoredEvent<'a>>) -> Result<Log> {
-    let failure = |version: u32, fault| match fault {
-        Fault::Damaged => Error::damaged_log(id, format_args!("event {version} is damaged")),
-        Fault::Newer => Error::UnreadableLog {
-            cause: format!("match {id}: event {version} was written by a newer node"),
-            is_from_newer_release: true,
-        },
-    };
-    let mut log = match events.next() {
+    let log = match events.next() {
         Some(first) if matches!(first.kind.parse(), Ok(Kind::Created)) => {
-            decode_created(id, first.at, first.data).map_err(|fault| failure(1, fault))?
+            decode_created(id, first.at, first.data).map_err(|fault| fault.into_error(id, 1))?
         }
-        _ => return Err(failure(1, Fault::Damaged)),
+        _ => return Err(Fault::Damaged.into_error(id, 1)),
     };
+    extend(log, events)
+}
+
+/// Continues a log with the stored events from its own last one on. Returns `None` if that event
+/// differs, as it can after the database was taken back in time.
+pub fn decode_rest<'a>(
+    known: &Log,
+    mut events: impl Iterator<Item = StoredEvent<'a>>,
+) -> Option<Result<Log>> {
+    let mut log = known.clone();
+    let overlap = decode_entry(&mut log, events.next()?).ok()?;
+    let is_same = known.entries().last() == Some(&overlap) && log.joiner == known.joiner;
+    is_same.then(|| extend(log, events))
+}
+
+fn extend<'a>(mut log: Log, events: impl Iterator<Item = StoredEvent<'a>>) -> Result<Log> {
+    let id = log.id;
     for stored in events {
         let version = log.version() + 1;
-        let entry = decode_entry(&mut log, stored).map_err(|fault| failure(version, fault))?;
+        let entry =
+            decode_entry(&mut log, stored).map_err(|fault| fault.into_error(id, version))?;
         log.push(entry).map_err(|why| {
             Error::damaged_log(id, format_args!("event {version} is refused: {why}"))
         })?;

@@ -1,6 +1,6 @@
 //! Loads logs, many in one statement.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use serde_json::Value;
 
@@ -14,7 +14,8 @@ use crate::{
 /// A match to load.
 pub struct Wanted {
     pub id: MatchId,
-    /// A copy from the cache. If its revision is still the current one, no events are read.
+    /// A copy from the cache. If its revision is still the current one, no events are read. If the
+    /// match has had more events, only those are read, and the copy's last one to compare.
     pub cached: Option<Arc<Log>>,
 }
 
@@ -40,16 +41,16 @@ const LOAD: &str = "
                SELECT unnest(ARRAY[rating_before, rating_after]) FROM seats
                WHERE match_id = m.id AND rating_after IS NOT NULL ORDER BY seat
            ) END,
-           log.last, log.times, log.lines
-    FROM unnest($1, $2) WITH ORDINALITY AS wanted (id, revision, position)
+           log.first, log.last, log.times, log.lines
+    FROM unnest($1, $2, $3) WITH ORDINALITY AS wanted (id, revision, version, position)
     CROSS JOIN LATERAL (SELECT * FROM matches WHERE id = wanted.id LIMIT 1) m
     CROSS JOIN LATERAL (
-        SELECT max(version) AS last,
-               array_agg(at) AS times,
+        SELECT min(version) AS first, max(version) AS last, array_agg(at) AS times,
                string_agg(concat(kind, ' ', data), E'\\n') AS lines
         FROM (
             SELECT * FROM events
-            WHERE match_id = m.id AND m.revision IS DISTINCT FROM wanted.revision ORDER BY version
+            WHERE match_id = m.id AND m.revision IS DISTINCT FROM wanted.revision
+                AND version >= CASE WHEN m.version > wanted.version THEN wanted.version ELSE 1 END ORDER BY version
         ) AS in_order
     ) log";
 
@@ -68,6 +69,7 @@ row! {
         joiner_vacations: Option<Vec<Time>>,
         /// Seat 0's rating before and after the match, and then seat 1's.
         ratings: Option<Vec<i32>>,
+        first_version: Option<i32>,
         last_version: Option<i32>,
         times: Option<Vec<Time>>,
         /// One line for each event: its kind, a space, and its JSON.
@@ -77,36 +79,68 @@ row! {
 
 /// Loads the current state of each match. A log that is missing or damaged fails alone.
 pub fn logs(conn: &mut Conn, wanted: &[Wanted]) -> Result<Vec<Result<Arc<Log>>>> {
+    // A match that many want at once is read once.
+    let mut distinct = Vec::new();
+    let mut places = HashMap::new();
+    for one in wanted {
+        places.entry(one.id).or_insert_with(|| {
+            distinct.push(one);
+            distinct.len() - 1
+        });
+    }
     let rows: Vec<LogRow> = sql(LOAD)
-        .column(wanted, |wanted| wanted.id)
-        .column(wanted, |wanted| {
-            wanted.cached.as_ref().map(|log| log.revision)
+        .column(&distinct, |one| one.id)
+        .column(&distinct, |one| one.cached.as_ref().map(|log| log.revision))
+        .column(&distinct, |one| {
+            one.cached.as_ref().map(|log| log.version() as i32)
         })
         .rows(conn)?;
 
-    let mut logs = vec![Err(Error::NO_MATCH); wanted.len()];
+    let mut loaded = vec![Err(Error::NO_MATCH); distinct.len()];
     for row in rows {
-        let index = row.position as usize - 1;
-        logs[index] = match &wanted[index].cached {
+        let place = row.position as usize - 1;
+        let Wanted { id, cached } = distinct[place];
+        loaded[place] = match cached {
             Some(cached) if cached.revision == row.revision => Ok(cached.clone()),
-            _ => assemble(wanted[index].id, row).map(Arc::new),
+            _ => match replay(*id, cached.as_deref(), &row) {
+                Some(log) => log.and_then(|log| complete(log, row)).map(Arc::new),
+                None => logs(conn, &[(*id).into()])?.remove(0),
+            },
         };
     }
-    Ok(logs)
+    let result = |one: &Wanted| loaded[places[&one.id]].clone();
+    Ok(wanted.iter().map(result).collect())
 }
 
-fn assemble(id: MatchId, row: LogRow) -> Result<Log> {
-    let times = row.times.unwrap_or_default();
-    if row.last_version != Some(times.len() as i32) {
-        return Err(Error::damaged_log(id, "events are missing from its log"));
-    }
-    let lines = row.lines.unwrap_or_default();
-    let events = times.into_iter().zip(lines.lines()).map(|(at, line)| {
+/// Replays a row's events. Returns `None` if they do not continue the cached copy that they were
+/// read for.
+fn replay(id: MatchId, cached: Option<&Log>, row: &LogRow) -> Option<Result<Log>> {
+    let times = row.times.as_deref().unwrap_or_default();
+    let lines = row.lines.as_deref().unwrap_or_default();
+    let events = times.iter().zip(lines.lines()).map(|(&at, line)| {
         let (kind, data) = line.split_once(' ').unwrap_or_default();
         encoding::StoredEvent { at, kind, data }
     });
+    let count = times.len() as i32;
+    if row.last_version == Some(count) {
+        return Some(encoding::decode(id, events));
+    }
+    let Some(cached) = cached else {
+        return Some(Err(Error::damaged_log(
+            id,
+            "events are missing from its log",
+        )));
+    };
+    let first = cached.version() as i32;
+    if row.first_version != Some(first) || row.last_version != Some(first + count - 1) {
+        return None;
+    }
+    encoding::decode_rest(cached, events)
+}
 
-    let mut log = encoding::decode(id, events)?;
+/// Adds what a match has besides its events.
+fn complete(mut log: Log, row: LogRow) -> Result<Log> {
+    let id = log.id;
     log.revision = row.revision;
     let plan = |stored: Option<Value>| {
         plans::decode(stored.as_ref()).map_err(|_| Error::damaged_log(id, "a plan is damaged"))

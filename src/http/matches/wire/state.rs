@@ -8,11 +8,11 @@ use uuid::Uuid;
 
 use super::plans::Plan;
 use crate::{
-    app::App,
+    app::{App, Rendered},
     config::Config,
     http::{
         accounts::wire::NamedPlayer,
-        wire::{Timestamp, list, names},
+        wire::{Timestamp, list, names, to_json},
     },
     model::{AccountKind, MatchView, Outcome, Page, Result},
     rules::{self, Card, Ending, Length, SCHEME, Seat},
@@ -178,6 +178,11 @@ pub struct MatchResult {
 /// A handler's response that consists of one match.
 pub fn answer(app: &App, view: MatchView) -> Result<Json<Match>> {
     Ok(Json(Match::new(&view, &app.config)))
+}
+
+/// A match's JSON, for streams and long polls to share.
+pub fn render_match(view: &MatchView, config: &Config) -> Rendered {
+    to_json(&Match::new(view, config)).into()
 }
 
 impl Match {

@@ -1,0 +1,39 @@
+//! What streams and long polls subscribe to, and what nodes tell each other about it.
+
+use uuid::Uuid;
+
+use super::{AccountId, Log, MatchId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// The events of one match.
+    Match(MatchId),
+    /// Every change that an account may see in its own matches.
+    Account(AccountId),
+}
+
+/// Tells the other nodes what has changed. It holds only ids, and never a card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Announcement {
+    /// A match has new events.
+    Events {
+        id: MatchId,
+        creator: AccountId,
+        opponent: Option<AccountId>,
+    },
+    /// A match looks different to this account, at the same version.
+    Edit { id: MatchId, account: AccountId },
+    /// Something has changed about the match or account with this id. Nodes of the first release
+    /// say no more than that.
+    Id(Uuid),
+}
+
+impl Announcement {
+    pub fn events_of(log: &Log) -> Self {
+        Self::Events {
+            id: log.id,
+            creator: log.origin.creator,
+            opponent: log.opponent(),
+        }
+    }
+}
