@@ -22,7 +22,7 @@ pub struct Game {
     pub id: String,
     pub version: u32,
     /// None while no match is in play.
-    turn: Option<usize>,
+    pub turn: Option<usize>,
     led_suit: Option<char>,
     /// As the answers list them. A seat whose last card did not end the hand is left with none, and
     /// has to ask.
@@ -134,23 +134,31 @@ impl Game {
     }
 
     async fn start(&mut self, conn: &mut Connection) {
+        self.create(conn).await;
+        // A bot has joined already.
+        if self.turn.is_none() {
+            self.join(conn).await;
+        }
+    }
+
+    pub async fn create(&mut self, conn: &mut Connection) {
         let created = conn
             .post("/v1/matches", self.players[0].token(), self.settings)
             .await
             .expect(201);
         self.id = between(created, r#""id":""#, '"').unwrap().to_owned();
         self.note(0, created);
-        // A bot has joined already.
-        if self.turn.is_none() {
-            let joined = conn
-                .post(
-                    format_args!("/v1/matches/{}/join", self.id),
-                    self.players[1].token(),
-                    if self.has_plans { STANDING_RULES } else { "" },
-                )
-                .await;
-            self.note(1, joined.expect(200));
-        }
+    }
+
+    pub async fn join(&mut self, conn: &mut Connection) {
+        let joined = conn
+            .post(
+                format_args!("/v1/matches/{}/join", self.id),
+                self.players[1].token(),
+                if self.has_plans { STANDING_RULES } else { "" },
+            )
+            .await;
+        self.note(1, joined.expect(200));
     }
 
     /// Takes the card that its plan has just played out of a seat's cards.
@@ -166,7 +174,7 @@ impl Game {
 
     /// This leans on the order of fields. A misreading cannot pass unseen, since the next move
     /// would be refused.
-    fn note(&mut self, seat: usize, answer: &str) {
+    pub fn note(&mut self, seat: usize, answer: &str) {
         self.was_refused = false;
         self.version = between(answer, r#""version":"#, ',')
             .unwrap()

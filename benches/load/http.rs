@@ -1,4 +1,5 @@
-//! Just enough HTTP/1.1 to talk to a node, since every cycle that the load takes is one that the server lacks.
+//! Just enough HTTP/1.1 to talk to a node, since every cycle that the load takes is one that the
+//! server lacks.
 
 use std::{fmt::Display, io::Write, net::SocketAddr};
 
@@ -60,11 +61,24 @@ impl Connection {
         self.answer().await
     }
 
-    /// Opens a stream of events, and returns once the first has come.
-    pub async fn subscribe(&mut self, path: &str, token: Option<&str>) {
+    pub async fn open_stream(&mut self, path: &str, token: Option<&str>) {
         self.send("GET", path, token, "").await;
         self.expect_success().await;
+    }
+
+    /// Opens a stream of events, and returns once the first has come.
+    pub async fn subscribe(&mut self, path: &str, token: Option<&str>) {
+        self.open_stream(path, token).await;
         self.skip_past("data:").await;
+    }
+
+    /// Skips to the next event whose data begins with `start`, and hands that data to `note`.
+    pub async fn read_event(&mut self, start: &str, note: impl FnOnce(&str)) {
+        let begin = self.read_through(start.as_bytes()).await - start.len();
+        self.buffer.drain(..begin);
+        let end = self.read_through(b"\n\n").await;
+        note(str::from_utf8(&self.buffer[..end]).unwrap());
+        self.buffer.drain(..end);
     }
 
     pub async fn skip_past(&mut self, text: &str) {
@@ -72,7 +86,8 @@ impl Connection {
         self.buffer.drain(..end);
     }
 
-    /// Reads a chunked answer without keeping it, and counts the lines that end in a bare line feed.
+    /// Reads a chunked answer without keeping it, and counts the lines that end in a bare line
+    /// feed.
     pub async fn count_lines(&mut self, path: &str) -> usize {
         self.send("GET", path, None, "").await;
         self.expect_success().await;
@@ -167,7 +182,7 @@ impl Connection {
     }
 
     async fn read(&mut self) {
-        self.buffer.reserve(2048);
+        self.buffer.reserve(4096);
         assert_ne!(
             self.stream.read_buf(&mut self.buffer).await.unwrap(),
             0,

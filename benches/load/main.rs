@@ -4,6 +4,7 @@
 mod crowd;
 mod game;
 mod http;
+mod listeners;
 mod node;
 mod pgbench;
 mod player;
@@ -63,7 +64,9 @@ impl Options {
 
 #[derive(ValueEnum, Clone, Copy)]
 enum Scenario {
-    /// Moves beside pgbench's inserts
+    /// Moves that both players listen for, beside pgbench's inserts
+    Listening,
+    /// Moves that nobody listens for, beside pgbench's inserts
     Moves,
     /// Moves that set off a plan beside plain ones
     Plans,
@@ -73,6 +76,12 @@ enum Scenario {
     Saturation,
     /// What open streams cost, and how soon they hear of a move
     Streams,
+    /// Many spectators of one match, on another node
+    Spectators,
+    /// Streams and long polls across a restart of Postgres
+    Restart,
+    /// Quick match among few and many waiting matches
+    Quick,
     /// Many matches that run out of time at once
     Overdue,
     /// Queries, the export, `verify` and `rebuild` on a small and a large history
@@ -81,6 +90,8 @@ enum Scenario {
     Webhooks,
     /// Moves during a flood of logins
     Logins,
+    /// What one caller's exports, reviews or bot matches leave for others
+    Shares,
     /// Moves and memory beside the same game on boardgame.io. Needs Node and npm
     Peer,
 }
@@ -107,15 +118,20 @@ async fn main() {
     for scenario in chosen {
         let began = Instant::now();
         match scenario {
+            Scenario::Listening => scenarios::listening::measure(&options).await,
             Scenario::Moves => scenarios::moves::measure(&options).await,
             Scenario::Plans => scenarios::plans::measure(&options).await,
             Scenario::Uncached => scenarios::uncached::measure(&options).await,
             Scenario::Saturation => scenarios::saturation::measure(&options).await,
             Scenario::Streams => scenarios::streams::measure(&options).await,
+            Scenario::Spectators => scenarios::spectators::measure(&options).await,
+            Scenario::Restart => scenarios::restart::measure(&options).await,
+            Scenario::Quick => scenarios::quick::measure(&options).await,
             Scenario::Overdue => scenarios::overdue::measure(&options).await,
             Scenario::Records => scenarios::records::measure(&options).await,
             Scenario::Webhooks => scenarios::webhooks::measure(&options).await,
             Scenario::Logins => scenarios::logins::measure(&options).await,
+            Scenario::Shares => scenarios::shares::measure(&options).await,
             Scenario::Peer => scenarios::peer::measure(&options).await,
         }
         println!(

@@ -39,10 +39,19 @@ impl Node {
         Self::start_binary(Path::new(THIS_BUILD), database)
     }
 
+    /// Starts a node with its rate limits on.
+    pub fn start_limited(database: &Database) -> Self {
+        Self::launch(Path::new(THIS_BUILD), database, "on")
+    }
+
     pub fn start_binary(binary: &Path, database: &Database) -> Self {
+        Self::launch(binary, database, "off")
+    }
+
+    fn launch(binary: &Path, database: &Database, rate_limits: &str) -> Self {
         let mut command = preference(binary, database);
         command
-            .args(["--listen", "127.0.0.1:0", "--rate-limits", "off"])
+            .args(["--listen", "127.0.0.1:0", "--rate-limits", rate_limits])
             .env("PREFERENCE_WEBHOOK_ALLOW", "127.0.0.1");
         let mut process = command
             .stdout(Stdio::piped())

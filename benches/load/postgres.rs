@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
     net::TcpListener,
     os::unix::process::CommandExt,
     process::{Child, Command, Stdio},
@@ -20,7 +20,8 @@ use nix::unistd::{User, geteuid};
 use preference::unstable::program;
 use tokio::time::sleep;
 
-/// `read` returns when the benchmark ends, however it ends. The folder is in /var/tmp because /tmp is often in memory,
+/// Each line of input is a number of seconds to stop Postgres for, and the input ends when the
+/// benchmark does, however it ends. The folder is in /var/tmp because /tmp is often in memory,
 /// where a commit costs nothing. SCRAM would spend the start of each run on opening connections.
 const SCRIPT: &str = r#"
     set -e
@@ -30,10 +31,17 @@ const SCRIPT: &str = r#"
     echo "$PASSWORD" > "$folder/password"
     "$BIN/initdb" -D "$folder/data" -U bench --pwfile "$folder/password" --auth md5 -E UTF8 --locale C \
         --data-checksums > /dev/null
-    "$BIN/pg_ctl" start -s -D "$folder/data" -l "$folder/log" -o "-h 127.0.0.1 -p $PORT -k '' -N 300 -c fsync=on" ||
-        { cat "$folder/log" >&2; exit 1; }
+    start() {
+        "$BIN/pg_ctl" start -s -D "$folder/data" -l "$folder/log" -o "-h 127.0.0.1 -p $PORT -k '' -N 300 -c fsync=on" ||
+            { cat "$folder/log" >&2; exit 1; }
+    }
+    start
     echo ready
-    read -r _ || true
+    while read -r seconds; do
+        "$BIN/pg_ctl" stop -s -D "$folder/data" -m fast
+        sleep "$seconds"
+        start
+    done
 "#;
 
 struct Postgres {
@@ -132,6 +140,16 @@ impl Database {
 
     pub fn run(&self, statements: &str) {
         self.connect().batch_execute(statements).unwrap();
+    }
+
+    /// Stops Postgres for a while, and returns once it takes connections again.
+    pub async fn restart_after(&self, downtime: Duration) {
+        let mut keeper = self.postgres.keeper.stdin.as_ref().unwrap();
+        writeln!(keeper, "{}", downtime.as_secs()).unwrap();
+        sleep(downtime).await;
+        while PgConnection::establish(&self.url()).is_err() {
+            sleep(Duration::from_millis(20)).await;
+        }
     }
 
     /// Does now what Postgres would otherwise do in the middle of a measurement.

@@ -1,13 +1,18 @@
 //! Each scenario starts a Postgres of its own, and prints its own tables.
 
 pub mod compare;
+pub mod listening;
 pub mod logins;
 pub mod moves;
 pub mod overdue;
 pub mod peer;
 pub mod plans;
+pub mod quick;
 pub mod records;
+pub mod restart;
 pub mod saturation;
+pub mod shares;
+pub mod spectators;
 pub mod streams;
 pub mod uncached;
 pub mod webhooks;

@@ -39,7 +39,7 @@ pub async fn measure(options: &Options) {
         &format!("Moves from {CLIENTS} clients"),
         &[
             ("pgbench's inserts", inserts, Target::None),
-            ("20-hand matches", long, Target::AtLeast(0.8)),
+            ("20-hand matches", long, Target::AtLeast(1.0)),
             (
                 "four-hand rated matches, from creation to finish",
                 rated,

@@ -88,7 +88,7 @@ async fn hold(database: &Database, games: &[Game], name: &str, path: fn(&Game) -
     let each_kib = (node.resident_mib() - before_mib) * 1024.0 / streams.len() as f64;
 
     report::heading(&format!("{} players streaming {name}", streams.len()), &[]);
-    report::row("memory a stream, KiB", &[each_kib], Target::AtMost(50.0));
+    report::row("memory a stream, KiB", &[each_kib], Target::AtMost(20.0));
     report::row(
         "the server's peak memory, MiB",
         &[node.peak_mib()],

@@ -12,8 +12,9 @@ use reqwest::Client;
 use self::{server::Server, table::Table};
 use crate::{
     Options,
-    crowd::{CLIENTS, Crowd},
+    crowd::CLIENTS,
     game::TWENTY_HANDS,
+    listeners::Listeners,
     node::Node,
     player,
     postgres::{Database, number},
@@ -28,10 +29,11 @@ pub async fn measure(options: &Options) {
     let (database, length) = (Database::start(), options.length());
     let mut peer = Peer::start(database.copy()).await;
     let node = Node::start(&database);
-    let mut crowd = Crowd::new(&player::guests(&node, CLIENTS).await, TWENTY_HANDS);
+    let pairs = player::guests(&node, CLIENTS).await;
+    let mut listeners = Listeners::open([&node; 2], &pairs, TWENTY_HANDS).await;
     // Fills both pools of connections, and lets Node compile what is hot.
     peer.play(length).await;
-    crowd.play(&node, length).await;
+    listeners.play(length).await;
 
     let (mut theirs, mut ours) = (Vec::new(), Vec::new());
     for _ in 0..options.runs {
@@ -39,7 +41,7 @@ pub async fn measure(options: &Options) {
         theirs.push(peer.play(length).await);
         peer.database.settle();
         let before = number(&mut database.connect(), OUR_MOVES);
-        let run = crowd.play(&node, length).await;
+        let run = listeners.play(length).await;
         let stored = number(&mut database.connect(), OUR_MOVES) - before;
         assert!(
             stored as f64 >= run.rate * length.as_secs_f64(),
@@ -49,10 +51,10 @@ pub async fn measure(options: &Options) {
     }
 
     report::rates(
-        &format!("Moves in 20-hand matches from {CLIENTS} clients"),
+        &format!("Moves in {CLIENTS} 20-hand matches, both players listening"),
         &[
             ("boardgame.io", Run::median(theirs), Target::None),
-            ("the server", Run::median(ours), Target::AtLeast(25.0)),
+            ("the server", Run::median(ours), Target::AtLeast(15.0)),
         ],
     );
     // The peer slows as a match's log grows, so its rate depends on how far the matches got.
@@ -98,7 +100,8 @@ impl Peer {
         }
     }
 
-    /// The clock stops at the last update. The writes that are still under way then are checked, but not timed.
+    /// The clock stops at the last update. The writes that are still under way then are checked,
+    /// but not timed.
     async fn play(&mut self, length: Duration) -> Run {
         let began = Instant::now();
         let client = async |table: &mut Table| {

@@ -47,7 +47,8 @@ impl Table {
         }
     }
 
-    /// Returns how long the mover waited for the update, which the peer sends before it stores the move.
+    /// Returns how long it took until both players had the update, which the peer sends before it
+    /// stores the move.
     pub async fn play(&mut self) -> Duration {
         if self.turn.is_none() {
             self.start().await;
@@ -76,8 +77,8 @@ impl Table {
             )
             .await;
         self.note(seat, "update").await;
-        let latency = sent.elapsed();
         self.note(1 - seat, "update").await;
+        let latency = sent.elapsed();
         assert_eq!(self.version, version + 1, "the peer refused a move");
         latency
     }
@@ -124,7 +125,8 @@ impl Table {
             .to_owned()
     }
 
-    /// This leans on the order of fields. A misreading cannot pass unseen, since the next move would be refused.
+    /// This leans on the order of fields. A misreading cannot pass unseen, since the next move
+    /// would be refused.
     async fn note(&mut self, seat: usize, event: &str) {
         let state = self.seats[seat].socket.receive(event).await;
         let version = after(&state, r#""_stateID":"#)
