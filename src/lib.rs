@@ -48,6 +48,7 @@ pub mod unstable {
 
     pub mod delivery {
         pub use crate::{
+            config::Delivery,
             delivery::*,
             model::{
                 About, AccountId, Destination, Language, MatchDetails, MatchId, Notice, NoticeKind,

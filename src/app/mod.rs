@@ -85,7 +85,8 @@ pub struct App {
 
     /// Runs the short queries and transactions of ordinary requests.
     pub db: DbExecutor,
-    /// Runs exports and other reads that may scan, so that they cannot starve `db`.
+    /// Runs exports, other reads that may scan, and background work, so that they cannot starve
+    /// `db`.
     pub bulk_db: DbExecutor,
     /// Runs the queries of the outbox.
     pub outbox_db: DbExecutor,

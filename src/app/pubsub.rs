@@ -143,7 +143,7 @@ impl PubSub {
                 self.signal(Topic::Account(account), Signal::Edit(id));
             }
             Announcement::Id(id) => {
-                self.signal(Topic::Account(AccountId(id)), Signal::Resync);
+                self.resync(Topic::Account(AccountId(id)));
                 if self.has_subscriber([Topic::Match(MatchId(id))]) {
                     self.load_later(MatchId(id));
                 }
@@ -185,8 +185,12 @@ impl PubSub {
         }
     }
 
-    /// Sends a signal to this node's subscribers to a topic.
-    pub fn signal(&self, topic: Topic, signal: Signal) {
+    /// Makes this node's subscribers to a topic ask the database.
+    pub fn resync(&self, topic: Topic) {
+        self.signal(topic, Signal::Resync);
+    }
+
+    fn signal(&self, topic: Topic, signal: Signal) {
         for subscriber in self.0.subscribers.read().get(&topic).into_iter().flatten() {
             subscriber.send(signal.clone());
         }

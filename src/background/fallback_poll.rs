@@ -10,7 +10,7 @@ use std::{
 };
 
 use crate::{
-    app::{App, Signal},
+    app::App,
     model::{Result, Topic},
     store::live::changes,
 };
@@ -57,7 +57,7 @@ impl FallbackPoll {
                 }
                 match topic {
                     Topic::Match(id) => app.pubsub.load_later(id),
-                    Topic::Account(_) => app.pubsub.signal(topic, Signal::Resync),
+                    Topic::Account(_) => app.pubsub.resync(topic),
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::{mem, time::Instant};
 
 use crate::{
-    app::{App, Signal},
+    app::App,
     model::{Result, Topic},
     service::accounts::revocation,
     store::accounts::revocations,
@@ -41,7 +41,7 @@ impl HeartbeatTask {
             // The outage has moved deadlines, which accounts' streams must send again.
             for topic in app.pubsub.topics() {
                 if matches!(topic, Topic::Account(_)) {
-                    app.pubsub.signal(topic, Signal::Resync);
+                    app.pubsub.resync(topic);
                 }
             }
         }

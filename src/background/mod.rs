@@ -80,9 +80,9 @@ impl Background {
                     (Err(error), false) => tracing::warn!(
                         job = task,
                         cause = error.cause(),
-                        "a job fails, and keeps trying"
+                        "a background task fails, and keeps trying"
                     ),
-                    (Ok(_), true) => tracing::info!(job = task, "a job works again"),
+                    (Ok(_), true) => tracing::info!(job = task, "a background task works again"),
                     _ => {}
                 }
                 was_failing = outcome.is_err();

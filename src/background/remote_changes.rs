@@ -4,7 +4,7 @@
 use futures_util::future::join_all;
 
 use crate::{
-    app::{App, Signal},
+    app::App,
     model::{Error, MatchId, Result, Topic},
 };
 
@@ -35,7 +35,7 @@ async fn deliver(app: &App, id: MatchId) -> Result<()> {
         }
         // Those who wait for this match read it themselves, and so get its error.
         Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => {
-            app.pubsub.signal(Topic::Match(id), Signal::Resync);
+            app.pubsub.resync(Topic::Match(id));
         }
         Err(error) => return Err(error),
     }

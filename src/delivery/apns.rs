@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use serde_json::json;
 
 use super::{
-    Attempt, Settings,
+    Attempt, Delivery,
     push::{self, CredentialError, Push, with_check_timeout},
     transport::{Reply, Transport, with_json},
 };
@@ -45,7 +45,7 @@ pub fn check_token(text: &str) -> Result<String, &'static str> {
 
 impl Apns {
     /// Returns `None` if none of the four APNs settings is given, and fails if only some are.
-    pub fn new(settings: &Settings) -> anyhow::Result<Option<Self>> {
+    pub fn new(settings: &Delivery) -> anyhow::Result<Option<Self>> {
         let required = [
             ("PREFERENCE_APNS_KEY_FILE", settings.apns_key_file.is_some()),
             ("PREFERENCE_APNS_KEY_ID", settings.apns_key_id.is_some()),
@@ -60,7 +60,7 @@ impl Apns {
         if missing.len() == required.len() {
             return Ok(None);
         }
-        let Settings {
+        let Delivery {
             apns_key_file: Some(path),
             apns_key_id: Some(key_id),
             apns_team_id: Some(team_id),

@@ -6,7 +6,7 @@ use anyhow::bail;
 use serde_json::{Value, json};
 
 use super::{
-    Attempt, Settings,
+    Attempt, Delivery,
     oauth::ServiceAccount,
     push::{self, CredentialError, Push, with_check_timeout},
     transport::{Reply, Transport, with_json},
@@ -35,7 +35,7 @@ pub fn check_token(text: &str) -> Result<String, &'static str> {
 }
 
 impl Fcm {
-    pub fn new(settings: &Settings) -> anyhow::Result<Option<Self>> {
+    pub fn new(settings: &Delivery) -> anyhow::Result<Option<Self>> {
         let Some(path) = &settings.fcm_key_file else {
             return Ok(None);
         };

@@ -25,7 +25,7 @@ use self::{
     apns::Apns, fcm::Fcm, push::Push, resolver::Lookup, web_push::WebPush, webhook::Webhooks,
 };
 pub use self::{attempt::Attempt, vapid::Vapid, web_push::push_keys};
-pub use crate::config::Delivery as Settings;
+use crate::config::Delivery;
 use crate::{
     model::{Destination, Notice, Provider},
     rules::Time,
@@ -42,13 +42,13 @@ pub struct Courier {
 }
 
 impl Courier {
-    pub fn new(settings: &Settings) -> anyhow::Result<Self> {
+    pub fn new(settings: &Delivery) -> anyhow::Result<Self> {
         Self::with_lookup(settings, resolver::system_lookup)
     }
 
     /// Like [`Self::new`], with another DNS lookup for the hosts of webhooks. `lookup` may block.
     pub fn with_lookup(
-        settings: &Settings,
+        settings: &Delivery,
         lookup: impl Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync + 'static,
     ) -> anyhow::Result<Self> {
         let lookup: Arc<Lookup> = Arc::new(lookup);

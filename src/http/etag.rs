@@ -17,6 +17,15 @@ pub fn of_file(sha256: [u8; 32]) -> EntityTag {
     EntityTag::new_weak(hex::encode(&sha256[..16]))
 }
 
+/// The content type of a file. All of our text is UTF-8, which a client must not have to guess.
+pub fn content_type(mime: &str) -> String {
+    if mime.starts_with("text/") {
+        format!("{mime}; charset=utf-8")
+    } else {
+        mime.to_owned()
+    }
+}
+
 /// Responds with the body, or with a 304 if the client already has it.
 pub fn respond(
     request: &HttpRequest,

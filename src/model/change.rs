@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chrono::TimeDelta;
 
-use super::{AccountId, Log, MatchId, NoticeKind, RequestKey, Revision};
+use super::{AccountId, Log, NewNotice, RequestKey, Revision};
 use crate::rules::{Status, Time};
 
 /// Everything that one request or job writes to one match.
@@ -20,7 +20,8 @@ pub struct Change {
     /// Decides the write path.
     pub transition: Transition,
     pub notices: Vec<NewNotice>,
-    /// The request's idempotency key. A move has none here, since its key is stored in its event.
+    /// The request's idempotency key. It is not stored for [`Transition::Continue`]: a move keeps
+    /// its key in its event, and an edit is safe to repeat.
     pub key: Option<RequestKey>,
     /// When the match's clock should next be checked.
     pub check_at: Option<Time>,
@@ -28,7 +29,7 @@ pub struct Change {
     pub edits_metadata: bool,
     /// The only account that may learn of the change, if it edits nothing but that player's plan or
     /// `auto_play`.
-    pub private_to: Option<AccountId>,
+    pub visible_only_to: Option<AccountId>,
 }
 
 impl Change {
@@ -72,39 +73,6 @@ impl Transition {
                 Self::End
             }
             _ => Self::Continue,
-        }
-    }
-}
-
-/// A notice that is to be queued for every webhook and device of an account.
-#[derive(Clone, Copy)]
-pub struct NewNotice {
-    pub recipient: AccountId,
-    pub kind: NoticeKind,
-    pub match_id: Option<MatchId>,
-    /// The version of the match that the notice describes, or 0.
-    pub version: u32,
-    pub at: Time,
-}
-
-impl NewNotice {
-    pub fn of_match(recipient: AccountId, kind: NoticeKind, log: &Log, at: Time) -> Self {
-        Self {
-            recipient,
-            kind,
-            match_id: Some(log.id),
-            version: log.version(),
-            at,
-        }
-    }
-
-    pub fn of_account(recipient: AccountId, kind: NoticeKind, at: Time) -> Self {
-        Self {
-            recipient,
-            kind,
-            match_id: None,
-            version: 0,
-            at,
         }
     }
 }

@@ -44,8 +44,8 @@ impl Endpoint {
         }
     }
 
-    pub fn is_device(&self) -> bool {
-        self.destination.push().is_some()
+    pub fn is_push(&self) -> bool {
+        self.destination.push_service().is_some()
     }
 
     pub fn succeeded(&mut self, now: Time) {
@@ -61,7 +61,7 @@ impl Endpoint {
     /// A webhook is also disabled after three days in which every delivery failed.
     pub fn failed(&mut self, error: String, is_gone: bool, now: Time) {
         let since = self.health.failing_since.unwrap_or(now);
-        let is_hopeless = is_gone || !self.is_device() && now - since >= TimeDelta::days(3);
+        let is_hopeless = is_gone || !self.is_push() && now - since >= TimeDelta::days(3);
         let enabled = self.health.enabled && !is_hopeless;
         self.health = Health {
             enabled,

@@ -1,4 +1,5 @@
-//! Durable jobs: work that spans many matches, and must be finished even if its node dies.
+//! Durable jobs: work that spans many matches or is due later, and must be finished even if its
+//! node dies.
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use uuid::Uuid;

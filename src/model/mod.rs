@@ -30,7 +30,7 @@ mod view;
 pub use account::{Account, AccountKind, AccountStatus, LoginInfo, Player, TokenInfo};
 pub use apple_key::AppleKey;
 pub use caller::{Caller, Client, Credential, KeyedCaller, Visitor};
-pub use change::{Change, NewNotice, Transition};
+pub use change::{Change, Transition};
 pub use codes::InviteCode;
 pub use endpoint::{Endpoint, Health};
 pub use error::{Error, Result, unless_unreadable};
@@ -42,7 +42,7 @@ pub use live::{Announcement, Topic};
 pub use log::{Entry, Log, Metadata, Origin, Revision};
 pub use names::{Password, PlayerRef, Username, name_key, search_key};
 pub use notice::{
-    About, Destination, Language, MatchDetails, Notice, NoticeKind, Provider, PushKeys,
+    About, Destination, Language, MatchDetails, NewNotice, Notice, NoticeKind, Provider, PushKeys,
     WebhookFormat, webhook_secret,
 };
 pub use offer::{Offer, Preferences, SeatChoices};

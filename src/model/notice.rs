@@ -1,10 +1,11 @@
-//! A notice tells a player who is away that something has happened. It never contains a card.
+//! A notice tells a player who is not looking that something has happened. It never contains a
+//! card.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use uuid::Uuid;
 
-use super::{AccountId, MatchId, random_secret};
+use super::{AccountId, Log, MatchId, random_secret};
 use crate::rules::{Ending, Seat, Time};
 
 /// The `type` of a notice. The names are sent and stored, so they never change.
@@ -40,6 +41,39 @@ impl NoticeKind {
                 | Self::Ended
                 | Self::Ping
         )
+    }
+}
+
+/// A notice that is to be queued for every webhook and device of an account.
+#[derive(Clone, Copy)]
+pub struct NewNotice {
+    pub recipient: AccountId,
+    pub kind: NoticeKind,
+    pub match_id: Option<MatchId>,
+    /// The version of the match that the notice describes, or 0.
+    pub version: u32,
+    pub at: Time,
+}
+
+impl NewNotice {
+    pub fn of_match(recipient: AccountId, kind: NoticeKind, log: &Log, at: Time) -> Self {
+        Self {
+            recipient,
+            kind,
+            match_id: Some(log.id),
+            version: log.version(),
+            at,
+        }
+    }
+
+    pub fn of_account(recipient: AccountId, kind: NoticeKind, at: Time) -> Self {
+        Self {
+            recipient,
+            kind,
+            match_id: None,
+            version: 0,
+            at,
+        }
     }
 }
 
@@ -149,7 +183,7 @@ pub enum Destination {
 
 impl Destination {
     /// The push service and the language, unless this is a webhook.
-    pub fn push(&self) -> Option<(Provider, Language)> {
+    pub fn push_service(&self) -> Option<(Provider, Language)> {
         match *self {
             Self::Webhook { .. } => None,
             Self::Device {

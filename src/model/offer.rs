@@ -67,7 +67,7 @@ pub struct Offer {
 
 impl Offer {
     /// Fills in the default clock, and checks that the settings do not contradict each other.
-    pub fn settings(&self, against_bot: bool) -> Result<Settings> {
+    pub fn checked_settings(&self, against_bot: bool) -> Result<Settings> {
         let mut settings = self.settings;
         if self.default_clock && !against_bot {
             settings.turn_seconds = 3 * DAY;

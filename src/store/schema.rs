@@ -70,6 +70,7 @@ diesel::table! {
         rated -> Bool,
         bots -> Bool,
         open_terms -> Nullable<Text>,
+        open_rating -> SmallInt,
     }
 }
 

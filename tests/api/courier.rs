@@ -25,12 +25,12 @@ const DELIVERED: Attempt = Attempt::Delivered {
 const MATCH: &str = "0193f6c2-7d1e-7b6a-9c55-2f1a8e0b4d77";
 const LINK: &str = "https://cards.example/matches/1";
 
-fn settings(flags: &[impl AsRef<str>]) -> Settings {
+fn settings(flags: &[impl AsRef<str>]) -> Delivery {
     #[derive(Parser)]
     #[command(no_binary_name = true, args_override_self = true)]
     struct Flags {
         #[command(flatten)]
-        settings: Settings,
+        settings: Delivery,
     }
     Flags::try_parse_from(flags.iter().map(AsRef::as_ref))
         .unwrap()

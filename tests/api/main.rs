@@ -21,6 +21,7 @@ mod idempotency;
 mod identities;
 mod leaks;
 mod limits;
+mod live;
 mod logins;
 mod metrics;
 mod names;

@@ -176,6 +176,32 @@ fn quick_match_takes_the_closest_rating() {
 }
 
 #[test]
+fn quick_match_goes_by_todays_ratings_and_then_by_who_has_waited_longest() {
+    let (world, node) = World::with_node();
+    let [falling, first, second, rising] =
+        ["falling", "first", "second", "rising"].map(|name| node.register(name));
+    for creator in [&falling, &first, &second, &rising] {
+        creator.act("/v1/matches").is(201);
+        world.advance(1);
+    }
+    let rated = Game::start(&rising, &falling, json!({"rated": true}));
+    rated.act(1, "/resign").ok();
+
+    let opponent_of = |rating: i32| {
+        let caller = node.guest();
+        world.db.run(&format!(
+            "UPDATE standings SET rating = {rating} WHERE account_id = '{}'",
+            caller.id
+        ));
+        caller.act("/v1/matches/quick").ok()["players"][0]["username"].take()
+    };
+    assert_eq!(
+        [1510, 1650, 1350, 100].map(opponent_of),
+        ["first", "rising", "falling", "second"]
+    );
+}
+
+#[test]
 fn a_rated_match_needs_fair_settings_and_two_registered_people() {
     let (_world, node) = World::with_node();
     let (linh, guest) = (node.register("linh"), node.guest());

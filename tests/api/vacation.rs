@@ -231,6 +231,25 @@ fn the_reminder_waits_and_the_end_is_announced_to_those_who_asked_for_all_notice
 }
 
 #[test]
+fn a_reminder_that_failed_and_was_then_held_for_days_is_still_retried() {
+    let world = World::patient();
+    let node = world.node(&[Receiver::ALLOW]);
+    let linh = node.register("linh");
+    on_turn(&node, &linh, json!({"turn_seconds": 10 * HOUR}));
+    let receiver = webhook(&linh, false);
+    receiver.answer_with(mocks::Answer::status(500));
+    pass(&world, 8 * HOUR + 10);
+    leave(&world, &linh, 5 * DAY).ok();
+    pass(&world, 2 * DAY);
+    assert_eq!(receiver.received().len(), 1);
+
+    linh.delete(PATH).ok();
+    receiver.wait_for(2);
+    pass(&world, 60);
+    assert_eq!(types(&receiver), json!(vec!["match.reminder"; 3]));
+}
+
+#[test]
 fn notices_that_quiet_hours_held_follow_a_change_of_vacation() {
     let world = World::at("2026-12-25T12:00:00Z".parse().unwrap());
     let node = world.node(&[Receiver::ALLOW]);

@@ -20,7 +20,7 @@ fn impatient(caller: &Client) -> Client {
 }
 
 /// Starts a long poll, calls `act` once it has subscribed, and returns its answer.
-fn while_waiting(node: &Node, caller: &Client, path: &str, act: impl FnOnce()) -> Answer {
+pub fn while_waiting(node: &Node, caller: &Client, path: &str, act: impl FnOnce()) -> Answer {
     let waiters = || node.server.app.stream_room.taken();
     let before = waiters();
     thread::scope(|scope| {

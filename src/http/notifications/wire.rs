@@ -96,7 +96,7 @@ pub struct RegisteredDevice {
 impl RegisteredDevice {
     /// Returns `None` for a webhook.
     pub fn of(endpoint: &Endpoint) -> Option<Self> {
-        let (provider, language) = endpoint.destination.push()?;
+        let (provider, language) = endpoint.destination.push_service()?;
         Some(Self {
             provider: provider.into_str(),
             language: language.into_str(),

@@ -53,7 +53,7 @@ async fn explorer_file(name: Path<String>, request: HttpRequest) -> Result<HttpR
     Ok(etag::respond(
         &request,
         &FILES_TAG,
-        &file.content_type,
+        &etag::content_type(&file.content_type),
         file.bytes.into_owned(),
     ))
 }

@@ -113,12 +113,7 @@ async fn file(name: Path<String>, request: HttpRequest) -> Result<HttpResponse> 
 
 fn respond_with_file(name: &str, request: &HttpRequest) -> Result<HttpResponse> {
     let found = Files::get(name).ok_or(Error::NotFound("file"))?;
-    let mime = found.metadata.mimetype();
-    let content_type = if mime.starts_with("text/") {
-        format!("{mime}; charset=utf-8")
-    } else {
-        mime.to_owned()
-    };
+    let content_type = etag::content_type(found.metadata.mimetype());
     let sha256 = found.metadata.sha256_hash();
     let is_gzipped = gzip::is_accepted(request);
     let body = if is_gzipped {

@@ -20,7 +20,7 @@ pub async fn change(app: &App, caller: Caller, change: SettingsChange) -> Result
             lock_caller(tx, caller)?;
             let changed = settings::get(tx, caller.account)?.changed(change)?;
             settings::put(tx, caller.account, &changed)?;
-            outbox::release_held(tx, caller.account, now)?;
+            outbox::make_held_due(tx, caller.account, now)?;
             Ok(changed)
         })
         .await

@@ -1,6 +1,6 @@
 //! Vacation, which stops a player's clocks in slow matches.
 //!
-//! A vacation is a fact about an account, and no event in any match. Changing it gives the
+//! A vacation is stored with its account, and not in any match's log. Changing it gives the
 //! account's active matches new revisions in the same transaction, so a timeout that was decided
 //! without it fails its compare-and-swap.
 
@@ -53,13 +53,13 @@ async fn change(app: &App, account: AccountId, until: Option<Time>) -> Result<Va
         // therefore earlier.
         let now = clock.now();
         match until {
-            Some(until) => plan(&mut history, now, until)?,
+            Some(until) => set_end_if_affordable(&mut history, now, until)?,
             None if history.current(now).is_some() => history.set_end(now, now),
             None => return Ok((history.status(now), touched)),
         }
         vacations::put_latest(tx, account, &history.vacations)?;
         // The deadlines have moved, so a notice that was held back may now be urgent.
-        outbox::release_held(tx, account, now)?;
+        outbox::make_held_due(tx, account, now)?;
         match until {
             Some(until) if until - VACATION_WARNING > now => jobs::schedule(
                 tx,
@@ -81,8 +81,7 @@ async fn change(app: &App, account: AccountId, until: Option<Time>) -> Result<Va
     Ok(status)
 }
 
-/// Makes the vacation in `history` last until a time, if the account can afford that.
-fn plan(history: &mut VacationHistory, now: Time, until: Time) -> Result<()> {
+fn set_end_if_affordable(history: &mut VacationHistory, now: Time, until: Time) -> Result<()> {
     if until <= now {
         return Err(Error::invalid(
             "until",
@@ -127,7 +126,7 @@ pub(in crate::service) async fn announce_end(app: &App, job: Job) -> Result<()> 
     app.db
         .transaction(move |tx| {
             if jobs::finish(tx, job)? {
-                outbox::push(tx, &[notice])?;
+                outbox::enqueue(tx, &[notice])?;
             }
             Ok(())
         })

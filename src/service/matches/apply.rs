@@ -81,7 +81,7 @@ pub async fn apply(
 }
 
 /// The current state of a match, after ending it if it is overdue.
-pub async fn current(app: &App, id: MatchId) -> Result<Arc<Log>> {
+pub async fn load_or_time_out(app: &App, id: MatchId) -> Result<Arc<Log>> {
     apply(app, id, Options::default(), |_| Ok(())).await
 }
 

@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 use futures_util::future::join_all;
 
-use super::apply::current;
+use super::apply::load_or_time_out;
 use crate::{
     app::App,
     model::{MatchId, NewNotice, NoticeKind, Result, unless_unreadable},
@@ -32,7 +32,7 @@ pub async fn check_due(app: &App) -> Result<bool> {
 
 async fn check(app: &App, id: MatchId) -> Result<()> {
     // Reading a match ends it if it is overdue.
-    let log = current(app, id).await?;
+    let log = load_or_time_out(app, id).await?;
     let public = log.public();
     if public.ending.is_some() {
         return Ok(());
@@ -46,13 +46,14 @@ async fn check(app: &App, id: MatchId) -> Result<()> {
         Some(time) => (None, Some(time)),
         None => (None, deadline),
     };
+    // A hundred checks run at once, which would take every thread that requests have.
     app.bulk_db
         .transaction(move |tx| {
             clocks::check_again(tx, &log, next_check)?;
             if let Some(player) = to_remind
                 && clocks::mark_reminded(tx, &log)?
             {
-                outbox::push(
+                outbox::enqueue(
                     tx,
                     &[NewNotice::of_match(
                         player,

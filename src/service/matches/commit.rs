@@ -25,12 +25,12 @@ use crate::{
 /// frozen process or a proxy must not begin a turn in the past.
 const MAX_DELAY: TimeDelta = TimeDelta::seconds(2);
 
-/// Commits a change and publishes it. Fails with [`Error::Raced`] if the match no longer has the
-/// revision that the change was based on.
+/// Commits a change to an existing match, and publishes it. Fails with [`Error::Raced`] if the
+/// match no longer has the revision that the change was based on.
 pub async fn commit(app: &App, change: Change) -> Result<Arc<Log>> {
     let id = change.log.id;
     let has_events = change.log.version() > change.base_version;
-    let private_to = change.private_to;
+    let visible_only_to = change.visible_only_to;
     let log = write(app, change).await.inspect_err(|error| {
         if matches!(error, Error::Unavailable { .. } | Error::Internal { .. }) {
             // The cached log may hide what is wrong with the stored one.
@@ -41,12 +41,13 @@ pub async fn commit(app: &App, change: Change) -> Result<Arc<Log>> {
     if has_events {
         publish(app, &log);
     } else {
-        publish_edit(app, &log, private_to);
+        publish_edit(app, &log, visible_only_to);
     }
     Ok(log)
 }
 
 async fn write(app: &App, change: Change) -> Result<Arc<Log>> {
+    // These run `write_continuations` and `write_endings`, below, on the thread of their batch.
     let grouped = match change.transition {
         Transition::Continue => app.continuations.write(change.clone()).await?,
         Transition::End => app.endings.write(change.clone()).await?,
@@ -94,11 +95,11 @@ pub fn publish(app: &App, log: &Arc<Log>) {
     app.pubsub.publish_events(log);
 }
 
-/// The same for a change with no new event. With `private_to`, only that account is told.
-pub fn publish_edit(app: &App, log: &Arc<Log>, private_to: Option<AccountId>) {
+/// The same for a change with no new event. With `visible_only_to`, only that account is told.
+pub fn publish_edit(app: &App, log: &Arc<Log>, visible_only_to: Option<AccountId>) {
     app.logs.insert(log.clone());
     for account in log.accounts() {
-        if private_to.is_none_or(|owner| owner == account) {
+        if visible_only_to.is_none_or(|owner| owner == account) {
             app.pubsub.publish_edit(log.id, account);
         }
     }

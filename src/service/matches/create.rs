@@ -34,7 +34,7 @@ pub async fn create(app: &App, caller: KeyedCaller, offer: Offer) -> Result<Matc
             invited,
             rematch_of: None,
         };
-        let settings = offer.settings(invited.and_then(AccountId::bot).is_some())?;
+        let settings = offer.checked_settings(invited.and_then(AccountId::bot).is_some())?;
         let choices = plans::choices(app, caller.account, &offer.preferences).await?;
         let new = NewMatch::new(app, origin, settings, offer.expires_in, choices, key).await?;
         new.commit(app, None).await

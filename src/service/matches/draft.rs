@@ -183,7 +183,7 @@ impl Draft {
         let outages = &self.clock.outages;
         let same_rematch =
             base.is_some_and(|base| base.metadata.rematch_id == self.log.metadata.rematch_id);
-        let is_private = !self.has_new_events() && same_rematch;
+        let is_hidden = !self.has_new_events() && same_rematch;
         Change {
             base_revision: base.map_or(self.log.revision, |base| base.revision),
             base_version: base.map_or(0, Log::version),
@@ -195,7 +195,7 @@ impl Draft {
                 .reminder_time(outages)
                 .or(self.log.deadline(outages)),
             edits_metadata: self.edits_metadata(),
-            private_to: if is_private { actor } else { None },
+            visible_only_to: if is_hidden { actor } else { None },
             log: self.log.clone(),
         }
     }

@@ -5,7 +5,7 @@ use crate::{
     rules::{BySeat, Seat, Status},
     store::{
         Conn,
-        matches::derived,
+        matches::{derived, pairing},
         records::{finishes, standings},
     },
 };
@@ -18,6 +18,8 @@ use crate::{
 /// finish.
 pub fn record(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
     add_to_standings(tx, logs)?;
+    let rated = logs.iter().filter(|log| log.ratings.is_some());
+    pairing::refresh_ratings(tx, &rated.flat_map(Log::accounts).collect::<Vec<_>>())?;
     let finished: Vec<_> = logs
         .iter()
         .filter(|log| is_finished(log))

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{apply::current, read::view};
+use super::{apply::load_or_time_out, read::view};
 use crate::{
     app::App,
     model::{AccountId, Log, MatchView, RequestKey, Result},
@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// Runs `action` unless this request has succeeded before, and returns the current state of its
-/// match. An action that changes something must put the key in its `Change`.
+/// match. An action that creates, starts or ends a match must put the key in its `Change`, so that
+/// the two are committed together.
 pub async fn once(
     app: &App,
     account: AccountId,
@@ -35,7 +36,7 @@ async fn once_with_key(
         .run(move |conn| request_keys::find(conn, key))
         .await?
     {
-        return current(app, id).await;
+        return load_or_time_out(app, id).await;
     }
     let outcome = action.await;
 
@@ -49,7 +50,7 @@ async fn once_with_key(
         _ => request_keys::find(conn, key),
     });
     match stored_match.await? {
-        Some(id) if own_match != Some(id) => current(app, id).await,
+        Some(id) if own_match != Some(id) => load_or_time_out(app, id).await,
         _ => outcome,
     }
 }

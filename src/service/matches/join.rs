@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    apply::{Options, apply, current},
+    apply::{Options, apply, load_or_time_out},
     idempotency::once,
     plans,
     read::view,
@@ -56,7 +56,7 @@ pub async fn invite(app: &App, visitor: Visitor, code: InviteCode) -> Result<Mat
         .rate_limiter
         .charge_visitor(RateLimit::WrongInvites, visitor)?;
     let id = find_by_invite(app, charge, code).await?;
-    let log = current(app, id).await?;
+    let log = load_or_time_out(app, id).await?;
     let viewer = visitor.account();
     let is_player =
         log.joiner.is_some() && viewer.is_some_and(|viewer| log.seat_of(viewer).is_some());

@@ -2,7 +2,8 @@
 //!
 //! Every use case here changes a match in the same three steps. It edits a [`draft::Draft`] of the
 //! log, the draft becomes a [`Change`](crate::model::Change), and [`commit`] stores that.
-//! [`apply::apply`] wraps those steps in a retry loop for a match that exists already.
+//! [`apply::apply`] wraps those steps in a retry loop for a match that exists already. A new match
+//! is written by [`create`], in the transaction that reads its secret.
 
 mod admission;
 pub(super) mod apply;
@@ -24,6 +25,7 @@ pub mod rematch;
 
 use crate::app::Writers;
 
+/// The functions that `App` runs for group commits, and to find out whether any move can be stored.
 pub const WRITERS: Writers = Writers {
     continuations: commit::write_continuations,
     endings: commit::write_endings,

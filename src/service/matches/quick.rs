@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::timeout;
 
 use super::{
-    apply::{MAX_ATTEMPTS, current},
+    apply::{MAX_ATTEMPTS, load_or_time_out},
     commit::publish,
     create::NewMatch,
     idempotency::once,
@@ -55,7 +55,7 @@ async fn pair(
         invited: None,
         rematch_of: None,
     };
-    let settings = offer.settings(false)?;
+    let settings = offer.checked_settings(false)?;
     let choices = plans::choices(app, caller, &offer.preferences).await?;
     let _turn = timeout(
         Duration::from_secs(10),
@@ -96,7 +96,7 @@ async fn pair(
                 return Ok(log);
             }
             Found::Waiting(own) if own.creator == caller => {
-                match unless_unreadable(current(app, own.id).await)? {
+                match unless_unreadable(load_or_time_out(app, own.id).await)? {
                     Some(log) if log.public().status() == Status::Cancelled => {}
                     Some(log) => return Ok(log),
                     None => refused.push(own.id),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures_util::future::try_join_all;
 
-use super::apply::current;
+use super::apply::load_or_time_out;
 use crate::{
     app::App,
     model::{
@@ -64,7 +64,7 @@ pub(in crate::service) async fn visible(
     id: MatchId,
     after: u32,
 ) -> Result<Arc<Log>> {
-    let log = current(app, id).await?;
+    let log = load_or_time_out(app, id).await?;
     log.require_visible(viewer)?;
     if after > log.version() {
         return Err(Error::StaleVersion {

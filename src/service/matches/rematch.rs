@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    apply::{MAX_ATTEMPTS, current},
+    apply::{MAX_ATTEMPTS, load_or_time_out},
     create::NewMatch,
     draft::Draft,
     idempotency::once,
@@ -45,13 +45,13 @@ async fn offer_or_accept(
     preferences: &Preferences,
     key: Option<RequestKey>,
 ) -> Result<Arc<Log>> {
-    let old = current(app, id).await?;
+    let old = load_or_time_out(app, id).await?;
     let invited = old.player(old.require_seat(caller)?.other());
     if old.public().status() != Status::Finished {
         return Err(Error::MatchNotFinished);
     }
     if let Some(offered) = old.metadata.rematch_id {
-        let offered = current(app, offered).await?;
+        let offered = load_or_time_out(app, offered).await?;
         match offered.public().status() {
             Status::Cancelled => {}
             Status::Waiting if offered.origin.creator != caller => {

@@ -19,7 +19,8 @@ pub enum Verdict {
     Discard,
 }
 
-/// `settings` are the recipient's if the endpoint is a device. A webhook gets every notice at once.
+/// `settings` are the recipient's if the endpoint is a device. Muting and quiet hours do not apply
+/// to a webhook.
 pub async fn compose(
     app: &App,
     endpoint: &Endpoint,
@@ -58,7 +59,8 @@ pub async fn compose(
             Some(about_match(app, &log, account, seat, queued.version).await?)
         }
         None if kind == NoticeKind::VacationEnding => about_vacation(app, account).await?,
-        None => Some(About::Nothing),
+        None if kind == NoticeKind::Ping => Some(About::Nothing),
+        None => return Err(Error::internal("a notice is about nothing")),
     };
     let Some(about) = about else {
         return Ok(Verdict::Discard);
@@ -92,10 +94,9 @@ pub async fn compose(
 
 /// Whether a notice is discarded once its match has had another event.
 fn lapses(queued: &Queued) -> bool {
-    let was_held = queued.attempts == 0 && queued.due_at > queued.created_at;
     match queued.kind {
         NoticeKind::YourTurn | NoticeKind::Reminder => true,
-        NoticeKind::Challenged | NoticeKind::Started => was_held,
+        NoticeKind::Challenged | NoticeKind::Started => queued.held_until.is_some(),
         _ => false,
     }
 }

@@ -49,7 +49,7 @@ pub async fn lease_due(app: &App, after: Uuid, limit: usize) -> Result<Leased> {
         .await
 }
 
-/// Delivers a lease's notices in order until one fails, and then releases the endpoint.
+/// Delivers a lease's notices in order until one must be retried, and then releases the endpoint.
 pub async fn deliver(
     app: &App,
     Lease {
@@ -61,7 +61,7 @@ pub async fn deliver(
     let started = Instant::now();
     let mut report = Report::default();
     let mut settings = None;
-    if endpoint.is_device() {
+    if endpoint.is_push() {
         let account = endpoint.account;
         settings = Some(
             app.outbox_db
@@ -93,13 +93,13 @@ pub async fn deliver(
             Ok(Verdict::Hold(until)) => report.held.push((queued.id, until)),
             Ok(Verdict::Discard) => report.done.push(queued.id),
             Err(error) => {
-                tracing::warn!(cause = error.cause(), "a notice could not be written");
+                tracing::warn!(cause = error.cause(), "a notice could not be composed");
                 schedule_retry(&queued, &mut report, app.clock.now());
             }
         }
     }
     app.outbox_db
-        .run(move |conn| outbox::release(conn, endpoint, until, report))
+        .run(move |conn| outbox::finish_lease(conn, endpoint, until, report))
         .await
 }
 
@@ -138,16 +138,16 @@ fn record_attempt(
     };
     // A webhook's errors are shown to its owner. A device's are shown to nobody, and often need the
     // operator, so they are logged.
-    if endpoint.is_device() && !is_gone && endpoint.health.last_error.as_ref() != Some(&error) {
+    if endpoint.is_push() && !is_gone && endpoint.health.last_error.as_ref() != Some(&error) {
         tracing::warn!(account = %endpoint.account.0, error, "a push failed");
     }
     endpoint.failed(error, is_gone, now);
 }
 
 /// Retries with exponential backoff and jitter: first after 4 to 8 seconds, and at most after 1 to
-/// 2 hours. A notice that is a day old is given up.
+/// 2 hours. A notice is given up a day after it could first have been sent.
 fn schedule_retry(queued: &Queued, report: &mut Report, now: Time) {
-    if now - queued.created_at >= TimeDelta::days(1) {
+    if now - queued.held_until.unwrap_or(queued.created_at) >= TimeDelta::days(1) {
         report.done.push(queued.id);
         return;
     }

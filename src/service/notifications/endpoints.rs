@@ -78,7 +78,7 @@ pub async fn test_webhook(app: &App, caller: AccountId, id: Uuid) -> Result<()> 
             if !endpoints::webhook_ids(conn, caller)?.contains(&id) {
                 return Err(Error::NotFound("webhook"));
             }
-            outbox::push_ping(conn, id, now)
+            outbox::enqueue_ping(conn, id, now)
         })
         .await
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use diesel::prelude::*;
+use diesel::{dsl, prelude::*, sql_types::SmallInt};
 
 use super::{
     derived::DerivedColumns,
@@ -15,7 +15,7 @@ use crate::{
     store::{
         Conn,
         notifications::outbox,
-        schema::matches,
+        schema::{matches, standings},
         sql::{Sql, sql},
     },
 };
@@ -23,7 +23,8 @@ use crate::{
 /// Applies many changes in one statement.
 ///
 /// - `locked` is the compare-and-swap: it finds the rows that still have their base revision. It skips rows that another transaction has locked, so that one match cannot stall a whole batch. It finds nothing after the time in `$26`.
-/// - `updated` finds each row again by `ctid`, which saves an index lookup. The id is compared too, since a `ctid` is unique only within one partition of a table. `status` is null unless it changes, and the columns that depend on it then keep their values, which allows a HOT update. The metadata is null too unless it changes.
+/// - `updated` finds each row again by `ctid`, which saves an index lookup. The id is compared too, since a `ctid` is unique only within one partition of a table. `status` is null unless it changes, and the columns that depend on it then keep their values, which allows a HOT update. The metadata is null too unless
+///   it changes. A plan may be null either way, so `auto_play_0` tells for all of it.
 /// - `logged` and `queued` insert the events and notices of the matches that were updated.
 ///
 /// `unnest` is in select lists because there it streams, while in `FROM` it would be materialised.
@@ -152,7 +153,11 @@ pub fn lock(tx: &mut Conn, id: MatchId) -> Result<()> {
 /// Writes a change that creates its match.
 pub fn creation(tx: &mut Conn, change: &Change) -> Result<()> {
     let log = &change.log;
+    let rating = standings::table
+        .find(log.origin.creator.0)
+        .select(dsl::sql::<SmallInt>("round(rating)::smallint"));
     let row = (
+        matches::open_rating.eq(rating.single_value().assume_not_null()),
         matches::id.eq(log.id.0),
         matches::revision.eq(log.revision.0),
         matches::check_at.eq(change.check_at),
@@ -170,7 +175,7 @@ pub fn creation(tx: &mut Conn, change: &Change) -> Result<()> {
     let insert = sql("INSERT INTO events (match_id, version, at, kind, data)
          SELECT unnest($1), unnest($2), unnest($3), unnest($4), unnest($5)::jsonb");
     bind_events(insert, &events).run(tx)?;
-    outbox::push(tx, &change.notices)
+    outbox::enqueue(tx, &change.notices)
 }
 
 fn bind_events<'a>(statement: Sql<'a>, events: &'a [EventRow]) -> Sql<'a> {

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Queues each notice for every enabled endpoint of its recipient.
-pub fn push(tx: &mut Conn, notices: &[NewNotice]) -> Result<()> {
+pub fn enqueue(tx: &mut Conn, notices: &[NewNotice]) -> Result<()> {
     if notices.is_empty() {
         return Ok(());
     }
@@ -48,7 +48,7 @@ pub(in crate::store) fn bind_notices<'a>(statement: Sql<'a>, notices: &'a [NewNo
         .column(notices, |notice| notice.at)
 }
 
-pub fn push_ping(conn: &mut Conn, endpoint: Uuid, now: Time) -> Result<()> {
+pub fn enqueue_ping(conn: &mut Conn, endpoint: Uuid, now: Time) -> Result<()> {
     sql(
         "INSERT INTO outbox (endpoint_id, kind, version, created_at, due_at)
          VALUES ($1, 'ping', 0, $2, $2)",
@@ -91,7 +91,8 @@ pub struct Queued {
     pub match_id: Option<MatchId>,
     pub version: u32,
     pub created_at: Time,
-    pub due_at: Time,
+    /// The end of the quiet hours or the vacation that it was last held for.
+    pub held_until: Option<Time>,
     pub attempts: u32,
     /// Whether the match has had further events since the notice was queued.
     pub is_overtaken: bool,
@@ -113,7 +114,7 @@ row! {
         match_id: Option<MatchId>,
         version: i32,
         created_at: Time,
-        due_at: Time,
+        held_until: Option<Time>,
         attempts: i32,
         is_overtaken: bool,
     }
@@ -140,9 +141,10 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
     })?;
 
     let rows: Vec<QueuedRow> = sql(
-        "SELECT leased.position, o.id, o.kind, o.match_id, o.version, o.created_at,
-                o.due_at, o.attempts,
-                o.version IS DISTINCT FROM (SELECT version FROM matches WHERE id = o.match_id)
+        "SELECT leased.position, o.id, o.kind, o.match_id, o.version, o.created_at, o.held_until,
+             o.attempts,
+             o.match_id IS NOT NULL
+                 AND o.version IS DISTINCT FROM (SELECT version FROM matches WHERE id = o.match_id)
          FROM unnest($1) WITH ORDINALITY AS leased (id, position) CROSS JOIN LATERAL (
              SELECT * FROM outbox WHERE endpoint_id = leased.id AND due_at <= $2
              ORDER BY due_at, version LIMIT 250
@@ -168,7 +170,7 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
             match_id: row.match_id,
             version: row.version as u32,
             created_at: row.created_at,
-            due_at: row.due_at,
+            held_until: row.held_until,
             attempts: row.attempts as u32,
             is_overtaken: row.is_overtaken,
         });
@@ -190,7 +192,7 @@ pub struct Report {
 }
 
 /// Stores the report and the endpoint's health, and ends the lease if this node still holds it.
-pub fn release(
+pub fn finish_lease(
     conn: &mut Conn,
     endpoint: Endpoint,
     lease_until: Time,
@@ -202,17 +204,18 @@ pub fn release(
         destination,
         ..
     } = endpoint;
-    if destination.push().is_some() && !health.enabled {
+    if destination.push_service().is_some() && !health.enabled {
         // The token is compared too, since the login may have registered a new one meanwhile.
         let query = "DELETE FROM endpoints WHERE id = $1 AND address = $2";
         sql(query).bind(id).bind(destination.address()).run(conn)?;
     }
+    // A device is deleted when it is gone, and never disabled.
     sql("WITH done AS (
              DELETE FROM outbox WHERE id = ANY($1)
          ), retried AS (
              UPDATE outbox SET due_at = $3, attempts = attempts + 1 WHERE id = $2
          ), held AS (
-             UPDATE outbox SET due_at = held.until FROM unnest($11, $12) AS held (id, until)
+             UPDATE outbox SET due_at = held.until, held_until = held.until FROM unnest($11, $12) AS held (id, until)
              WHERE outbox.id = held.id
          )
          UPDATE endpoints
@@ -237,11 +240,10 @@ pub fn release(
 
 /// Makes an account's held notices due now, so that they are judged again by its new settings or
 /// vacation.
-pub fn release_held(tx: &mut Conn, account: AccountId, now: Time) -> Result<()> {
-    sql(
-        "UPDATE outbox SET due_at = $2 WHERE attempts = 0 AND due_at > $2
-         AND endpoint_id = ANY(ARRAY(SELECT id FROM endpoints WHERE account_id = $1))",
-    )
+pub fn make_held_due(tx: &mut Conn, account: AccountId, now: Time) -> Result<()> {
+    sql("UPDATE outbox SET due_at = $2, held_until = $2
+         WHERE held_until > $2
+         AND endpoint_id = ANY(ARRAY(SELECT id FROM endpoints WHERE account_id = $1))")
     .bind(account)
     .bind(now)
     .run(tx)?;

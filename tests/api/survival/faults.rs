@@ -109,6 +109,8 @@ fn suffer(folder: TempDir, rare: &[Fault]) {
             .copied(),
     );
     let mut site = Site::start(folder);
+    // For each kind of fault: how often it came, and the longest time until both nodes were ready.
+    let mut counts = BTreeMap::<String, (u32, Duration)>::new();
     let doubts = survive(
         &site.nodes.clients(),
         site.nodes.command(&["verify"]),
@@ -117,19 +119,19 @@ fn suffer(folder: TempDir, rare: &[Fault]) {
             for &fault in &faults {
                 sleep(Duration::from_millis(rng.random_range(100..600)));
                 site.inflict(fault, rng);
+                let ended = Instant::now();
                 // Faults must not overlap by chance. Together they could keep a player from both
                 // nodes for a whole turn while heartbeats go on, which would be a loss on time.
                 eventually("both nodes are ready", || site.nodes.are_ready());
+                let (count, recovery) = counts.entry(format!("{fault:?}")).or_default();
+                *count += 1;
+                *recovery = ended.elapsed().max(*recovery);
             }
         },
     );
     assert_ne!(doubts, 0, "no player noticed a fault");
 
-    let mut counts = BTreeMap::new();
-    faults
-        .iter()
-        .for_each(|fault| *counts.entry(format!("{fault:?}")).or_insert(0) += 1);
-    println!("Faults: {counts:?}");
+    println!("Faults: {counts:.1?}");
 }
 
 struct Site {
