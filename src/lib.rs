@@ -65,6 +65,12 @@ pub mod unstable {
         };
     }
 
+    pub mod leagues {
+        pub use crate::model::{
+            AccountId, Fixture, FixtureResult, LeagueRow, MatchId, Scoring, rank, round_robin,
+        };
+    }
+
     pub mod plans {
         pub use crate::model::{Discard, Follow, Plan};
     }

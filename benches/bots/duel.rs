@@ -26,6 +26,7 @@ impl Game {
             allow_vacation: true,
             rated: false,
             private: false,
+            unlisted: false,
         };
         let setup = Setup {
             settings,

@@ -1,10 +1,11 @@
 //! Measures the speed of the solver and the strength of the bots. Run it with `cargo bench --bench
 //! bots`. It needs `python3` with `venv`. With `-- plans`, it measures what plans save and cost
-//! instead.
+//! instead, and with `-- leagues` how often the best player wins a league.
 
 mod dds;
 mod duel;
 mod estimate;
+mod leagues;
 mod plans;
 mod players;
 mod speed;
@@ -29,6 +30,9 @@ const DUELS: [(Player, Player, u64); 10] = [
 fn main() {
     if std::env::args().any(|argument| argument == "plans") {
         return plans::report();
+    }
+    if std::env::args().any(|argument| argument == "leagues") {
+        return leagues::report();
     }
     println!("Speed, on one thread. In brackets are 95% intervals.");
     speed::report();

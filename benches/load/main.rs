@@ -82,6 +82,8 @@ enum Scenario {
     Restart,
     /// Quick match among few and many waiting matches
     Quick,
+    /// The start of a league of 20, while moves go on
+    League,
     /// Many matches that run out of time at once
     Overdue,
     /// Queries, the export, `verify` and `rebuild` on a small and a large history
@@ -127,6 +129,7 @@ async fn main() {
             Scenario::Spectators => scenarios::spectators::measure(&options).await,
             Scenario::Restart => scenarios::restart::measure(&options).await,
             Scenario::Quick => scenarios::quick::measure(&options).await,
+            Scenario::League => scenarios::league::measure(&options).await,
             Scenario::Overdue => scenarios::overdue::measure(&options).await,
             Scenario::Records => scenarios::records::measure(&options).await,
             Scenario::Webhooks => scenarios::webhooks::measure(&options).await,

@@ -35,6 +35,8 @@ pub enum Signal {
     Events(Arc<Update>),
     /// A match has changed at the same version. Only an account's subscribers get this.
     Edit(MatchId),
+    /// The account has written or received the message with this id.
+    Message(Uuid),
     /// The subscriber may have missed something, and must ask the database.
     Resync,
 }
@@ -116,6 +118,12 @@ impl PubSub {
         self.announce(Announcement::Edit { id, account });
     }
 
+    /// Tells an account's subscribers on all nodes of a message that it has written or received.
+    pub fn publish_message(&self, id: Uuid, account: AccountId) {
+        self.signal(Topic::Account(account), Signal::Message(id));
+        self.announce(Announcement::Message { id, account });
+    }
+
     fn announce(&self, announcement: Announcement) {
         let mut unsent = self.0.unsent.lock();
         if unsent.len() < MAX_UNSENT {
@@ -141,6 +149,9 @@ impl PubSub {
             }
             Announcement::Edit { id, account } => {
                 self.signal(Topic::Account(account), Signal::Edit(id));
+            }
+            Announcement::Message { id, account } => {
+                self.signal(Topic::Account(account), Signal::Message(id));
             }
             Announcement::Id(id) => {
                 self.resync(Topic::Account(AccountId(id)));

@@ -18,7 +18,7 @@ mod tests;
 
 pub use position::{BadPosition, Position};
 use rand::Rng;
-pub use review::{HandReview, PlayReview, review, review_hand};
+pub use review::{HandReview, PlayReview, par, review, review_hand};
 
 use self::{dice::Dice, outlook::Shown, policy::POLICY, solver::SOLVER};
 use crate::rules::{Card, SeatView, TRICKS};

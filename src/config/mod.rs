@@ -109,7 +109,7 @@ pub struct Config {
     )]
     pub jwt_secret: Option<String>,
 
-    /// `off` is for benchmarks. It lifts the rate limits, the limits on matches and streams, and
+    /// `off` is for benchmarks. It lifts the rate limits, the limits on matches, leagues, messages and streams, and
     /// the daily cap on rated matches between two players
     #[arg(
         long,
@@ -120,6 +120,15 @@ pub struct Config {
     )]
     pub rate_limits: Switch,
 
+    /// Whether the players of a match may write to each other
+    #[arg(
+        long,
+        env = "PREFERENCE_MESSAGES",
+        value_name = "SWITCH",
+        default_value = "on",
+        ignore_case = true
+    )]
+    pub messages: Switch,
     /// The proxies whose X-Forwarded-For is trusted: addresses or CIDR ranges, separated by commas
     #[arg(long, env = "PREFERENCE_TRUSTED_PROXIES", value_name = "RANGES")]
     #[arg(value_delimiter = ',', value_parser = range)]

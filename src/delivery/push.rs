@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::wording::Message;
 use crate::{
-    model::{Language, Notice},
+    model::{About, Language, Notice},
     rules::Time,
 };
 
@@ -45,18 +45,25 @@ impl Push {
             message: Message::new(notice, language, now, str::to_owned),
             badge: notice.badge,
             url: notice.about.url().map(str::to_owned),
-            collapse_key: about.map_or_else(|| kind.to_owned(), |about| about.match_id.to_string()),
+            collapse_key: match &notice.about {
+                About::Match(details) => details.match_id.to_string(),
+                // A message must not hide that it is the player's turn.
+                About::Message { at, .. } => format!("message-{}", at.match_id),
+                About::League { id, .. } => id.0.to_string(),
+                About::Nothing | About::Vacation { .. } => kind.to_owned(),
+            },
             // FCM accepts at most four weeks.
             seconds_to_live: until_deadline
                 .unwrap_or(WEEK_SECONDS)
                 .clamp(60, 4 * WEEK_SECONDS),
-            data: match about {
-                Some(about) => json!({
+            data: match &notice.about {
+                About::Match(about) | About::Message { at: about, .. } => json!({
                     "type": kind,
                     "match_id": about.match_id.0,
                     "version": about.version.to_string(),
                 }),
-                None => json!({"type": kind}),
+                About::League { id, .. } => json!({"type": kind, "league_id": id.0}),
+                About::Nothing | About::Vacation { .. } => json!({"type": kind}),
             },
         }
     }

@@ -11,19 +11,27 @@ pub struct Message {
 }
 
 impl Message {
-    /// Words a notice. `escape` is applied to the opponent's name, so that the receiver does not
+    /// Words a notice. `escape` is applied to the name of the opponent or the league, so that the receiver does not
     /// read it as markup.
     pub fn new(notice: &Notice, language: Language, now: Time, escape: fn(&str) -> String) -> Self {
         let subject = match &notice.about {
             About::Nothing => Subject::Ping,
             About::Match(details) => Subject::of_match(notice.kind, details, now),
+            About::Message { text, .. } => Subject::Message(text.as_ref().map(|text| &*text.0)),
+            About::League { .. } => match notice.kind {
+                NoticeKind::LeagueOpened => Subject::LeagueOpened,
+                NoticeKind::LeagueStarted => Subject::LeagueStarted,
+                _ => Subject::LeagueFinished,
+            },
             About::Vacation { .. } => Subject::VacationEnding,
         };
-        let name = notice
-            .about
-            .as_match()
-            .and_then(|about| about.opponent.as_ref());
-        let name = name.map(|(_, name)| escape(&name.replace(char::is_control, " ")));
+        let name = match &notice.about {
+            About::League { name, .. } => Some(name),
+            about => about
+                .as_match()
+                .and_then(|about| Some(&about.opponent.as_ref()?.1)),
+        };
+        let name = name.map(|name| escape(&name.replace(char::is_control, " ")));
         let (title, line) = match language {
             Language::English => english(subject, name.as_deref().unwrap_or("your opponent")),
             Language::Vietnamese => vietnamese(subject, name.as_deref().unwrap_or("đối thủ")),
@@ -40,7 +48,12 @@ impl Message {
 
 /// What a message is about, from the recipient's point of view.
 #[derive(Clone, Copy)]
-enum Subject {
+enum Subject<'a> {
+    /// It has the text only in a push, which is never read as markup.
+    Message(Option<&'a str>),
+    LeagueOpened,
+    LeagueStarted,
+    LeagueFinished,
     Ping,
     Challenged,
     Started,
@@ -70,17 +83,16 @@ enum Unit {
     Day,
 }
 
-impl Subject {
+impl Subject<'_> {
     fn of_match(kind: NoticeKind, about: &MatchDetails, now: Time) -> Self {
         match kind {
-            NoticeKind::Ping | NoticeKind::VacationEnding => Self::Ping,
             NoticeKind::Challenged => Self::Challenged,
             NoticeKind::Started => Self::Started,
             NoticeKind::YourTurn => Self::YourTurn,
             NoticeKind::Reminder => {
                 Self::Reminder(about.deadline.and_then(|deadline| time_left(deadline, now)))
             }
-            NoticeKind::Ended => about
+            _ => about
                 .result
                 .map_or(Self::Over, |ending| Self::ended(ending, about)),
         }
@@ -131,6 +143,20 @@ fn english(subject: Subject, name: &str) -> (&'static str, String) {
         Subject::VacationEnding => (
             "Your vacation is ending",
             "Your clocks start again within a day.".to_owned(),
+        ),
+        Subject::Message(Some(text)) => ("New message", format!("{name}: {text}")),
+        Subject::Message(None) => ("New message", format!("{name} wrote to you.")),
+        Subject::LeagueOpened => (
+            "A new season",
+            format!("“{name}” is open. Join if you want to play again."),
+        ),
+        Subject::LeagueStarted => (
+            "League started",
+            format!("Your matches in “{name}” have started."),
+        ),
+        Subject::LeagueFinished => (
+            "League finished",
+            format!("The final table of “{name}” is in."),
         ),
         Subject::YourTurn => ("Your turn", format!("Play a card against {name}.")),
         Subject::Reminder(None) => (
@@ -193,6 +219,20 @@ fn vietnamese(subject: Subject, name: &str) -> (&'static str, String) {
         Subject::VacationEnding => (
             "Kỳ nghỉ sắp kết thúc",
             "Đồng hồ của bạn sẽ chạy lại trong vòng một ngày.".to_owned(),
+        ),
+        Subject::Message(Some(text)) => ("Tin nhắn mới", format!("{name}: {text}")),
+        Subject::Message(None) => ("Tin nhắn mới", format!("{name} đã nhắn tin cho bạn.")),
+        Subject::LeagueOpened => (
+            "Mùa giải mới",
+            format!("“{name}” đã mở. Hãy tham gia nếu bạn muốn chơi tiếp."),
+        ),
+        Subject::LeagueStarted => (
+            "Giải đấu bắt đầu",
+            format!("Các trận của bạn trong “{name}” đã bắt đầu."),
+        ),
+        Subject::LeagueFinished => (
+            "Giải đấu kết thúc",
+            format!("“{name}” đã có bảng xếp hạng chung cuộc."),
         ),
         Subject::YourTurn => ("Đến lượt bạn", format!("Hãy ra bài trong trận với {name}.")),
         Subject::Reminder(None) => (

@@ -12,6 +12,8 @@ use utoipa::{
     openapi::{RefOr, Schema},
 };
 
+use uuid::Uuid;
+
 use crate::{
     model::{
         Discard, Error, Follow, Language, Order, Outcome, Paging, Password, PlayerRef, Provider,
@@ -85,6 +87,7 @@ text_field!(NewPassword(Password), {"format": "password", "minLength": 8, "maxLe
 text_field!(PlayerName(PlayerRef), {}, str::parse);
 text_field!(Flag(bool), {"type": "boolean"}, flag);
 text_field!(Label(String), {"minLength": 1, "maxLength": 100}, label);
+text_field!(GivenId(Uuid), {"format": "uuid"}, id);
 text_field!(DateOrTime(Time), {}, date_or_time);
 
 choice_field!(Dealer(FirstDealer));
@@ -109,6 +112,12 @@ impl NewUsername {
 
 fn any_text(text: &str) -> Result<String, Infallible> {
     Ok(text.to_owned())
+}
+
+fn id(text: &str) -> Result<Uuid, &'static str> {
+    text.trim()
+        .parse()
+        .map_err(|_| "give an id, such as 0193f6c2-7d1e-7b6a-9c55-2f1a8e0b4d77")
 }
 
 fn flag(text: &str) -> Result<bool, &'static str> {

@@ -4,6 +4,7 @@
 //! Each feature's folder holds its handlers, and in `wire` the JSON types that they send.
 
 mod accounts;
+mod leagues;
 mod live;
 mod matches;
 mod notifications;

@@ -51,6 +51,12 @@ pub enum Code {
     MatchNotActive,
     #[strum(props(status = 409, title = "The match has not finished"))]
     MatchNotFinished,
+    #[strum(props(status = 409, title = "The league is not open"))]
+    LeagueNotOpen,
+    #[strum(props(status = 409, title = "The league has too few players"))]
+    LeagueTooSmall,
+    #[strum(props(status = 409, title = "The league has not finished"))]
+    LeagueNotFinished,
     #[strum(props(status = 409, title = "Your own match"))]
     OwnMatch,
     #[strum(props(status = 409, title = "Not your turn"))]
@@ -104,13 +110,15 @@ pub struct Problem {
     code: &'static str,
     /// The cause, where the code has several. Later releases may add more.
     ///
-    /// With `forbidden`: `blocked`, `not_invited`, `opponent_gone`, `guest`, `already_registered`,
-    /// `personal_token`, `sign_in_again`, `last_sign_in` or `origin`.
+    /// With `forbidden`: `blocked`, `not_invited`, `not_accepting`, `not_the_organiser`, `removed`,
+    /// `messages_off`, `opponent_gone`, `guest`, `already_registered`, `personal_token`,
+    /// `sign_in_again`, `last_sign_in` or `origin`.
     ///
     /// With `limit_reached`: `active_matches`, `opponent_busy`, `waiting_matches`, `challenges`,
-    /// `rated_pair`, `streams`, `exports`, `tokens`, `webhooks`, `identities` or `vacation`.
+    /// `rated_pair`, `streams`, `exports`, `tokens`, `webhooks`, `identities`, `friends`,
+    /// `messages`, `leagues`, `league_full` or `vacation`.
     ///
-    /// With `invalid_field` for a name: `too_short`, `too_long`, `space`, `character`,
+    /// With `invalid_field` for a name or a message: `too_short`, `too_long`, `space`, `character`,
     /// `mixed_scripts` or `reserved`.
     reason: Option<&'static str>,
     /// With `invalid_field` for a name: a similar name that is valid, though it may be taken.
@@ -147,7 +155,10 @@ impl From<&Error> for Code {
             Error::MatchNotFinished => Self::MatchNotFinished,
             Error::StaleVersion { .. } => Self::StaleVersion,
             Error::Refused(Refusal::NotWaiting) => Self::MatchNotWaiting,
-            Error::Refused(Refusal::NotActive) => Self::MatchNotActive,
+            Error::LeagueNotOpen => Self::LeagueNotOpen,
+            Error::LeagueTooSmall => Self::LeagueTooSmall,
+            Error::LeagueNotFinished => Self::LeagueNotFinished,
+            Error::Refused(Refusal::NotActive) | Error::MessagesClosed => Self::MatchNotActive,
             Error::Refused(Refusal::NotYourTurn) => Self::NotYourTurn,
             Error::Refused(Refusal::CardNotHeld { .. }) | Error::PlannedCardNotHeld { .. } => {
                 Self::CardNotHeld

@@ -5,7 +5,7 @@
 
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{accounts, health, live, matches, notifications, records, server_info};
+use super::{accounts, health, leagues, live, matches, notifications, records, server_info};
 
 /// Actix tries routes in order, so the busiest come first.
 pub fn api(routes: &mut ServiceConfig) {
@@ -20,6 +20,10 @@ pub fn api(routes: &mut ServiceConfig) {
     accounts::vacation::add(routes);
     accounts::export::add(routes);
     accounts::access::add(routes);
+    accounts::friends::add(routes);
+    matches::messages::add(routes);
+    leagues::write::add(routes);
+    leagues::read::add(routes);
     notifications::endpoints::add(routes);
     records::read::add(routes);
     records::stats::add(routes);

@@ -12,6 +12,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     app::App,
+    config::Switch,
     model::{Provider, Result, Visitor},
 };
 
@@ -34,6 +35,8 @@ struct ServerInfo {
     push_providers: Vec<&'static str>,
     /// The `applicationServerKey` for a browser's `pushManager.subscribe`, in base64url.
     web_push_key: Option<String>,
+    /// Whether the players of a match may write to each other.
+    messages: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -66,6 +69,7 @@ async fn get_server(app: Data<App>, _: Visitor) -> Result<Json<ServerInfo>> {
         sign_in_providers: sign_in().map(|one| one.name().to_owned()).collect(),
         web_sign_in: web_sign_in.collect(),
         push_providers: providers.map(Provider::into_str).collect(),
+        messages: app.config.messages == Switch::On,
         web_push_key: app.courier.web_push_key().map(str::to_owned),
     }))
 }

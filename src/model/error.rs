@@ -65,6 +65,16 @@ pub enum Error {
     OwnMatch,
     #[error("The match has not finished. Ask again once its status is `finished`.")]
     MatchNotFinished,
+    #[error("Messages can be written from a match's start until 7 days after its end.")]
+    MessagesClosed,
+    #[error("The league has started or was cancelled. Fetch it to see its status.")]
+    LeagueNotOpen,
+    #[error(
+        "A league needs at least 3 players. Share its url, and start it once they have joined."
+    )]
+    LeagueTooSmall,
+    #[error("The league has not finished. Ask again once its status is `finished`.")]
+    LeagueNotFinished,
     #[error("The match is now at version {version}. Fetch it, and decide again.")]
     StaleVersion { version: u32 },
     #[error("{}", advice(*.0))]

@@ -1,4 +1,4 @@
-//! The ids of accounts and matches.
+//! The ids of accounts, matches and leagues.
 
 use std::fmt;
 
@@ -33,5 +33,15 @@ pub struct MatchId(pub Uuid);
 impl fmt::Display for MatchId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LeagueId(pub Uuid);
+
+impl LeagueId {
+    /// The path of the league's page in the web table.
+    pub fn page(self) -> String {
+        format!("/league/{}", self.0)
     }
 }

@@ -14,6 +14,12 @@ pub enum JobKind {
     VacationEnding,
     /// Revokes a refresh token of Apple's, unless an account has its identity.
     RevokeGrant,
+    /// Deletes a match's messages, 90 days after its end.
+    DeleteMessages,
+    /// Finishes a league whose time is up.
+    CloseLeague,
+    /// Resigns the open matches of the players who have left a running league.
+    ResignLeavers,
 }
 
 /// A job in the queue. The queue holds at most one for each kind and subject.

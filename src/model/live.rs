@@ -23,6 +23,8 @@ pub enum Announcement {
     },
     /// A match looks different to this account, at the same version.
     Edit { id: MatchId, account: AccountId },
+    /// This account has written or received a message.
+    Message { id: Uuid, account: AccountId },
     /// Something has changed about the match or account with this id. Nodes of the first release
     /// say no more than that.
     Id(Uuid),

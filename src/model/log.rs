@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use super::{AccountId, Error, Fingerprint, InviteCode, MatchId, Plan, RatingStep, Result};
+use super::{
+    AccountId, Error, Fingerprint, InviteCode, LeagueId, MatchId, Plan, RatingStep, Result,
+};
 use crate::rules::{
     BadEvent, BySeat, Event, Outage, Pauses, PublicState, Seat, Setup, State, Time, Vacation,
 };
@@ -49,6 +51,7 @@ pub struct Origin {
     pub creator: AccountId,
     pub invited: Option<AccountId>,
     pub rematch_of: Option<MatchId>,
+    pub league: Option<LeagueId>,
 }
 
 /// The mutable state of a match that is not a game event. Changing it draws a new revision, and
@@ -272,10 +275,17 @@ impl Log {
         hasher.finish()
     }
 
-    /// Fails as if the match did not exist when it is private and `viewer` has no part in it.
+    /// Whether only those who have a part in the match may see it. An unlisted match is hidden until
+    /// it begins.
+    pub fn is_hidden(&self) -> bool {
+        let public = self.public();
+        public.settings.private || public.settings.unlisted && public.started_at.is_none()
+    }
+
+    /// Fails as if the match did not exist when it is hidden from `viewer`.
     pub fn require_visible(&self, viewer: Option<AccountId>) -> Result<()> {
         let is_involved = self.accounts().any(|account| Some(account) == viewer);
-        if self.public().settings.private && !is_involved {
+        if self.is_hidden() && !is_involved {
             return Err(Error::NO_MATCH);
         }
         Ok(())

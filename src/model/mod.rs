@@ -7,12 +7,15 @@ mod change;
 mod codes;
 mod endpoint;
 mod error;
+mod fixture;
 mod idempotency;
 mod identity;
 mod ids;
 mod job;
+mod league;
 mod live;
 mod log;
+mod message;
 mod names;
 mod notice;
 mod offer;
@@ -23,6 +26,7 @@ mod reasons;
 mod record;
 mod settings;
 mod standing;
+mod text;
 mod tokens;
 mod vacation;
 mod view;
@@ -34,16 +38,19 @@ pub use change::{Change, Transition};
 pub use codes::InviteCode;
 pub use endpoint::{Endpoint, Health};
 pub use error::{Error, Result, unless_unreadable};
+pub use fixture::{Fixture, FixtureResult, FixtureTerms, LeagueRow, Scoring, rank, round_robin};
 pub use idempotency::{Fingerprint, IdempotencyKey, RequestKey};
 pub use identity::{FlowSecret, Grant, Identity, IdentityClaim, LinkedIdentity, Nonce};
-pub use ids::{AccountId, MatchId};
+pub use ids::{AccountId, LeagueId, MatchId};
 pub use job::{Job, JobKind};
+pub use league::{League, LeagueSettings, LeagueStatus, LeagueView, Membership};
 pub use live::{Announcement, Topic};
 pub use log::{Entry, Log, Metadata, Origin, Revision};
+pub use message::{MESSAGES_LAST, Message, WRITING_LASTS};
 pub use names::{Password, PlayerRef, Username, name_key, search_key};
 pub use notice::{
     About, Destination, Language, MatchDetails, NewNotice, Notice, NoticeKind, Provider, PushKeys,
-    WebhookFormat, webhook_secret,
+    Receivers, WebhookFormat, webhook_secret,
 };
 pub use offer::{Offer, Preferences, SeatChoices};
 pub use page::{CursorTime, Page, Paging};
@@ -51,8 +58,9 @@ pub use plan::{Discard, Follow, HandPlan, Plan, Reply};
 pub use rating::{Outcome, Rating, RatingStep};
 pub use reasons::{BadName, Denial, Limit, NameFault};
 pub use record::{Filter, HeadToHead, Order, Ranked, RatingChange, Record, ServerStats};
-pub use settings::{AccountSettings, QuietHours, SettingsChange};
+pub use settings::{AccountSettings, Audience, QuietHours, SettingsChange};
 pub use standing::{Scope, Standing, Totals, settle};
+pub use text::{LeagueName, MessageText};
 pub use tokens::{
     ACCESS_SECONDS, Hash, PersonalToken, RecoveryCode, RefreshToken, Signer, Tokens, random_secret,
 };

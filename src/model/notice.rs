@@ -5,7 +5,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use uuid::Uuid;
 
-use super::{AccountId, Log, MatchId, random_secret};
+use super::{AccountId, LeagueId, Log, MatchId, Message, MessageText, random_secret};
 use crate::rules::{Ending, Seat, Time};
 
 /// The `type` of a notice. The names are sent and stored, so they never change.
@@ -22,6 +22,14 @@ pub enum NoticeKind {
     Reminder,
     #[strum(serialize = "match.ended")]
     Ended,
+    #[strum(serialize = "match.message")]
+    Message,
+    #[strum(serialize = "league.opened")]
+    LeagueOpened,
+    #[strum(serialize = "league.started")]
+    LeagueStarted,
+    #[strum(serialize = "league.finished")]
+    LeagueFinished,
     #[strum(serialize = "vacation.ending")]
     VacationEnding,
     #[strum(serialize = "ping")]
@@ -29,56 +37,86 @@ pub enum NoticeKind {
 }
 
 impl NoticeKind {
-    /// Whether only endpoints with `all_notices` get this type. Receivers that were written for the
-    /// first release may not expect it.
-    pub fn needs_opt_in(self) -> bool {
-        !matches!(
-            self,
+    /// Receivers that were written for the first release may not expect a later type.
+    fn receivers(self) -> Receivers {
+        match self {
             Self::Challenged
-                | Self::Started
-                | Self::YourTurn
-                | Self::Reminder
-                | Self::Ended
-                | Self::Ping
-        )
+            | Self::Started
+            | Self::YourTurn
+            | Self::Reminder
+            | Self::Ended
+            | Self::Ping => Receivers::All,
+            _ => Receivers::OptedIn,
+        }
     }
 }
 
-/// A notice that is to be queued for every webhook and device of an account.
+/// Which of an account's endpoints get a notice, by whether they have `all_notices`.
+#[derive(Clone, Copy)]
+pub enum Receivers {
+    All,
+    OptedIn,
+    NotOptedIn,
+}
+
+/// A notice that is to be queued for an account's webhooks and devices.
 #[derive(Clone, Copy)]
 pub struct NewNotice {
     pub recipient: AccountId,
+    pub receivers: Receivers,
     pub kind: NoticeKind,
     pub match_id: Option<MatchId>,
     /// The version of the match that the notice describes, or 0.
     pub version: u32,
+    /// The id of the league or the message that the notice is about.
+    pub subject: Option<Uuid>,
     pub at: Time,
 }
 
 impl NewNotice {
-    pub fn of_match(recipient: AccountId, kind: NoticeKind, log: &Log, at: Time) -> Self {
+    pub fn of_account(recipient: AccountId, kind: NoticeKind, at: Time) -> Self {
         Self {
             recipient,
+            receivers: kind.receivers(),
             kind,
-            match_id: Some(log.id),
-            version: log.version(),
+            match_id: None,
+            version: 0,
+            subject: None,
             at,
         }
     }
 
-    pub fn of_account(recipient: AccountId, kind: NoticeKind, at: Time) -> Self {
+    pub fn of_match(recipient: AccountId, kind: NoticeKind, log: &Log, at: Time) -> Self {
         Self {
-            recipient,
-            kind,
-            match_id: None,
-            version: 0,
-            at,
+            match_id: Some(log.id),
+            version: log.version(),
+            ..Self::of_account(recipient, kind, at)
         }
+    }
+
+    pub fn of_message(recipient: AccountId, log: &Log, message: &Message) -> Self {
+        Self {
+            subject: Some(message.id),
+            ..Self::of_match(recipient, NoticeKind::Message, log, message.at)
+        }
+    }
+
+    pub fn of_league(
+        recipients: impl IntoIterator<Item = AccountId>,
+        kind: NoticeKind,
+        league: LeagueId,
+        at: Time,
+    ) -> Vec<Self> {
+        let notice = |recipient| Self {
+            subject: Some(league.0),
+            ..Self::of_account(recipient, kind, at)
+        };
+        recipients.into_iter().map(notice).collect()
     }
 }
 
 /// A notice that is ready to be delivered.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Notice {
     /// Every retry has the same id, so that a receiver can drop duplicates.
     pub id: Uuid,
@@ -90,11 +128,24 @@ pub struct Notice {
 }
 
 /// What a notice is about.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum About {
     Nothing,
     Match(MatchDetails),
-    Vacation { until: Time, url: String },
+    /// Only a push has the text. A webhook may be a channel that others read.
+    Message {
+        at: MatchDetails,
+        text: Option<MessageText>,
+    },
+    League {
+        id: LeagueId,
+        name: String,
+        url: String,
+    },
+    Vacation {
+        until: Time,
+        url: String,
+    },
 }
 
 impl About {
@@ -102,13 +153,14 @@ impl About {
     pub fn url(&self) -> Option<&str> {
         match self {
             Self::Nothing => None,
-            Self::Match(MatchDetails { url, .. }) | Self::Vacation { url, .. } => Some(url),
+            Self::Match(details) | Self::Message { at: details, .. } => Some(&details.url),
+            Self::League { url, .. } | Self::Vacation { url, .. } => Some(url),
         }
     }
 
     pub fn as_match(&self) -> Option<&MatchDetails> {
         match self {
-            Self::Match(details) => Some(details),
+            Self::Match(details) | Self::Message { at: details, .. } => Some(details),
             _ => None,
         }
     }

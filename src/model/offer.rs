@@ -78,6 +78,12 @@ impl Offer {
                 "a bank needs a clock, so set turn_seconds too",
             ));
         }
+        if settings.unlisted && (settings.private || self.opponent.is_some()) {
+            return Err(Error::invalid(
+                "unlisted",
+                "an unlisted match is joined by its invite code and is public afterwards, so leave out opponent and private",
+            ));
+        }
         let needs = [
             (!against_bot, "two people, so it cannot be against a bot"),
             (
@@ -124,7 +130,9 @@ impl Offer {
             allow_vacation,
             rated,
             private,
+            unlisted,
         } = settings;
+        let unlisted = if unlisted { " unlisted=true" } else { "" };
         let vacation = if allow_vacation {
             ""
         } else {
@@ -140,7 +148,7 @@ impl Offer {
         };
         format!(
             "{length} turn={turn_seconds} bank={bank_seconds} dealer={dealer} rated={rated} \
-             private={private}{vacation}"
+             private={private}{vacation}{unlisted}"
         )
     }
 

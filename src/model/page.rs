@@ -21,6 +21,14 @@ impl<T> Page<T> {
             next_cursor: self.next_cursor,
         }
     }
+
+    /// Pairs each item with the one at its place in `others`.
+    pub fn zip<U>(self, others: Vec<U>) -> Page<(T, U)> {
+        Page {
+            items: self.items.into_iter().zip(others).collect(),
+            next_cursor: self.next_cursor,
+        }
+    }
 }
 
 /// Which page of a list a request asks for.
@@ -33,6 +41,14 @@ pub struct Paging {
 }
 
 impl Paging {
+    /// The first page of a list that the server reads for itself.
+    pub fn first(limit: u32) -> Self {
+        Self {
+            list: String::new(),
+            limit,
+            cursor: None,
+        }
+    }
     /// The sort key that this page starts after.
     pub fn after<K: DeserializeOwned>(&self) -> Result<Option<K>> {
         let decode = |cursor: &String| {

@@ -12,7 +12,12 @@ pub enum Denial {
     Guest,
     /// The identity is the account's only way to sign in.
     LastSignIn,
+    /// The operator has turned messages off.
+    MessagesOff,
+    /// The other player's settings keep the caller out.
+    NotAccepting,
     NotInvited,
+    NotTheOrganiser,
     /// The other player is banned or erased.
     OpponentGone,
     /// The request's web origin is not among those that the operator allows.
@@ -20,6 +25,8 @@ pub enum Denial {
     PersonalToken,
     /// The request has no password, and its login is over 10 minutes old.
     SignInAgain,
+    /// The organiser has removed the caller from the league.
+    Removed,
 }
 
 /// Which limit a `limit_reached` is about.
@@ -31,6 +38,10 @@ pub enum Limit {
     Exports,
     /// The account has an identity at this provider already.
     Identities,
+    Friends,
+    LeagueFull,
+    Leagues,
+    Messages,
     /// The opponent, and not the caller, has too many active matches.
     OpponentBusy,
     RatedPair,

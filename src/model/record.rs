@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{AccountId, EventView, Log, MatchId, MatchView, Outcome, Player, RatingStep};
+use super::{AccountId, EventView, LeagueId, Log, MatchId, MatchView, Outcome, Player, RatingStep};
 use crate::rules::{Status, Time};
 
 /// A finished match with all its events. It is the same for every reader, since a finished match
@@ -38,6 +38,7 @@ pub struct Filter<Who = AccountId> {
     pub opponent: Option<Who>,
     /// How the match went for `player`.
     pub outcome: Option<Outcome>,
+    pub league: Option<LeagueId>,
     pub rated: Option<bool>,
     pub bots: Option<bool>,
     pub since: Option<Time>,
@@ -54,6 +55,7 @@ impl<Who> Filter<Who> {
             player: None,
             opponent: None,
             outcome: None,
+            league: None,
             rated: None,
             bots: None,
             since: None,
@@ -66,6 +68,7 @@ impl<Who> Filter<Who> {
             viewer,
             status,
             outcome,
+            league,
             rated,
             bots,
             since,
@@ -78,6 +81,7 @@ impl<Who> Filter<Who> {
             player,
             opponent,
             outcome,
+            league,
             rated,
             bots,
             since,

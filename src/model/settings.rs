@@ -2,9 +2,21 @@
 
 use chrono::{DurationRound, NaiveTime, TimeDelta};
 use chrono_tz::Tz;
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::{Discard, Error, Follow, NoticeKind, Result};
 use crate::rules::Time;
+
+/// Whom an account takes challenges or messages from.
+#[derive(Clone, Copy, Default, PartialEq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", const_into_str)]
+pub enum Audience {
+    #[default]
+    Anyone,
+    Registered,
+    Friends,
+    Nobody,
+}
 
 #[derive(Clone, Default, PartialEq)]
 pub struct AccountSettings {
@@ -12,6 +24,8 @@ pub struct AccountSettings {
     pub auto_play: bool,
     pub follow: Follow,
     pub discard: Discard,
+    pub challenges_from: Audience,
+    pub messages_from: Audience,
     /// The types of notice that are not pushed.
     pub muted: Vec<NoticeKind>,
     pub time_zone: Tz,
@@ -31,6 +45,8 @@ pub struct SettingsChange {
     pub auto_play: Option<bool>,
     pub follow: Option<Follow>,
     pub discard: Option<Discard>,
+    pub challenges_from: Option<Audience>,
+    pub messages_from: Option<Audience>,
     pub muted: Option<Vec<NoticeKind>>,
     pub time_zone: Option<Tz>,
     pub quiet_from: Option<NaiveTime>,
@@ -65,6 +81,8 @@ impl AccountSettings {
             auto_play: change.auto_play.unwrap_or(self.auto_play),
             follow: change.follow.unwrap_or(self.follow),
             discard: change.discard.unwrap_or(self.discard),
+            challenges_from: change.challenges_from.unwrap_or(self.challenges_from),
+            messages_from: change.messages_from.unwrap_or(self.messages_from),
             muted: change.muted.unwrap_or(self.muted),
             time_zone: change.time_zone.unwrap_or(self.time_zone),
             quiet_hours,

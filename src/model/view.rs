@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{AccountId, InviteCode, Log, MatchId, Plan, Player, RatingStep};
+use super::{AccountId, InviteCode, LeagueId, Log, MatchId, Plan, Player, RatingStep};
 use crate::rules::{
     BySeat, Card, Cards, Ending, Event, Outage, PublicState, Seat, SeatView, Secret, State, Status,
     Time, Trick,
@@ -153,6 +153,10 @@ impl MatchView {
 
     pub fn rematch_of(&self) -> Option<MatchId> {
         self.log.origin.rematch_of
+    }
+
+    pub fn league_id(&self) -> Option<LeagueId> {
+        self.log.origin.league
     }
 
     pub fn rematch_id(&self) -> Option<MatchId> {

@@ -15,6 +15,7 @@
 //!     allow_vacation: true,
 //!     rated: false,
 //!     private: false,
+//!     unlisted: false,
 //! };
 //! let setup = Setup {
 //!     settings,

@@ -15,6 +15,8 @@ pub struct Settings {
     pub allow_vacation: bool,
     pub rated: bool,
     pub private: bool,
+    /// Whether only the invite code finds the match while it waits. It is public once it has begun.
+    pub unlisted: bool,
 }
 
 impl Settings {

@@ -8,11 +8,12 @@ use futures_util::future::join_all;
 
 use super::{
     accounts::{grants, vacation},
-    matches::leave,
+    leagues::{members, results},
+    matches::{leave, messages},
 };
 use crate::{
     app::App,
-    model::{AccountId, Job, JobKind, Result},
+    model::{AccountId, Job, JobKind, LeagueId, MatchId, Result},
     rules::Time,
     store,
 };
@@ -25,6 +26,9 @@ async fn step(app: &App, job: Job) -> Result<Option<Time>> {
     match job.kind {
         JobKind::LeaveMatches => leave::leave_some(app, AccountId(job.subject)).await,
         JobKind::RevokeGrant => grants::revoke_if_orphan(app, job.subject).await,
+        JobKind::DeleteMessages => messages::delete_if_due(app, MatchId(job.subject)).await,
+        JobKind::CloseLeague => results::close_if_due(app, LeagueId(job.subject)).await,
+        JobKind::ResignLeavers => members::resign_leavers(app, LeagueId(job.subject)).await,
         JobKind::VacationEnding => vacation::announce_end(app, job).await.map(|()| None),
     }
 }

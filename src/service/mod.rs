@@ -1,6 +1,7 @@
 //! The use cases, with one function for each.
 
 pub mod accounts;
+pub mod leagues;
 pub mod live;
 pub mod matches;
 pub mod notifications;

@@ -2,6 +2,7 @@
 //! must be inside a transaction. No other module uses Diesel.
 
 pub mod accounts;
+pub mod leagues;
 pub mod live;
 pub mod matches;
 pub mod notifications;

@@ -139,6 +139,27 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    leagues {
+        id -> Uuid,
+        name -> Text,
+        status -> Text,
+        organiser -> Uuid,
+        days -> Integer,
+        hands -> Integer,
+        turn_seconds -> Integer,
+        bank_seconds -> Integer,
+        allow_vacation -> Bool,
+        rated -> Bool,
+        unlisted -> Bool,
+        scoring -> Text,
+        created_at -> Timestamptz,
+        started_at -> Nullable<Timestamptz>,
+        previous_id -> Nullable<Uuid>,
+        next_id -> Nullable<Uuid>,
+    }
+}
+
 diesel::joinable!(logins -> accounts (account_id));
 diesel::joinable!(personal_tokens -> accounts (account_id));
 

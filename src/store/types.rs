@@ -9,8 +9,11 @@ use diesel::{
 use uuid::Uuid;
 
 use crate::{
-    model::{AccountId, AccountKind, AccountStatus, JobKind, MatchId, Revision},
-    rules::Time,
+    model::{
+        AccountId, AccountKind, AccountStatus, JobKind, LeagueId, LeagueStatus, MatchId,
+        Membership, Revision, Scoring,
+    },
+    rules::{Seat, Time},
 };
 
 pub trait Typed {
@@ -74,7 +77,12 @@ macro_rules! newtypes {
     )*};
 }
 
-newtypes!(AccountId(Uuid), MatchId(Uuid), Revision(i64));
+newtypes!(
+    AccountId(Uuid),
+    LeagueId(Uuid),
+    MatchId(Uuid),
+    Revision(i64)
+);
 
 /// Reads an enum from its name. An unknown name is an error.
 macro_rules! enums {
@@ -94,7 +102,33 @@ macro_rules! enums {
     )*};
 }
 
-enums!(AccountKind, AccountStatus, JobKind);
+enums!(
+    AccountKind,
+    AccountStatus,
+    JobKind,
+    LeagueStatus,
+    Membership,
+    Scoring
+);
+
+impl Typed for Seat {
+    type Sql = sql_types::SmallInt;
+}
+
+impl FromSql<sql_types::SmallInt, Pg> for Seat {
+    fn from_sql(value: diesel::pg::PgValue<'_>) -> deserialize::Result<Self> {
+        let number = <i16 as FromSql<sql_types::SmallInt, Pg>>::from_sql(value)?;
+        Ok(Self::from_number(number.try_into()?).ok_or("there is no such seat")?)
+    }
+}
+
+impl Queryable<sql_types::SmallInt, Pg> for Seat {
+    type Row = Self;
+
+    fn build(row: Self) -> deserialize::Result<Self> {
+        Ok(row)
+    }
+}
 
 /// Declares a struct that a statement's rows are read into. Columns map to fields by position.
 macro_rules! row {

@@ -87,7 +87,12 @@ fn the_explorer_is_served_whole_from_this_host() {
     for file in linked {
         node.get(&format!("/docs/{file}")).ok();
     }
-    let settings = node.get("/docs/swagger-initializer.js").text;
+    let settings = node.get("/docs/swagger-initializer.js");
+    assert_eq!(
+        settings.header("content-type"),
+        "text/javascript; charset=utf-8"
+    );
+    let settings = settings.text;
     assert!(
         settings.contains(r#""validatorUrl": "none""#) && settings.contains("../openapi.json"),
         "{settings}"

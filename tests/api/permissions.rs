@@ -1,8 +1,11 @@
 //! Every operation of the document, as every kind of caller.
 
-use crate::support::{
-    mocks::{Issuer, Providers, Receiver},
-    *,
+use crate::{
+    leagues::Club,
+    support::{
+        mocks::{Issuer, Providers, Receiver},
+        *,
+    },
 };
 
 const OK: &str = "ok";
@@ -33,7 +36,20 @@ fn row(operation: &str) -> Row {
         "get_vacation" | "put_vacation" | "end_vacation" => [NO_TOKEN, OK, FORBIDDEN, FORBIDDEN],
         "get_settings" | "change_settings" => SIGNED_IN,
         "put_plan" | "delete_plan" => PLAYERS,
-        "get_server" => ANYBODY,
+        "get_server" | "list_leagues" | "get_league" | "list_fixtures" => ANYBODY,
+        "list_friends"
+        | "add_friend"
+        | "remove_friend"
+        | "list_opponents"
+        | "list_unread_messages"
+        | "list_my_leagues"
+        | "join_league"
+        | "leave_league" => SIGNED_IN,
+        "send_message" | "list_messages" | "mark_messages_read" => PLAYERS,
+        "create_league" => [NO_TOKEN, OK, FORBIDDEN, FORBIDDEN],
+        "remove_from_league" | "start_league" | "cancel_league" | "open_next_season" => {
+            [NO_TOKEN, FORBIDDEN, FORBIDDEN, FORBIDDEN]
+        }
         "change_password" | "create_recovery_code" => OWNER_WITH_PASSWORD,
         "upgrade_account" => [NO_TOKEN, FORBIDDEN, OK, FORBIDDEN],
         "end_login" | "delete_token" => [NO_TOKEN, NOT_FOUND, NOT_FOUND, FORBIDDEN],
@@ -103,6 +119,7 @@ fn request(
             }
             (game.id, code)
         }
+        Some(("/v1/leagues", _)) => (Club::open(owner, json!({})).id, String::new()),
         Some((list, rest)) if rest.starts_with("id}") => (first_of(list), String::new()),
         _ => Default::default(),
     };

@@ -16,7 +16,7 @@ fn two_people_play_a_match_to_its_result() {
     );
     let waiting = created.is(201);
     let defaults = json!({
-        "hands": 4, "turn_seconds": 259_200, "bank_seconds": 0, "first_dealer": "random", "allow_vacation": true, "rated": false, "private": false
+        "hands": 4, "turn_seconds": 259_200, "bank_seconds": 0, "first_dealer": "random", "allow_vacation": true, "rated": false, "private": false, "unlisted": false
     });
     assert_eq!(
         [

@@ -50,6 +50,10 @@ fn new_features_wait_for_an_older_node_and_their_first_use_shuts_it_out() {
             linh.post("/v1/matches/quick", json!({"allow_vacation": false})),
             linh.put("/v1/me/vacation", json!({"until": world.in_seconds(DAY)})),
             linh.patch("/v1/me/settings", json!({"muted": ["match.ended"]})),
+            linh.post("/v1/matches", json!({"unlisted": true})),
+            linh.post("/v1/leagues", json!({"name": "Club"})),
+            linh.post(&game.path("/messages"), json!({"text": "Hello"})),
+            linh.put(&format!("/v1/me/friends/{}", game.players[1].id), json!({})),
         ]
     };
     for answer in new_features() {
@@ -67,7 +71,7 @@ fn new_features_wait_for_an_older_node_and_their_first_use_shuts_it_out() {
         old.batch_execute(write).unwrap();
     }
 
-    assert_eq!(outcomes(&new_features()), ["ok"; 6]);
+    assert_eq!(outcomes(&new_features()), ["ok"; 10]);
     for write in OLD_WRITES.into_iter().chain([OLD_BEAT]) {
         let error = old.batch_execute(write).unwrap_err();
         assert_eq!(

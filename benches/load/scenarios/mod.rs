@@ -1,6 +1,7 @@
 //! Each scenario starts a Postgres of its own, and prints its own tables.
 
 pub mod compare;
+pub mod league;
 pub mod listening;
 pub mod logins;
 pub mod moves;

@@ -151,11 +151,13 @@ fn start(Inputs { settings, fairness }: &Inputs) -> Result<(Log, Entropy)> {
         allow_vacation: true,
         rated: false,
         private: false,
+        unlisted: false,
     };
     let origin = Origin {
         creator: account(Seat::Creator),
         invited: None,
         rematch_of: None,
+        league: None,
     };
     let setup = Setup {
         settings,

@@ -143,7 +143,7 @@ async fn list_blocks(
 
 /// Block a player
 ///
-/// The two cannot challenge, join or be paired with each other. A challenge that waits between them
+/// The two cannot challenge, join, be paired with or write to each other, and are no longer friends. A challenge that waits between them
 /// is cancelled, and active matches go on.
 #[utoipa::path(tag = "Account", responses((status = 204, description = "The player is blocked")))]
 #[put("/v1/me/blocks/{player}")]

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
+    friends::Friend,
     identities::ExportedIdentity,
     settings::AccountSettings,
     wire::{Account, Login, PersonalToken, Player},
@@ -17,7 +18,8 @@ use crate::{
     app::App,
     http::{
         extract::Owner,
-        matches::wire::state::Match,
+        leagues::wire::League,
+        matches::{messages::Message, wire::state::Match},
         notifications::wire::{RegisteredDevice, Webhook},
         records::{formats, wire::Record},
         responses::download,
@@ -41,6 +43,11 @@ struct AccountExport {
     webhooks: Vec<Webhook>,
     devices: Vec<RegisteredDevice>,
     blocks: Vec<Player>,
+    friends: Vec<Friend>,
+    /// Those that the account wrote, and those that it received.
+    messages: Vec<Message>,
+    /// Those that the account organises or plays in.
+    leagues: Vec<League>,
     settings: AccountSettings,
     vacations: Vec<PastVacation>,
     /// The waiting and active matches, as the account sees them.
@@ -82,6 +89,13 @@ async fn export_account(app: Data<App>, Owner(caller): Owner) -> Result<HttpResp
             .devices
             .iter()
             .filter_map(RegisteredDevice::of)
+            .collect(),
+        friends: data.friends.into_iter().map(Friend::from).collect(),
+        messages: data.messages.into_iter().map(Message::from).collect(),
+        leagues: data
+            .leagues
+            .into_iter()
+            .map(|view| League::new(view, &app.config))
             .collect(),
         settings: data.settings.into(),
         vacations: data

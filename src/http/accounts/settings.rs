@@ -18,7 +18,7 @@ use crate::{
         extract::Body,
         input::{DiscardRule, FollowRule, choice_field, text_field},
     },
-    model::{self, Caller, NoticeKind, Result},
+    model::{self, Audience, Caller, NoticeKind, Result},
     service::accounts::settings,
 };
 
@@ -27,6 +27,7 @@ pub fn add(routes: &mut ServiceConfig) {
 }
 
 choice_field!(NoticeType(NoticeKind));
+choice_field!(Senders(Audience));
 text_field!(TimeZone(Tz), {}, time_zone);
 text_field!(TimeOfDay(NaiveTime), {}, time_of_day);
 
@@ -62,6 +63,10 @@ pub struct AccountSettings {
     follow: &'static str,
     /// `ask` or `lowest`, for a new match whose request does not say.
     discard: &'static str,
+    /// Who may challenge the account, also to a rematch: `anyone`, `registered` (which lets in friends who are guests too), `friends` or `nobody`.
+    challenges_from: &'static str,
+    /// Who may write to the account, in the same terms.
+    messages_from: &'static str,
     /// The types of notice that are not pushed. Webhooks still get them.
     muted: Vec<&'static str>,
     /// The IANA time zone of the quiet hours.
@@ -79,6 +84,8 @@ impl From<model::AccountSettings> for AccountSettings {
             auto_play: settings.auto_play,
             follow: settings.follow.into_str(),
             discard: settings.discard.into_str(),
+            challenges_from: settings.challenges_from.into_str(),
+            messages_from: settings.messages_from.into_str(),
             muted: settings.muted.iter().map(NoticeKind::into_str).collect(),
             time_zone: settings.time_zone.name(),
             quiet_from: settings.quiet_hours.map(|hours| text(hours.from)),
@@ -94,6 +101,8 @@ struct SettingsChange {
     auto_play: Option<bool>,
     follow: Option<FollowRule>,
     discard: Option<DiscardRule>,
+    challenges_from: Option<Senders>,
+    messages_from: Option<Senders>,
     muted: Option<Vec<NoticeType>>,
     time_zone: Option<TimeZone>,
     quiet_from: Option<TimeOfDay>,
@@ -115,6 +124,8 @@ impl From<SettingsChange> for model::SettingsChange {
             auto_play: change.auto_play,
             follow: change.follow.map(|rule| rule.0),
             discard: change.discard.map(|rule| rule.0),
+            challenges_from: change.challenges_from.map(|senders| senders.0),
+            messages_from: change.messages_from.map(|senders| senders.0),
             muted,
             time_zone: change.time_zone.map(|zone| zone.0),
             quiet_from: change.quiet_from.map(|time| time.0),

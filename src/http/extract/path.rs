@@ -4,7 +4,7 @@ use actix_web::HttpRequest;
 use uuid::Uuid;
 
 use super::extractor::extractor;
-use crate::model::{Error, InviteCode, MatchId, PlayerRef, Result};
+use crate::model::{Error, InviteCode, LeagueId, MatchId, PlayerRef, Result};
 
 fn segment<'a>(request: &'a HttpRequest, name: &str) -> &'a str {
     request.match_info().get(name).unwrap_or_default()
@@ -19,6 +19,7 @@ fn id(request: &HttpRequest, of: &'static str) -> Result<Uuid> {
 
 extractor!(MatchId, |request| id(request, "match").map(MatchId));
 
+extractor!(LeagueId, |request| id(request, "league").map(LeagueId));
 extractor!(InviteCode, |request| Ok(InviteCode::read(segment(
     request, "code"
 ))));

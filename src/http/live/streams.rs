@@ -5,6 +5,9 @@ use actix_web::{
     web::{Bytes, Data},
 };
 use futures_util::stream;
+use serde::Deserialize;
+use strum::{IntoStaticStr, VariantArray};
+use utoipa::IntoParams;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::sse;
@@ -12,15 +15,19 @@ use crate::{
     app::{App, Rendered},
     http::{
         extract::{LastEventId, Query},
-        input::Within,
+        input::{Within, choice_field},
         matches::{
+            messages::Message,
             read::After,
             wire::{events::Event, state::render_match},
         },
         wire::to_json,
     },
     model::{CursorTime, EventView, MatchId, Result, Visitor},
-    service::live::{event_stream::EventStream, match_stream::MatchStream},
+    service::live::{
+        event_stream::EventStream,
+        match_stream::{Item, MatchStream},
+    },
 };
 
 pub fn add(routes: &mut ServiceConfig) {
@@ -69,13 +76,28 @@ fn render_events(events: Vec<EventView>) -> Rendered {
     out.into()
 }
 
+#[derive(Clone, Copy, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Extra {
+    Messages,
+}
+
+choice_field!(Include(Extra));
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct IncludeQuery {
+    /// With `messages`, there are also events named `message`: the latest 100 that are unread on opening, and then each `Message` that the caller writes or receives.
+    #[param(inline)]
+    include: Option<Include>,
+}
+
 /// Stream the caller's matches
 ///
 /// Server-sent events named `match`: each open match on opening, and then each `Match` as it
-/// changes. After `Last-Event-ID`, also those that ended meanwhile. A match may repeat. A comment
-/// comes every 15 seconds.
+/// changes. After `Last-Event-ID`, also those that ended meanwhile. A match or a message may repeat. A comment comes every 15 seconds.
 #[utoipa::path(
-    tag = "Play", params(LastEventId),
+    tag = "Play", params(IncludeQuery, LastEventId),
     responses((
         status = 200, body = String, content_type = "text/event-stream", description = "The stream",
         example = "event: match\nid: 1798189860000000\ndata: {\"id\":\"0193f6c2-7d1e-7b6a-9c55-2f1a8e0b4d77\", …}\n\n",
@@ -86,20 +108,21 @@ fn render_events(events: Vec<EventView>) -> Rendered {
 async fn stream_my_matches(
     app: Data<App>,
     visitor: Visitor,
+    Query(query): Query<IncludeQuery>,
     last_seen: LastEventId,
 ) -> Result<HttpResponse> {
-    let source = MatchStream::open(
-        &app,
-        visitor,
-        last_seen.parse::<CursorTime>()?.map(|stamp| stamp.0),
-    )
-    .await?;
+    let resume_from = last_seen.parse::<CursorTime>()?.map(|stamp| stamp.0);
+    let with_messages = matches!(query.include, Some(Include(Extra::Messages)));
+    let source = MatchStream::open(&app, visitor, resume_from, with_messages).await?;
     let from = source.sent_until.timestamp_micros();
     let events = stream::unfold(source, async |mut source| {
-        let json = source.next(render_match).await?;
+        let (name, json) = match source.next(render_match).await? {
+            Item::Match(json) => ("match", json),
+            Item::Message(message) => ("message", to_json(&Message::from(message)).into()),
+        };
         let mut out = Vec::new();
         let id = source.sent_until.timestamp_micros();
-        sse::write_event(&mut out, Some("match"), id, &json);
+        sse::write_event(&mut out, Some(name), id, &json);
         Some((Bytes::from(out), source))
     });
     Ok(sse::respond(from, events))

@@ -1,5 +1,6 @@
 //! Finding an opponent, playing, and reading matches.
 
+pub mod messages;
 pub mod offers;
 pub mod play;
 pub mod read;

@@ -39,7 +39,7 @@ struct NewWebhook {
     url: String,
     /// By default `standard`, which is signed as Standard Webhooks.
     format: Option<NoticeFormat>,
-    /// Also send every other type of notice, such as `vacation.ending`, including types that later
+    /// Also send every other type of notice, such as `match.message` and `league.started`, including types that later
     /// releases add.
     all_notices: Option<bool>,
 }

@@ -20,7 +20,10 @@ use crate::model::{Error, Result};
     info(title = "Preference", description = include_str!("introduction.md")),
     components(schemas(Problem)),
     tags(
-        (name = "Signing in"), (name = "Opponents"), (name = "Play"), (name = "Account"),
+        (name = "Signing in"), (name = "Opponents"), (name = "Play"), (name = "Messages"),
+        (name = "Friends"),
+        (name = "Leagues"),
+        (name = "Account"),
         (name = "Settings"), (name = "Notifications"), (name = "Records"), (name = "Stats"), (name = "Health"),
     ),
 )]

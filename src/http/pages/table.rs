@@ -41,12 +41,13 @@ pub fn add(routes: &mut ServiceConfig) {
 #[routes]
 #[get("/", wrap = "Compress::default()")]
 #[get(
-    "/{screen:lobby|leaderboard|rules|account|vacation|sign-in|register|recover}",
+    "/{screen:lobby|leaderboard|leagues|friends|rules|account|vacation|sign-in|register|recover}",
     wrap = "Compress::default()"
 )]
 #[get("/join/{code}", wrap = "Compress::default()")]
 #[get("/match/{id}", wrap = "Compress::default()")]
 #[get("/match/{id}/review", wrap = "Compress::default()")]
+#[get("/league/{id}", wrap = "Compress::default()")]
 #[get("/player/{player}", wrap = "Compress::default()")]
 async fn page(app: Data<App>, request: HttpRequest) -> Result<HttpResponse> {
     let html = html(&app)?;

@@ -20,12 +20,13 @@ use crate::{
     http::{
         extract::Query,
         input::{
-            DateOrTime, Direction, Flag, MatchStatus, PageQuery, PlayerName, PlayerOutcome, Within,
+            DateOrTime, Direction, Flag, GivenId, MatchStatus, PageQuery, PlayerName,
+            PlayerOutcome, Within,
         },
         matches::wire::state::{Match, MatchList},
         responses::download,
     },
-    model::{Filter, MatchId, Order, PlayerRef, Result, Visitor},
+    model::{Filter, LeagueId, MatchId, Order, PlayerRef, Result, Visitor},
     service::records::{exports, read},
 };
 
@@ -48,6 +49,9 @@ struct FilterQuery {
     /// For `player`.
     #[param(inline)]
     outcome: Option<PlayerOutcome>,
+    /// Matches of the league with this id.
+    #[param(inline)]
+    league: Option<GivenId>,
     #[param(inline)]
     rated: Option<Flag>,
     /// Whether a bot played.
@@ -67,6 +71,7 @@ impl FilterQuery {
             player: self.player.map(|player| player.0),
             opponent: self.opponent.map(|opponent| opponent.0),
             outcome: self.outcome.map(|outcome| outcome.0),
+            league: self.league.map(|id| LeagueId(id.0)),
             rated: self.rated.map(|rated| rated.0),
             bots: self.bots.map(|bots| bots.0),
             since: self.since.map(|since| since.0),

@@ -15,6 +15,7 @@ pub const SETTINGS: Settings = Settings {
     allow_vacation: true,
     rated: false,
     private: false,
+    unlisted: false,
 };
 
 pub fn cards(text: &str) -> Cards {

@@ -1,35 +1,31 @@
-//! Blocks. Two players with a block between them cannot challenge, join or be paired with each
-//! other.
+//! Blocks. Two players with a block between them cannot challenge, join, be paired with or write to each other.
 
 use std::sync::Arc;
 
 use super::players;
 use crate::{
     app::App,
-    model::{AccountId, Error, Page, Paging, Player, PlayerRef, Result},
+    model::{AccountId, Page, Paging, Player, PlayerRef, Result},
     service::matches::leave,
     store::{
-        accounts::{self, blocks},
-        matches::lists,
+        accounts::{self, blocks, friends},
+        matches::{lists, messages},
     },
 };
 
 /// Blocks a player, and then cancels the challenges that wait between the two. Once the block is
 /// committed, none can be accepted or added.
 pub async fn block(app: &App, caller: AccountId, player: &PlayerRef) -> Result<()> {
-    let other = players::in_path(app, Some(caller), player).await?;
-    if other == caller || other.bot().is_some() {
-        return Err(Error::invalid(
-            "player",
-            "name another person, and neither yourself nor a bot",
-        ));
-    }
+    let other = players::other_person(app, caller, player).await?;
     let challenges = app.db.transaction(move |tx| {
         accounts::lock(tx, &[caller, other])?[0]
             .account
             .status
             .require_active()?;
         blocks::insert(tx, caller, other)?;
+        friends::delete(tx, caller, other)?;
+        friends::delete(tx, other, caller)?;
+        messages::mark_read_from(tx, caller, other)?;
         lists::challenges_between(tx, caller, other)
     });
     for id in challenges.await? {

@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{blocks, identities, logins, profile, settings, tokens};
+use super::{
+    blocks,
+    friends::{self, Friend},
+    identities, logins, profile, settings, tokens,
+};
 use crate::{
     app::App,
     model::{
-        Account, AccountId, AccountSettings, Endpoint, LinkedIdentity, LoginInfo, MatchView, Page,
-        Paging, Player, Result, TokenInfo,
+        Account, AccountId, AccountSettings, Endpoint, LeagueView, LinkedIdentity, LoginInfo,
+        MatchView, Message, Page, Paging, Player, Result, TokenInfo,
     },
     rules::{Time, Vacation},
-    service::{matches::read, notifications::endpoints},
-    store::accounts::vacations,
+    service::{leagues, matches::read, notifications::endpoints},
+    store::{accounts::vacations, matches::messages},
 };
 
 /// All of an account's export except its records, which are streamed.
@@ -22,6 +26,9 @@ pub struct AccountData {
     pub tokens: Vec<TokenInfo>,
     pub webhooks: Vec<Endpoint>,
     pub blocks: Vec<Arc<Player>>,
+    pub friends: Vec<Friend>,
+    pub messages: Vec<Message>,
+    pub leagues: Vec<LeagueView>,
     pub devices: Vec<Endpoint>,
     pub settings: AccountSettings,
     pub vacations: Vec<Vacation>,
@@ -36,6 +43,13 @@ pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
         tokens: whole(|paging| tokens::list(app, account, paging)).await?,
         webhooks: whole(|paging| endpoints::webhooks(app, account, paging)).await?,
         blocks: whole(|paging| blocks::list(app, account, paging)).await?,
+        friends: whole(|paging| friends::list(app, account, paging)).await?,
+        messages: whole(|paging| {
+            app.bulk_db
+                .run(move |conn| messages::of_account(conn, account, &paging))
+        })
+        .await?,
+        leagues: whole(|paging| leagues::read::own(app, account, None, paging)).await?,
         devices: endpoints::all_devices(app, account).await?,
         settings: settings::get(app, account).await?,
         vacations: app
@@ -54,9 +68,8 @@ async fn whole<T, Read: Future<Output = Result<Page<T>>>>(
     let mut cursor = None;
     loop {
         let page = list(Paging {
-            list: String::new(),
-            limit: 100,
             cursor,
+            ..Paging::first(100)
         })
         .await?;
         items.extend(page.items);

@@ -4,6 +4,7 @@ pub mod authentication;
 pub mod blocks;
 pub mod code_flow;
 pub mod export;
+pub mod friends;
 pub mod grants;
 pub mod id_tokens;
 pub mod identities;

@@ -37,6 +37,22 @@ pub(in crate::service) async fn in_path(
         .id)
 }
 
+/// The same for a path that must name a person other than the caller.
+pub(super) async fn other_person(
+    app: &App,
+    caller: AccountId,
+    player: &PlayerRef,
+) -> Result<AccountId> {
+    let other = in_path(app, Some(caller), player).await?;
+    if other == caller || other.bot().is_some() {
+        return Err(Error::invalid(
+            "player",
+            "name another person, and neither yourself nor a bot",
+        ));
+    }
+    Ok(other)
+}
+
 /// Resolves a player who is named in an optional field. An unknown one is `invalid_field`.
 pub(in crate::service) async fn in_field(
     app: &App,

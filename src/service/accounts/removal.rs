@@ -25,7 +25,9 @@ pub async fn erase(app: &App, caller: Caller) -> Result<()> {
         accounts::rename(tx, account, &Username::made_up("deleted"))?;
         accounts::set_status(tx, account, AccountStatus::Erased)?;
         accounts::blocks::delete_all(tx, account)?;
+        accounts::friends::delete_all(tx, account)?;
         accounts::settings::delete(tx, account)?;
+        store::matches::messages::delete_written_by(tx, account)?;
         store::jobs::cancel(tx, JobKind::VacationEnding, account.0)?;
         revoked.extend(revocation::delete_all_access(tx, account)?);
         store::jobs::enqueue(tx, JobKind::LeaveMatches, account.0, now)

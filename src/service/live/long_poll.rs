@@ -97,6 +97,7 @@ pub async fn my_turn(
         while let Some(signal) = listener.subscription.take() {
             must_read |= match signal {
                 Signal::Events(update) => update.log.on_turn() == Some(caller),
+                Signal::Message(_) => false,
                 Signal::Edit(_) | Signal::Resync => true,
             };
         }

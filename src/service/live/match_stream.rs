@@ -15,12 +15,13 @@ use uuid::Uuid;
 
 use super::{
     listener::{Cost, Listener, in_turn, should_retry},
+    message_feed::MessageFeed,
     render::{self, RenderMatch},
     sent::Sent,
 };
 use crate::{
     app::{App, Rendered, Signal, Update},
-    model::{AccountId, Error, MatchId, Result, Topic, Visitor},
+    model::{AccountId, Error, MatchId, Message, Result, Topic, Visitor},
     rules::Time,
     service::matches::read::visible,
     store::live::changes::{self, Marker},
@@ -32,6 +33,11 @@ const LATE_COMMIT: TimeDelta = TimeDelta::seconds(60);
 
 /// How many logs a stream holds at a time.
 const PAGE: usize = 32;
+
+pub enum Item {
+    Match(Rendered),
+    Message(Message),
+}
 
 /// How far a scan of the database has got.
 #[derive(Clone, Copy)]
@@ -56,6 +62,8 @@ pub struct MatchStream {
     listener: Listener,
     account: AccountId,
     sent: Sent,
+    /// It is `None` unless the client has asked for messages.
+    messages: Option<MessageFeed>,
     loaded: VecDeque<Pending<Arc<Update>>>,
     unloaded: VecDeque<Pending<MatchId>>,
     scan: Scan,
@@ -66,7 +74,12 @@ pub struct MatchStream {
 }
 
 impl MatchStream {
-    pub async fn open(app: &Arc<App>, visitor: Visitor, resume_from: Option<Time>) -> Result<Self> {
+    pub async fn open(
+        app: &Arc<App>,
+        visitor: Visitor,
+        resume_from: Option<Time>,
+        with_messages: bool,
+    ) -> Result<Self> {
         let account = visitor.account().ok_or(Error::Unauthenticated)?;
         let mut listener = Listener::subscribe(app, visitor, Topic::Account(account));
         listener.admit(app)?;
@@ -76,6 +89,7 @@ impl MatchStream {
             listener,
             account,
             sent: Sent::new(account, now - LATE_COMMIT),
+            messages: with_messages.then(|| MessageFeed::new(account)),
             loaded: VecDeque::new(),
             unloaded: VecDeque::new(),
             scan: Scan::Due,
@@ -92,11 +106,11 @@ impl MatchStream {
         Ok(stream)
     }
 
-    /// Waits for a match to change. Returns `None` when the stream should end.
-    pub async fn next(&mut self, render: RenderMatch) -> Option<Rendered> {
+    /// Waits for a match to change, or for a message. Returns `None` when the stream should end.
+    pub async fn next(&mut self, render: RenderMatch) -> Option<Item> {
         loop {
             let goes_on = match self.read(render).await {
-                Ok(Some(rendered)) => return Some(rendered),
+                Ok(Some(item)) => return Some(item),
                 Ok(None) => self.listener.subscription.woken().await,
                 Err(error) => should_retry(&self.app, &error).await,
             };
@@ -107,29 +121,44 @@ impl MatchStream {
     }
 
     /// Each step here changes the stream only once it has succeeded, so it can be tried again.
-    async fn read(&mut self, render: RenderMatch) -> Result<Option<Rendered>> {
+    async fn read(&mut self, render: RenderMatch) -> Result<Option<Item>> {
         loop {
             self.listener.check_caller(&self.app).await?;
             if !self.loaded.is_empty() {
                 if let Some(rendered) = self.send_first(render).await? {
-                    return Ok(Some(rendered));
+                    return Ok(Some(Item::Match(rendered)));
                 }
             } else if !self.has_caught_up() {
                 // Boxing keeps a large future out of the memory of every idle stream.
                 Box::pin(self.catch_up()).await?;
+            } else if let Some(messages) = &mut self.messages
+                && let Some(message) = messages.next(&self.app).await?
+            {
+                return Ok(Some(Item::Message(message)));
+            } else if let Some(signal) = self.listener.subscription.take() {
+                self.note(signal);
             } else {
-                match self.listener.subscription.take() {
-                    None => return Ok(None),
-                    Some(Signal::Events(update)) if self.sent.is_behind(&update.log) => {
-                        self.loaded.push_back(Pending::live(update));
-                    }
-                    Some(Signal::Events(_)) => {}
-                    Some(Signal::Edit(id)) => self.unloaded.push_back(Pending::live(id)),
-                    Some(Signal::Resync) => self.scan = Scan::Due,
-                }
-                self.note_progress();
+                return Ok(None);
             }
         }
+    }
+
+    fn note(&mut self, signal: Signal) {
+        match (signal, &mut self.messages) {
+            (Signal::Events(update), _) if self.sent.is_behind(&update.log) => {
+                self.loaded.push_back(Pending::live(update));
+            }
+            (Signal::Edit(id), _) => self.unloaded.push_back(Pending::live(id)),
+            (Signal::Message(id), Some(messages)) => messages.signalled = Some(id),
+            (Signal::Events(_) | Signal::Message(_), _) => {}
+            (Signal::Resync, messages) => {
+                self.scan = Scan::Due;
+                if let Some(messages) = messages {
+                    messages.must_scan = true;
+                }
+            }
+        }
+        self.note_progress();
     }
 
     fn has_caught_up(&self) -> bool {

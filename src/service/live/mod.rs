@@ -4,6 +4,7 @@ pub mod event_stream;
 mod listener;
 pub mod long_poll;
 pub mod match_stream;
+mod message_feed;
 mod render;
 mod sent;
 mod watch;

@@ -56,7 +56,8 @@ impl Watch {
                 match self.listener.subscription.take() {
                     None => return Ok(None),
                     Some(Signal::Events(update)) => update,
-                    Some(Signal::Edit(_) | Signal::Resync) => {
+                    Some(Signal::Edit(_) | Signal::Message(_)) => continue,
+                    Some(Signal::Resync) => {
                         self.must_read = true;
                         continue;
                     }

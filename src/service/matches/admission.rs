@@ -8,6 +8,7 @@ use chrono::TimeDelta;
 use crate::{
     model::{Account, AccountId, AccountKind, Denial, Error, Limit, Log, Origin, Result},
     rules::{BySeat, Secret, Settings, Time},
+    service::accounts::friends,
     store::{
         Conn,
         accounts::{self, StoredAccount},
@@ -70,7 +71,16 @@ pub fn admit_creator(
         .invited
         .is_some_and(|invited| invited.bot().is_some());
     let challenged = if is_against_bot { None } else { origin.invited };
-    let secret = admit(tx, origin.creator, challenged, settings, now, has_limits)?[0].next_secret;
+    let locked = admit(tx, origin.creator, challenged, settings, now, has_limits)?;
+    if let Some(challenged) = challenged {
+        let audience = accounts::settings::get(tx, challenged)?.challenges_from;
+        if !friends::is_in_audience(tx, challenged, audience, &locked[0].account)? {
+            return Err(Error::Forbidden(
+                Denial::NotAccepting,
+                "This player takes no challenges from you. Choose another opponent.",
+            ));
+        }
+    }
     if has_limits {
         let open = count_open(tx, origin.creator, challenged)?;
         OWN_ACTIVE.check(open.active)?;
@@ -79,7 +89,7 @@ pub fn admit_creator(
         }
         CHALLENGES.check(open.challenges)?;
     }
-    Ok(secret)
+    Ok(locked[0].next_secret)
 }
 
 /// Checks that the player who has just joined in `log` may do so, and returns both players' locked
@@ -141,8 +151,17 @@ fn admit(
             return Err(Error::Forbidden(Denial::Blocked, cannot_play));
         }
         if settings.rated && has_limits {
-            RATED_PER_DAY.check(count_rated_starts(tx, pair, now - TimeDelta::days(1))?)?;
+            RATED_PER_DAY.check(rated_today(tx, pair, now)?)?;
         }
     }
     Ok(locked)
+}
+
+/// Whether two players have started as many rated matches within a day as they may.
+pub fn is_at_rated_cap(tx: &mut Conn, pair: [AccountId; 2], now: Time) -> Result<bool> {
+    Ok(rated_today(tx, pair, now)? >= RATED_PER_DAY.max)
+}
+
+fn rated_today(tx: &mut Conn, pair: [AccountId; 2], now: Time) -> Result<i64> {
+    count_rated_starts(tx, pair, now - TimeDelta::days(1))
 }

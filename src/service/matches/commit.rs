@@ -3,7 +3,7 @@
 //! Transactions take their locks in one order, so that they cannot deadlock: the quick-match lock,
 //! the match, accounts by id, the request key, standings by id, the server's totals, and last the
 //! counter of finishes. A vacation locks its account and then its active matches, which is safe
-//! because nothing locks an active match and then an account.
+//! because nothing locks an active match and then an account. An ending locks its running league after the counter. Whoever locks a league first, and then accounts, does so only for one that is not running.
 
 use std::{slice, sync::Arc};
 
@@ -12,8 +12,8 @@ use chrono::TimeDelta;
 use super::{admission, ending};
 use crate::{
     app::{App, Clock, Written},
-    model::{AccountId, Change, Error, Log, Result, Transition},
-    rules::Seat,
+    model::{Account, AccountId, Change, Error, Log, Result, Transition},
+    rules::{BySeat, Seat},
     store::{
         Conn,
         accounts::vacations,
@@ -123,18 +123,25 @@ fn write_start(
         return Ok(None);
     };
     let players = admission::admit_joiner(tx, &log, has_limits)?;
-    // A vacation that begins from here on finds this match active, and gives it a new revision. An
-    // earlier one is read here.
-    let created_at = log.public().created_at;
-    for seat in Seat::BOTH {
-        if players[seat].away_until > Some(created_at) {
-            Arc::make_mut(&mut log).vacations[seat] =
-                vacations::list(tx, players[seat].id, created_at)?;
-        }
+    add_vacations(tx, &mut log, BySeat(players.0.each_ref()))?;
+    if log.public().settings.unlisted {
+        derived::rewrite_columns(tx, slice::from_ref(&log))?;
     }
     store_key(tx, change)?;
     derived::write_seats(tx, slice::from_ref(&log), |_| None)?;
     Ok(Some(log))
+}
+
+/// Gives a match that has just started the vacations of its players, whose accounts are locked. A
+/// vacation that begins later finds the match active, and gives it a new revision.
+pub fn add_vacations(tx: &mut Conn, log: &mut Arc<Log>, players: BySeat<&Account>) -> Result<()> {
+    let created_at = log.public().created_at;
+    for seat in Seat::BOTH {
+        if players[seat].away_until > Some(created_at) {
+            Arc::make_mut(log).vacations[seat] = vacations::list(tx, players[seat].id, created_at)?;
+        }
+    }
+    Ok(())
 }
 
 /// Writes the matches' rows, events and notices, in one statement. Nothing else is needed while
@@ -161,7 +168,7 @@ pub fn write_endings(tx: &mut Conn, changes: &[Change], clock: &Clock) -> Result
             ended.push(Log::clone(&change.log));
         }
     }
-    ending::record(tx, &mut ended)?;
+    ending::record(tx, &mut ended, clock.now())?;
 
     let mut ended = ended.into_iter().map(Arc::new);
     Ok(applied

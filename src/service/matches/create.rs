@@ -33,6 +33,7 @@ pub async fn create(app: &App, caller: KeyedCaller, offer: Offer) -> Result<Matc
             creator: caller.account,
             invited,
             rematch_of: None,
+            league: None,
         };
         let settings = offer.checked_settings(invited.and_then(AccountId::bot).is_some())?;
         let choices = plans::choices(app, caller.account, &offer.preferences).await?;
@@ -65,7 +66,7 @@ impl NewMatch {
         choices: SeatChoices,
         key: Option<RequestKey>,
     ) -> Result<Self> {
-        if !settings.allow_vacation {
+        if !settings.allow_vacation || settings.unlisted {
             format::require_current(app).await?;
         }
 

@@ -2,7 +2,8 @@
 
 use crate::{
     model::{Error, Log, Result, settle},
-    rules::{BySeat, Seat, Status},
+    rules::{BySeat, Seat, Status, Time},
+    service::leagues::results,
     store::{
         Conn,
         matches::{derived, pairing},
@@ -11,12 +12,13 @@ use crate::{
 };
 
 /// Records matches whose last event this transaction has just appended: their players' ratings and
-/// totals, their place in the order of finishes, and their seats. The log of a rated match gains
+/// totals, their place in the order of finishes, their seats, and their leagues. The log of a rated match gains
 /// its changes of rating.
 ///
 /// This runs every statement even if no match counts, so that any success shows that matches can
 /// finish.
-pub fn record(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
+pub fn record(tx: &mut Conn, logs: &mut [Log], now: Time) -> Result<()> {
+    results::judge(tx, logs)?;
     add_to_standings(tx, logs)?;
     let rated = logs.iter().filter(|log| log.ratings.is_some());
     pairing::refresh_ratings(tx, &rated.flat_map(Log::accounts).collect::<Vec<_>>())?;
@@ -26,6 +28,9 @@ pub fn record(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
         .map(|log| log.id)
         .collect();
     let sequences = finishes::append(tx, &finished)?;
+    // Finishes take turns from here on, so of a league's last two matches the later one sees both.
+    let leagues: Vec<_> = logs.iter().filter_map(|log| log.origin.league).collect();
+    results::finish_decided(tx, &leagues, now)?;
     derived::write_seats(tx, logs, |log| sequences.get(&log.id).copied())
 }
 

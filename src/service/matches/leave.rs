@@ -1,14 +1,14 @@
-//! Takes a player out of matches without a request for each: after a block, a ban or an erasure.
+//! Takes a player out of matches without a request for each: after a block, a ban or an erasure, or on leaving a league.
 
 use chrono::TimeDelta;
 
 use super::apply::{Options, apply};
 use crate::{
     app::App,
-    model::{Account, AccountId, AccountStatus, MatchId, Result, unless_unreadable},
+    model::{Account, AccountId, AccountStatus, Error, MatchId, Result, unless_unreadable},
     rules::{Command, Status, Time},
     store::{
-        accounts,
+        accounts, leagues,
         matches::{lists, plans},
     },
 };
@@ -29,13 +29,16 @@ pub async fn leave_some(app: &App, account: AccountId) -> Result<Option<Time>> {
     else {
         return Ok(None);
     };
-    let open = app
-        .db
-        .run(move |conn| lists::open_of(conn, account))
-        .await?;
+    let is_erased = leaver.status == AccountStatus::Erased;
+    let open = app.db.run(move |conn| {
+        leagues::abandon(conn, account, is_erased)?;
+        leagues::players::leave_all(conn, account, is_erased)?;
+        lists::open_of(conn, account)
+    });
+    let open = open.await?;
     let mut left = 0;
     for &id in &open {
-        if unless_unreadable(leave(app, account, id, true).await)?.is_some() {
+        if resign_if_active(app, account, id).await? {
             left += 1;
         }
         if left == STEP {
@@ -43,7 +46,7 @@ pub async fn leave_some(app: &App, account: AccountId) -> Result<Option<Time>> {
         }
     }
     let has_unreadable = left < open.len();
-    if leaver.status == AccountStatus::Erased {
+    if is_erased {
         // Vacations go last, because without them the open matches would have been lost on time.
         let deleted = app.db.run(move |conn| {
             accounts::vacations::delete_all(conn, account)?;
@@ -60,6 +63,15 @@ pub async fn leave_some(app: &App, account: AccountId) -> Result<Option<Time>> {
 /// Withdraws or declines a match if it is still waiting.
 pub async fn cancel_if_waiting(app: &App, account: AccountId, id: MatchId) -> Result<()> {
     unless_unreadable(leave(app, account, id, false).await).map(drop)
+}
+
+/// Resigns a match if it is active, and cancels it if it waits. Returns false if it cannot be read.
+pub async fn resign_if_active(app: &App, account: AccountId, id: MatchId) -> Result<bool> {
+    match leave(app, account, id, true).await {
+        // It has been set aside.
+        Err(Error::NotFound(_)) => Ok(false),
+        outcome => Ok(unless_unreadable(outcome)?.is_some()),
+    }
 }
 
 async fn leave(app: &App, account: AccountId, id: MatchId, may_resign: bool) -> Result<()> {

@@ -7,14 +7,16 @@
 
 mod admission;
 pub(super) mod apply;
+pub(super) mod arranged;
 pub mod clocks;
-mod commit;
+pub(super) mod commit;
 pub mod create;
 mod draft;
 pub(super) mod ending;
 mod idempotency;
 pub mod join;
 pub(super) mod leave;
+pub mod messages;
 mod notices;
 pub mod plans;
 pub mod play;

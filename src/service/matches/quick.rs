@@ -54,6 +54,7 @@ async fn pair(
         creator: caller,
         invited: None,
         rematch_of: None,
+        league: None,
     };
     let settings = offer.checked_settings(false)?;
     let choices = plans::choices(app, caller, &offer.preferences).await?;

@@ -40,6 +40,7 @@ pub fn rehearse(tx: &mut Conn, clock: &Clock) -> Result<()> {
         creator,
         invited: Some(joiner),
         rematch_of: None,
+        league: None,
     };
     let setup = Setup {
         settings: Settings {
@@ -50,6 +51,7 @@ pub fn rehearse(tx: &mut Conn, clock: &Clock) -> Result<()> {
             allow_vacation: true,
             rated: false,
             private: false,
+            unlisted: false,
         },
         expires_in: 60,
         secret: Secret(random_secret()),

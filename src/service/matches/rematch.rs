@@ -66,9 +66,11 @@ async fn offer_or_accept(
         creator: caller,
         invited,
         rematch_of: Some(id),
+        league: None,
     };
     let settings = Settings {
         first_dealer: FirstDealer::Random,
+        unlisted: false,
         ..old.public().settings
     };
     let choices = plans::choices(app, caller, preferences).await?;

@@ -1,13 +1,19 @@
 //! Turns a queued notice into one that can be sent, from the state at the time of delivery.
 
+use uuid::Uuid;
+
 use crate::{
     app::App,
     model::{
-        About, AccountId, AccountSettings, Endpoint, Error, Log, MatchDetails, Notice, NoticeKind,
-        Result, VACATION_WARNING,
+        About, AccountId, AccountSettings, Endpoint, Error, LeagueId, LeagueStatus, Log,
+        MatchDetails, Notice, NoticeKind, Result, VACATION_WARNING,
     },
     rules::{Seat, Time},
-    store::{matches::lists, notifications::outbox::Queued},
+    store::{
+        leagues,
+        matches::{lists, messages},
+        notifications::outbox::Queued,
+    },
 };
 
 /// What to do with a queued notice.
@@ -56,11 +62,18 @@ pub async fn compose(
             {
                 return Ok(Verdict::Hold(until));
             }
-            Some(about_match(app, &log, account, seat, queued.version).await?)
+            let details = details_of(app, &log, account, seat, queued.version).await?;
+            match queued.subject {
+                Some(message) => about_message(app, endpoint, details, message).await?,
+                None => Some(About::Match(details)),
+            }
         }
-        None if kind == NoticeKind::VacationEnding => about_vacation(app, account).await?,
-        None if kind == NoticeKind::Ping => Some(About::Nothing),
-        None => return Err(Error::internal("a notice is about nothing")),
+        None => match (kind, queued.subject) {
+            (NoticeKind::Ping, _) => Some(About::Nothing),
+            (NoticeKind::VacationEnding, _) => about_vacation(app, account).await?,
+            (_, Some(league)) => about_league(app, account, kind, LeagueId(league)).await?,
+            (_, None) => return Err(Error::internal("a notice is about nothing")),
+        },
     };
     let Some(about) = about else {
         return Ok(Verdict::Discard);
@@ -101,13 +114,13 @@ fn lapses(queued: &Queued) -> bool {
     }
 }
 
-async fn about_match(
+async fn details_of(
     app: &App,
     log: &Log,
     recipient: AccountId,
     seat: Seat,
     version: u32,
-) -> Result<About> {
+) -> Result<MatchDetails> {
     let id = log.id;
     let opponent = app
         .players
@@ -127,7 +140,54 @@ async fn about_match(
         details.deadline = log.deadline(&app.heartbeat.peek_clock().outages);
         details.result = log.public().ending;
     }
-    Ok(About::Match(details))
+    Ok(details)
+}
+
+/// Returns `None` if the message has been read or deleted.
+async fn about_message(
+    app: &App,
+    endpoint: &Endpoint,
+    details: MatchDetails,
+    id: Uuid,
+) -> Result<Option<About>> {
+    let recipient = endpoint.account;
+    let found = app
+        .outbox_db
+        .run(move |conn| messages::find(conn, recipient, id));
+    let unread = found.await?.filter(|message| !message.is_read);
+    Ok(unread.map(|message| About::Message {
+        // A message is never urgent, so it waits for the end of the quiet hours.
+        at: MatchDetails {
+            deadline: None,
+            result: None,
+            ..details
+        },
+        text: endpoint.is_push().then_some(message.text),
+    }))
+}
+
+/// Returns `None` if the league has moved on, or if the recipient has already joined a new season.
+async fn about_league(
+    app: &App,
+    recipient: AccountId,
+    kind: NoticeKind,
+    id: LeagueId,
+) -> Result<Option<About>> {
+    let found = app.outbox_db.run(move |conn| {
+        let membership = leagues::players::membership(conn, id, recipient)?;
+        Ok((leagues::get(conn, id)?, membership))
+    });
+    let (league, membership) = found.await?;
+    let is_true = match kind {
+        NoticeKind::LeagueOpened => league.status == LeagueStatus::Open && membership.is_none(),
+        NoticeKind::LeagueStarted => league.status == LeagueStatus::Running,
+        _ => true,
+    };
+    Ok(is_true.then(|| About::League {
+        id,
+        name: league.name,
+        url: app.config.link(&id.page()),
+    }))
 }
 
 /// Returns `None` if the vacation has ended or been extended since the notice was queued.

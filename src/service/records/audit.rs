@@ -9,7 +9,7 @@ use uuid::Uuid;
 use crate::{
     model::{Error, Log, MatchId, Result},
     rules::Status,
-    service::matches::ending,
+    service::{leagues::results, matches::ending},
     store::{
         Conn,
         matches::{derived, load},
@@ -112,6 +112,7 @@ fn derive(tx: &mut Conn, page: &[Audited], on_bad_log: OnBadLog) -> Result<()> {
         .map(|audited| (audited.id, audited.sequence))
         .collect();
     ending::add_to_standings(tx, &mut logs)?;
+    results::judge(tx, &logs)?;
     derived::rewrite_columns(tx, &logs)?;
     derived::write_seats(tx, &logs, |log| sequences[&log.id])
 }

@@ -14,7 +14,7 @@ use crate::{
         Conn, accounts,
         matches::load,
         records::{
-            finishes,
+            finishes, league_lists,
             lists::{self, Finish},
         },
     },
@@ -112,7 +112,10 @@ impl Pager {
             .app
             .bulk_db
             .run(move |conn| {
-                let mut page = lists::in_sequence(conn, &filter, after, last, PAGE)?;
+                let mut page = match filter.league {
+                    Some(league) => league_lists::in_sequence(conn, league, &filter, after, last)?,
+                    None => lists::in_sequence(conn, &filter, after, last, PAGE)?,
+                };
                 let fitting = lists::count_fitting(conn, &page, PAGE_EVENTS)?;
                 page.truncate(fitting.max(1));
                 Ok(page)

@@ -13,7 +13,10 @@ use crate::{
         accounts::players,
         matches::read::{page_of_views, visible},
     },
-    store::records::{finishes, lists},
+    store::{
+        leagues,
+        records::{finishes, league_lists, lists},
+    },
 };
 
 pub async fn list(
@@ -26,7 +29,10 @@ pub async fn list(
     let viewer = filter.viewer;
     let ids = app
         .db
-        .run(move |conn| lists::list(conn, &filter, order, &paging))
+        .run(move |conn| match filter.league {
+            Some(league) => league_lists::list(conn, league, &filter, order, &paging),
+            None => lists::list(conn, &filter, order, &paging),
+        })
         .await?;
     page_of_views(app, ids, viewer).await
 }
@@ -60,6 +66,17 @@ pub(super) async fn resolve(app: &App, filter: Filter<PlayerRef>) -> Result<Filt
             "outcome",
             "add `player`, whose outcome it is",
         ));
+    }
+    if let Some(league) = filter.league {
+        match app.db.run(move |conn| leagues::get(conn, league)).await {
+            Err(Error::NotFound(_)) => {
+                return Err(Error::invalid(
+                    "league",
+                    "give the id of a league that exists",
+                ));
+            }
+            found => drop(found?),
+        }
     }
     let player = players::in_field(app, filter.viewer, "player", filter.player.as_ref()).await?;
     let opponent =

@@ -1,6 +1,7 @@
 //! The `accounts` table, and in the submodules everything else that belongs to an account.
 
 pub mod blocks;
+pub mod friends;
 pub mod grants;
 pub mod identities;
 pub mod logins;

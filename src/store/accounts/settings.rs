@@ -13,6 +13,8 @@ struct StoredSettings {
     auto_play: bool,
     follow: String,
     discard: String,
+    challenges_from: String,
+    messages_from: String,
     muted: Vec<String>,
     time_zone: String,
     quiet_hours: Option<[chrono::NaiveTime; 2]>,
@@ -30,6 +32,8 @@ pub fn get(conn: &mut Conn, account: AccountId) -> Result<AccountSettings> {
         auto_play: stored.auto_play,
         follow: stored.follow.parse().map_err(Error::internal)?,
         discard: stored.discard.parse().map_err(Error::internal)?,
+        challenges_from: stored.challenges_from.parse().map_err(Error::internal)?,
+        messages_from: stored.messages_from.parse().map_err(Error::internal)?,
         // A type that only a newer release knows is one that this node never sends.
         muted: stored
             .muted
@@ -48,6 +52,8 @@ pub fn put(tx: &mut Conn, account: AccountId, settings: &AccountSettings) -> Res
         auto_play: settings.auto_play,
         follow: settings.follow.into_str().to_owned(),
         discard: settings.discard.into_str().to_owned(),
+        challenges_from: settings.challenges_from.into_str().to_owned(),
+        messages_from: settings.messages_from.into_str().to_owned(),
         muted: settings
             .muted
             .iter()

@@ -63,6 +63,7 @@ fn encode(node: Uuid, announcements: &[Announcement]) -> String {
                 [Some(id.0), Some(creator.0), opponent.map(|id| id.0)],
             ),
             Announcement::Edit { id, account } => ("edit", [Some(id.0), Some(account.0), None]),
+            Announcement::Message { id, account } => ("message", [Some(id), Some(account.0), None]),
             Announcement::Id(id) => ("id", [Some(id), None, None]),
         };
         payload += " ; ";
@@ -90,6 +91,10 @@ fn decode(text: &str, announcements: &mut Vec<Announcement>) {
             }
             ("edit", &[id, account]) => announcements.push(Announcement::Edit {
                 id: MatchId(id),
+                account: AccountId(account),
+            }),
+            ("message", &[id, account]) => announcements.push(Announcement::Message {
+                id,
                 account: AccountId(account),
             }),
             _ => announcements.extend(ids.into_iter().map(Announcement::Id)),

@@ -68,11 +68,11 @@ const APPEND: &str = "
     ), queued AS (
         INSERT INTO outbox (endpoint_id, kind, match_id, version, created_at, due_at)
         SELECT endpoint.id, kind, match_id, version, at, at FROM (
-            SELECT unnest($20) AS recipient, unnest($21) AS kind, unnest($22) AS needs_opt_in,
+            SELECT unnest($20) AS recipient, unnest($21) AS kind, unnest($22) AS opted_in,
                    unnest($23) AS match_id, unnest($24) AS version, unnest($25) AS at
         ) AS notice CROSS JOIN LATERAL (
             SELECT id FROM endpoints
-            WHERE account_id = recipient AND enabled AND (all_notices OR NOT needs_opt_in) OFFSET 0
+            WHERE account_id = recipient AND enabled AND (all_notices <> opted_in) IS NOT TRUE OFFSET 0
         ) AS endpoint
         WHERE match_id = ANY(ARRAY(SELECT id FROM updated))
     )

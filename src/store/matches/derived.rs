@@ -28,9 +28,8 @@ pub(super) struct DerivedColumns {
 impl DerivedColumns {
     pub fn of(log: &Log) -> Self {
         let public = log.public();
-        let is_open = public.status() == Status::Waiting
-            && log.opponent().is_none()
-            && !public.settings.private;
+        let is_open =
+            public.status() == Status::Waiting && log.opponent().is_none() && !log.is_hidden();
         Self {
             version: public.version as i32,
             turn: Self::turn(log),
@@ -38,7 +37,7 @@ impl DerivedColumns {
             listed_at: public.ended_at().unwrap_or(public.created_at),
             creator: log.origin.creator.0,
             opponent: log.opponent().map(|id| id.0),
-            private: public.settings.private,
+            private: log.is_hidden(),
             rated: public.settings.rated,
             bots: log.has_bot(),
             open_terms: is_open.then(|| Offer::terms(public.settings)),
@@ -62,8 +61,7 @@ const REWRITE_COLUMNS: &str = "
         (m.id, m.version, m.turn, m.status, m.listed_at, m.creator, m.opponent, m.private, m.rated,
          m.bots, m.open_terms)";
 
-/// Corrects the derived columns of these matches where they differ from their logs. `verify` and
-/// `rebuild` use this.
+/// Corrects the derived columns of these matches where they differ from their logs.
 pub fn rewrite_columns(tx: &mut Conn, logs: &[Log]) -> Result<()> {
     let rows: Vec<_> = logs.iter().map(DerivedColumns::of).collect();
     sql(REWRITE_COLUMNS)
@@ -88,7 +86,7 @@ const WRITE_SEATS: &str = "
     SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
     ON CONFLICT (match_id, seat) DO UPDATE
     SET opponent_id = excluded.opponent_id, status = excluded.status,
-        listed_at = excluded.listed_at, started_at = excluded.started_at,
+        listed_at = excluded.listed_at, started_at = excluded.started_at, private = excluded.private,
         outcome = excluded.outcome, sequence = excluded.sequence,
         rating_before = excluded.rating_before, rating_after = excluded.rating_after";
 

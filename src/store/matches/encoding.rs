@@ -9,7 +9,7 @@ use strum::{EnumString, IntoStaticStr};
 use uuid::Uuid;
 
 use crate::{
-    model::{AccountId, Entry, Error, Fingerprint, Log, MatchId, Origin, Result},
+    model::{AccountId, Entry, Error, Fingerprint, LeagueId, Log, MatchId, Origin, Result},
     rules::{BySeat, Event, Length, SCHEME, Seat, Secret, Settings, Setup, Time},
 };
 
@@ -24,6 +24,7 @@ struct Created<'a> {
     creator: Uuid,
     invited: Option<Uuid>,
     rematch_of: Option<Uuid>,
+    league: Option<Uuid>,
     hands: Option<u8>,
     target_score: Option<u16>,
     turn_seconds: u32,
@@ -34,6 +35,8 @@ struct Created<'a> {
     allow_vacation: Option<bool>,
     rated: bool,
     private: bool,
+    /// It is left out when it is false.
+    unlisted: Option<bool>,
     expires_in: u32,
     #[serde(with = "hex")]
     secret: [u8; 32],
@@ -192,6 +195,7 @@ fn encode_created(origin: Origin, setup: &Setup) -> Created<'_> {
         allow_vacation,
         rated,
         private,
+        unlisted,
     } = setup.settings;
     let (hands, target_score) = match length {
         Length::Hands(hands) => (Some(hands), None),
@@ -203,6 +207,7 @@ fn encode_created(origin: Origin, setup: &Setup) -> Created<'_> {
         creator: origin.creator.0,
         invited: origin.invited.map(|id| id.0),
         rematch_of: origin.rematch_of.map(|id| id.0),
+        league: origin.league.map(|id| id.0),
         hands,
         target_score,
         turn_seconds,
@@ -211,6 +216,7 @@ fn encode_created(origin: Origin, setup: &Setup) -> Created<'_> {
         allow_vacation: (!allow_vacation).then_some(false),
         rated,
         private,
+        unlisted: unlisted.then_some(true),
         expires_in: setup.expires_in,
         secret: setup.secret.0,
         entropy: setup.entropy.as_str(),
@@ -302,11 +308,13 @@ fn decode_created(id: MatchId, at: Time, data: &str) -> Result<Log, Fault> {
         allow_vacation: stored.allow_vacation.unwrap_or(true),
         rated: stored.rated,
         private: stored.private,
+        unlisted: stored.unlisted.unwrap_or(false),
     };
     let origin = Origin {
         creator: AccountId(stored.creator),
         invited: stored.invited.map(AccountId),
         rematch_of: stored.rematch_of.map(MatchId),
+        league: stored.league.map(LeagueId),
     };
     let entropy = stored.entropy.parse()?;
     Ok(Log::new(
@@ -431,7 +439,7 @@ mod tests {
     }
 
     #[test]
-    fn a_log_that_does_not_say_allows_vacation_and_has_no_automatic_card() {
+    fn the_fields_of_format_2_are_read_and_a_log_without_them_has_the_defaults() {
         let automatic_versions = |log: &Log| -> Vec<u32> {
             let entries = (1..).zip(log.entries());
             entries
@@ -441,8 +449,13 @@ mod tests {
         for log in read(GOLDEN) {
             assert!(log.public().settings.allow_vacation);
             assert!(automatic_versions(&log).is_empty());
+            assert!(!log.public().settings.unlisted && log.origin.league.is_none());
         }
-        let log = &read(GOLDEN_2)[0];
+        let [log, unlisted, of_league] = &read(GOLDEN_2)[..] else {
+            panic!("there are three")
+        };
+        assert!(unlisted.public().settings.unlisted);
+        assert_eq!(of_league.origin.league, Some(LeagueId(Uuid::from_u128(13))));
         assert!(!log.public().settings.allow_vacation);
         assert_eq!(automatic_versions(log), [5]);
     }

@@ -1,4 +1,4 @@
-//! The tables `events`, `matches` and `seats`, and the idempotency keys of requests about matches.
+//! The tables `events`, `matches` and `seats`, a match's messages, and the idempotency keys of requests.
 
 pub mod admission;
 pub mod append;
@@ -7,6 +7,7 @@ pub mod derived;
 mod encoding;
 pub mod lists;
 pub mod load;
+pub mod messages;
 pub mod pairing;
 pub mod plans;
 pub mod request_keys;

@@ -32,7 +32,7 @@ struct StoredHandPlan<'a> {
 }
 
 /// An empty plan is stored as null.
-pub(super) fn encode(plan: &Plan) -> Option<Value> {
+pub(in crate::store) fn encode(plan: &Plan) -> Option<Value> {
     if plan.is_empty() {
         return None;
     }
@@ -55,7 +55,7 @@ pub(super) fn encode(plan: &Plan) -> Option<Value> {
 }
 
 /// The error may quote a hidden card, so it must not be logged.
-pub(super) fn decode(stored: Option<&Value>) -> Result<Plan, Box<dyn Error>> {
+pub(in crate::store) fn decode(stored: Option<&Value>) -> Result<Plan, Box<dyn Error>> {
     let Some(stored) = stored else {
         return Ok(Plan::default());
     };

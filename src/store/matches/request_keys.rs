@@ -1,6 +1,8 @@
 //! The idempotency keys of requests that succeeded. Moves are the exception, and keep their keys in
 //! their events.
 
+use uuid::Uuid;
+
 use crate::{
     model::{Error, MatchId, RequestKey, Result},
     rules::Time,
@@ -42,6 +44,20 @@ pub fn claim(conn: &mut Conn, key: RequestKey, id: MatchId, now: Time) -> Result
     .bind(now)
     .run(conn)?;
     Ok(inserted == 1)
+}
+
+/// For a request that is one transaction, and leads to a league or a message with this `id`. Stores
+/// the key if there is one, or returns the id that an earlier copy of the request led to.
+pub fn claim_or_find(
+    tx: &mut Conn,
+    key: Option<RequestKey>,
+    id: Uuid,
+    now: Time,
+) -> Result<Option<Uuid>> {
+    match key {
+        Some(key) if !claim(tx, key, MatchId(id), now)? => Ok(find(tx, key)?.map(|id| id.0)),
+        _ => Ok(None),
+    }
 }
 
 /// Deletes up to 1,000 keys from before a time, and returns how many.

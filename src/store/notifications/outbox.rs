@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::endpoints::EndpointRow;
 use crate::{
-    model::{AccountId, Endpoint, MatchId, NewNotice, NoticeKind, Result},
+    model::{AccountId, Endpoint, MatchId, NewNotice, NoticeKind, Receivers, Result},
     rules::Time,
     store::{
         Conn,
@@ -17,32 +17,38 @@ use crate::{
     },
 };
 
-/// Queues each notice for every enabled endpoint of its recipient.
+/// Queues each notice for those of its recipient's endpoints that are enabled and among its `receivers`.
 pub fn enqueue(tx: &mut Conn, notices: &[NewNotice]) -> Result<()> {
     if notices.is_empty() {
         return Ok(());
     }
     let insert = sql(
-        "INSERT INTO outbox (endpoint_id, kind, match_id, version, created_at, due_at)
-         SELECT endpoint.id, kind, match_id, version, at, at
-         FROM unnest($1, $2, $3, $4, $5, $6)
-             AS notice (recipient, kind, needs_opt_in, match_id, version, at)
+        "INSERT INTO outbox (endpoint_id, kind, match_id, version, created_at, due_at, subject)
+         SELECT endpoint.id, kind, match_id, version, at, at, subject
+         FROM unnest($1, $2, $3, $4, $5, $6, $7)
+             AS notice (recipient, kind, opted_in, match_id, version, at, subject)
          CROSS JOIN LATERAL (
              SELECT id FROM endpoints
-             WHERE account_id = recipient AND enabled AND (all_notices OR NOT needs_opt_in) OFFSET 0
+             WHERE account_id = recipient AND enabled AND (all_notices <> opted_in) IS NOT TRUE OFFSET 0
          ) AS endpoint",
     );
-    bind_notices(insert, notices).run(tx)?;
+    bind_notices(insert, notices)
+        .column(notices, |notice| notice.subject)
+        .run(tx)?;
     Ok(())
 }
 
-/// Binds six arrays: the notices' recipients, kinds, needs for an opt-in, matches, versions and
+/// Binds six arrays: the notices' recipients, kinds, the `all_notices` that an endpoint must have (or null), matches, versions and
 /// times.
 pub(in crate::store) fn bind_notices<'a>(statement: Sql<'a>, notices: &'a [NewNotice]) -> Sql<'a> {
     statement
         .column(notices, |notice| notice.recipient)
         .column(notices, |notice| notice.kind.into_str())
-        .column(notices, |notice| notice.kind.needs_opt_in())
+        .column(notices, |notice| match notice.receivers {
+            Receivers::All => None,
+            Receivers::OptedIn => Some(true),
+            Receivers::NotOptedIn => Some(false),
+        })
         .column(notices, |notice| notice.match_id)
         .column(notices, |notice| notice.version as i32)
         .column(notices, |notice| notice.at)
@@ -90,6 +96,8 @@ pub struct Queued {
     pub kind: NoticeKind,
     pub match_id: Option<MatchId>,
     pub version: u32,
+    /// The id of the league or the message that it is about.
+    pub subject: Option<Uuid>,
     pub created_at: Time,
     /// The end of the quiet hours or the vacation that it was last held for.
     pub held_until: Option<Time>,
@@ -113,6 +121,7 @@ row! {
         kind: String,
         match_id: Option<MatchId>,
         version: i32,
+        subject: Option<Uuid>,
         created_at: Time,
         held_until: Option<Time>,
         attempts: i32,
@@ -141,8 +150,8 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
     })?;
 
     let rows: Vec<QueuedRow> = sql(
-        "SELECT leased.position, o.id, o.kind, o.match_id, o.version, o.created_at, o.held_until,
-             o.attempts,
+        "SELECT leased.position, o.id, o.kind, o.match_id, o.version, o.subject, o.created_at,
+             o.held_until, o.attempts,
              o.match_id IS NOT NULL
                  AND o.version IS DISTINCT FROM (SELECT version FROM matches WHERE id = o.match_id)
          FROM unnest($1) WITH ORDINALITY AS leased (id, position) CROSS JOIN LATERAL (
@@ -169,6 +178,7 @@ pub fn lease(conn: &mut Conn, ids: &[Uuid], now: Time, until: Time) -> Result<Ve
             kind,
             match_id: row.match_id,
             version: row.version as u32,
+            subject: row.subject,
             created_at: row.created_at,
             held_until: row.held_until,
             attempts: row.attempts as u32,

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod finishes;
 pub mod leaderboard;
+pub mod league_lists;
 pub mod lists;
 pub mod standings;
 pub mod stats;

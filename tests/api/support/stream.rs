@@ -48,6 +48,7 @@ impl Iterator for Stream {
             let line = self.lines.next()?.unwrap();
             match line.split_once(": ") {
                 Some(("event", "match")) => schema = "Match",
+                Some(("event", "message")) => schema = "Message",
                 Some(("id", id)) => self.last_id = id.to_owned(),
                 Some(("data", text)) => data = Some(serde_json::from_str(text).unwrap()),
                 None if line.is_empty() && data.is_some() => {

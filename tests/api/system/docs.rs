@@ -269,3 +269,29 @@ fn the_page_on_apps_takes_an_account_from_first_launch_to_erasure() {
             .starts_with("deleted-")
     );
 }
+
+#[test]
+#[ignore = "needs curl and jq; scripts/test runs it"]
+fn the_page_on_leagues_takes_one_from_its_link_to_its_next_season() {
+    let (world, node) = World::with_node();
+    let printed = Printed::by("docs/leagues.md", &node);
+    assert_eq!(
+        printed.json("Make it, and share its link")[0]["status"],
+        "open"
+    );
+    assert_eq!(
+        printed.json("Start it"),
+        json!([
+            {"status": "running", "ends_at": world.in_seconds(14 * DAY)},
+            [["hoa", "linh"], ["hoa", "minh"], ["linh", "minh"]],
+        ])
+    );
+    assert_eq!(
+        printed.json("Follow it"),
+        json!(["finished", [1, "linh", 4], [2, "minh", 2], [3, "hoa", 0]])
+    );
+    assert_eq!(
+        printed.json("The next season"),
+        json!([{"name": "Tuesday club, spring", "status": "open"}])
+    );
+}

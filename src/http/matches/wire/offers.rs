@@ -11,8 +11,8 @@ use crate::{
 
 type Hands = Within<1, { Length::MAX_HANDS as u64 }>;
 type TargetScore = Within<{ Length::MIN_TARGET as u64 }, { Length::MAX_TARGET as u64 }>;
-type TurnSeconds = Within<0, 1_209_600>;
-type BankSeconds = Within<0, 2_592_000>;
+pub type TurnSeconds = Within<0, 1_209_600>;
+pub type BankSeconds = Within<0, 2_592_000>;
 type ExpiresIn = Within<5, 1_209_600>;
 
 /// Declares a request body that has the given fields and then the caller's preferences. This is a
@@ -91,6 +91,7 @@ macro_rules! with_settings {
                     allow_vacation: self.allow_vacation.unwrap_or(true),
                     rated: self.rated.unwrap_or(false),
                     private: false,
+                    unlisted: false,
                 };
                 Ok(Offer {
                     opponent: None,
@@ -121,6 +122,9 @@ with_settings!(NewMatch {
     opponent: Option<PlayerName>,
     /// Only its players can see it. Without `opponent`, it is joined by its `invite_code`.
     private: Option<bool>,
+    /// While it waits, it is in no list but its creator's, and only its `invite_code` joins it. Once
+    /// begun it is public, counts in stats and may be rated. Not with `opponent` or `private`.
+    unlisted: Option<bool>,
 });
 
 impl NewMatch {
@@ -128,6 +132,7 @@ impl NewMatch {
         let mut offer = self.open_offer()?;
         offer.opponent = self.opponent.map(|opponent| opponent.0);
         offer.settings.private = self.private.unwrap_or(false);
+        offer.settings.unlisted = self.unlisted.unwrap_or(false);
         Ok(offer)
     }
 }
@@ -143,7 +148,7 @@ fn length(hands: Option<Hands>, target: Option<TargetScore>) -> Result<Length> {
     }
 }
 
-fn turn_seconds(given: Option<TurnSeconds>) -> Result<u32> {
+pub fn turn_seconds(given: Option<TurnSeconds>) -> Result<u32> {
     match given.map_or(0, Within::get) {
         1..5 => Err(Error::invalid(
             "turn_seconds",

@@ -51,6 +51,7 @@ pub struct Match {
     result: Option<MatchResult>,
     rematch_of: Option<Uuid>,
     rematch_id: Option<Uuid>,
+    league_id: Option<Uuid>,
     created_at: Timestamp,
     /// While the match waits.
     expires_at: Option<Timestamp>,
@@ -75,6 +76,7 @@ struct Settings {
     allow_vacation: bool,
     rated: bool,
     private: bool,
+    unlisted: bool,
 }
 
 #[skip_serializing_none]
@@ -253,6 +255,7 @@ impl From<&MatchView> for Match {
             result: public.ending.map(MatchResult::from),
             rematch_of: view.rematch_of().map(|id| id.0),
             rematch_id: view.rematch_id().map(|id| id.0),
+            league_id: view.league_id().map(|id| id.0),
             created_at: Timestamp(public.created_at),
             expires_at: view.expires_at().map(Timestamp),
             started_at: public.started_at.map(Timestamp),
@@ -293,6 +296,7 @@ impl From<rules::Settings> for Settings {
             allow_vacation,
             rated,
             private,
+            unlisted,
         } = settings;
         let (hands, target_score) = match length {
             Length::Hands(hands) => (Some(hands), None),
@@ -307,6 +311,7 @@ impl From<rules::Settings> for Settings {
             allow_vacation,
             rated,
             private,
+            unlisted,
         }
     }
 }

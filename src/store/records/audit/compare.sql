@@ -17,6 +17,9 @@ SELECT concat('rivalries ', account_id, ' ', opponent_id), to_jsonb(stored), to_
 FROM stored_rivalries stored FULL JOIN rivalries expected USING (account_id, opponent_id)
 WHERE stored IS DISTINCT FROM expected
 UNION ALL
+SELECT concat('fixtures ', match_id), to_jsonb(stored), to_jsonb(expected)
+FROM stored_fixtures stored FULL JOIN fixtures expected USING (match_id) WHERE stored IS DISTINCT FROM expected
+UNION ALL
 SELECT 'server_totals', to_jsonb(stored), to_jsonb(expected)
 FROM stored_server_totals stored FULL JOIN server_totals expected USING (only_row)
 WHERE stored IS DISTINCT FROM expected;

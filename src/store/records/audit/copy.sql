@@ -6,15 +6,18 @@ CREATE TEMP VIEW stored_seats AS TABLE seats;
 CREATE TEMP VIEW stored_standings AS TABLE standings;
 CREATE TEMP VIEW stored_rivalries AS TABLE rivalries;
 CREATE TEMP VIEW stored_server_totals AS TABLE server_totals;
+CREATE TEMP VIEW stored_fixtures AS TABLE fixtures;
 
 CREATE TEMP TABLE matches (LIKE matches INCLUDING DEFAULTS, PRIMARY KEY (id));
 CREATE TEMP TABLE seats (LIKE seats, PRIMARY KEY (match_id, seat));
 CREATE TEMP TABLE standings (LIKE standings INCLUDING DEFAULTS, PRIMARY KEY (account_id));
 CREATE TEMP TABLE rivalries (LIKE rivalries, PRIMARY KEY (account_id, opponent_id));
 CREATE TEMP TABLE server_totals (LIKE server_totals INCLUDING DEFAULTS);
+CREATE TEMP TABLE fixtures (LIKE fixtures, PRIMARY KEY (match_id));
 CREATE TEMP TABLE mismatches (id bigserial PRIMARY KEY, name text NOT NULL, stored jsonb, expected jsonb);
 
 -- Postgres itself now refuses a write to any real table.
 SET TRANSACTION READ ONLY;
 
 INSERT INTO matches TABLE stored_matches;
+INSERT INTO fixtures TABLE stored_fixtures;

@@ -5,6 +5,7 @@ DELETE FROM standings;
 INSERT INTO standings (account_id) SELECT id FROM accounts;
 DELETE FROM server_totals;
 INSERT INTO server_totals DEFAULT VALUES;
+UPDATE fixtures SET winner = NULL, spread = NULL, over_par = NULL;
 
 -- A log that has lost its row gets a placeholder, which the replay fills in. Its clock is checked at once.
 INSERT INTO matches (id, revision, check_at, version, status, listed_at, creator, private, rated, bots)

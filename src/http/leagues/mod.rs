@@ -1,0 +1,5 @@
+//! Leagues.
+
+pub mod read;
+pub mod wire;
+pub mod write;

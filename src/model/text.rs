@@ -1,0 +1,67 @@
+//! Text that one player writes for others to read: a message, or a league's name.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_security::{GeneralSecurityProfile, general_security_profile::IdentifierType};
+
+use super::{BadName, Error, NameFault, Result};
+
+const MAX_MESSAGE: usize = 300;
+
+/// A message of 1 to 300 characters, which may have several lines. It has no `Debug`, so that it
+/// cannot be logged.
+#[derive(Clone)]
+pub struct MessageText(pub String);
+
+impl MessageText {
+    pub fn read(typed: &str) -> Result<Self> {
+        let text: String = typed.trim().replace("\r\n", "\n").nfc().collect();
+        let is_forbidden = |symbol: char| symbol.is_control() && !"\n\t".contains(symbol);
+        let (fault, advice) = if !text.chars().any(is_visible) {
+            (NameFault::TooShort, "write 1 to 300 characters")
+        } else if text.chars().count() > MAX_MESSAGE {
+            (NameFault::TooLong, "write at most 300 characters")
+        } else if text.contains(is_forbidden) {
+            (NameFault::Character, "use no control characters")
+        } else {
+            return Ok(Self(text));
+        };
+        Err(refusal("text", fault, advice))
+    }
+}
+
+/// A name of 2 to 60 characters, on one line.
+#[derive(Clone)]
+pub struct LeagueName(pub String);
+
+impl LeagueName {
+    pub fn read(typed: &str) -> Result<Self> {
+        let words: Vec<_> = typed.split_whitespace().collect();
+        let name: String = words.join(" ").nfc().collect();
+        // An override of the direction of writing would reverse the text that follows the name.
+        let is_forbidden = |symbol: char| {
+            symbol.is_control()
+                || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        };
+        let (fault, advice) = if name.chars().filter(|&symbol| is_visible(symbol)).count() < 2 {
+            (NameFault::TooShort, "use 2 to 60 characters")
+        } else if name.chars().count() > 60 {
+            (NameFault::TooLong, "use 2 to 60 characters")
+        } else if name.contains(is_forbidden) {
+            (NameFault::Character, "use no control characters")
+        } else {
+            return Ok(Self(name));
+        };
+        Err(refusal("name", fault, advice))
+    }
+}
+
+fn is_visible(symbol: char) -> bool {
+    !symbol.is_whitespace() && symbol.identifier_type() != Some(IdentifierType::Default_Ignorable)
+}
+
+fn refusal(field: &'static str, fault: NameFault, advice: &'static str) -> Error {
+    Error::InvalidName {
+        field,
+        problem: BadName::new(fault, advice),
+    }
+}

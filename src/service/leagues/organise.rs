@@ -1,0 +1,220 @@
+//! What an organiser does: make a league, start or cancel it, and open its next season.
+
+use std::sync::Arc;
+
+use chrono::SubsecRound;
+use uuid::Uuid;
+
+use super::read;
+use crate::{
+    app::App,
+    model::{
+        AccountId, AccountKind, Denial, Error, JobKind, KeyedCaller, League, LeagueId, LeagueName,
+        LeagueSettings, LeagueStatus, LeagueView, Limit, Log, Membership, NewNotice, NoticeKind,
+        Result, round_robin,
+    },
+    rules::{BySeat, Time},
+    service::{
+        format,
+        matches::{
+            arranged::{Arrangement, Entrant},
+            commit::publish,
+        },
+    },
+    store::{
+        Conn, accounts, jobs,
+        leagues::{self, fixtures, players},
+        matches::request_keys,
+        notifications::outbox,
+    },
+};
+
+const MIN_PLAYERS: usize = 3;
+const MAX_UNFINISHED: i64 = 10;
+
+pub async fn create(
+    app: &App,
+    caller: KeyedCaller,
+    name: LeagueName,
+    settings: LeagueSettings,
+) -> Result<LeagueView> {
+    let key = caller.key_for("leagues", &format!("{} {}", settings.canonical()?, name.0));
+    format::require_current(app).await?;
+    let league = open_league(caller.account, name.0, settings, app.clock.now());
+    let has_limits = app.config.has_limits();
+    let created = app.db.transaction(move |tx| {
+        let earlier = request_keys::claim_or_find(tx, key, league.id.0, league.created_at)?;
+        if earlier.is_none() {
+            insert(tx, &league, has_limits)?;
+        }
+        Ok(earlier.map_or(league.id, LeagueId))
+    });
+    read::get(app, Some(caller.account), created.await?).await
+}
+
+fn open_league(organiser: AccountId, name: String, settings: LeagueSettings, now: Time) -> League {
+    League {
+        id: LeagueId(Uuid::now_v7()),
+        name,
+        status: LeagueStatus::Open,
+        organiser,
+        settings,
+        created_at: now,
+        started_at: None,
+        previous_id: None,
+        next_id: None,
+    }
+}
+
+fn insert(tx: &mut Conn, league: &League, has_limits: bool) -> Result<()> {
+    let organiser = accounts::lock_one(tx, league.organiser)?.account;
+    organiser.status.require_active()?;
+    if organiser.kind == AccountKind::Guest {
+        return Err(Error::Forbidden(
+            Denial::Guest,
+            "A guest cannot organise a league. POST /v1/me/upgrade keeps the account.",
+        ));
+    }
+    if has_limits && leagues::count_unfinished(tx, organiser.id)? >= MAX_UNFINISHED {
+        return Err(Error::LimitReached(
+            Limit::Leagues,
+            "You have 10 leagues that are open or running. Cancel one, or let one finish.".into(),
+        ));
+    }
+    leagues::insert(tx, league)
+}
+
+/// Starts all of a league's matches in one transaction, so that a failure leaves none and a repeat
+/// finds the league running.
+pub async fn start(app: &App, caller: AccountId, id: LeagueId) -> Result<LeagueView> {
+    let decided = app.read_clock().await?;
+    let clock = app.clock.clone();
+    let has_limits = app.config.has_limits();
+    let started = app.db.transaction(move |tx| {
+        let league = leagues::lock(tx, id)?;
+        league.require_organiser(caller)?;
+        if league.status == LeagueStatus::Running {
+            return Ok(Vec::new());
+        }
+        league.require_open()?;
+        let arrangement = Arrangement {
+            league: id,
+            settings: league.settings.of_matches()?,
+            decided,
+            clock,
+            has_limits,
+        };
+        start_locked(tx, league, &arrangement)
+    });
+    for log in started.await? {
+        publish(app, &log);
+    }
+    read::get(app, Some(caller), id).await
+}
+
+fn start_locked(
+    tx: &mut Conn,
+    mut league: League,
+    arrangement: &Arrangement,
+) -> Result<Vec<Arc<Log>>> {
+    let entrants = lock_entrants(tx, league.id)?;
+    if entrants.len() < MIN_PLAYERS {
+        return Err(Error::LeagueTooSmall);
+    }
+    let logs = round_robin(entrants.len())
+        .map(|pair| arrangement.start(tx, BySeat(pair.0.map(|index| &entrants[index]))))
+        .collect::<Result<Vec<_>>>()?;
+    fixtures::insert(
+        tx,
+        league.id,
+        &logs.iter().map(Arc::as_ref).collect::<Vec<_>>(),
+    )?;
+    players::clear_choices(tx, league.id)?;
+
+    // Clients see whole seconds, so `ends_at` is exactly what they are told.
+    let now = arrangement.decided.now.trunc_subsecs(0);
+    league.status = LeagueStatus::Running;
+    league.started_at = Some(now);
+    leagues::update(tx, &league)?;
+    let ends_at = now + league.settings.length();
+    jobs::schedule(tx, JobKind::CloseLeague, league.id.0, ends_at)?;
+    let recipients = entrants.iter().map(|entrant| entrant.account.id);
+    let notices = NewNotice::of_league(recipients, NoticeKind::LeagueStarted, league.id, now);
+    outbox::enqueue(tx, &notices)?;
+    Ok(logs)
+}
+
+/// Locks the players' accounts, and drops those that have just been banned or erased. The job that
+/// follows any later ban finds the new matches.
+fn lock_entrants(tx: &mut Conn, league: LeagueId) -> Result<Vec<Entrant>> {
+    let members = players::list(tx, league)?;
+    let ids: Vec<_> = members.iter().map(|member| member.account).collect();
+    let mut entrants = Vec::new();
+    for (member, stored) in members.iter().zip(accounts::lock(tx, &ids)?) {
+        if stored.account.has_left() {
+            players::delete(tx, league, member.account)?;
+        } else {
+            entrants.push(Entrant {
+                account: stored.account,
+                choices: member.choices()?,
+            });
+        }
+    }
+    Ok(entrants)
+}
+
+pub async fn cancel(app: &App, caller: AccountId, id: LeagueId) -> Result<LeagueView> {
+    let cancelled = app.db.transaction(move |tx| {
+        let mut league = leagues::lock(tx, id)?;
+        league.require_organiser(caller)?;
+        if league.status != LeagueStatus::Cancelled {
+            league.require_open()?;
+        }
+        league.status = LeagueStatus::Cancelled;
+        leagues::update(tx, &league)?;
+        players::clear_choices(tx, id)
+    });
+    cancelled.await?;
+    read::get(app, Some(caller), id).await
+}
+
+/// Opens the next season of a finished league, with the same settings and no players. A repeat
+/// returns the same one.
+pub async fn open_next(
+    app: &App,
+    caller: AccountId,
+    id: LeagueId,
+    name: Option<LeagueName>,
+) -> Result<LeagueView> {
+    read::load_or_close(app, id).await?;
+    let now = app.clock.now();
+    let has_limits = app.config.has_limits();
+    let opened = app.db.transaction(move |tx| {
+        let mut last = leagues::lock(tx, id)?;
+        last.require_organiser(caller)?;
+        if last.status != LeagueStatus::Finished {
+            return Err(Error::LeagueNotFinished);
+        }
+        if let Some(next) = last.next_id {
+            return Ok(next);
+        }
+        let name = name.map_or_else(|| last.name.clone(), |name| name.0);
+        let next = League {
+            previous_id: Some(id),
+            ..open_league(caller, name, last.settings, now)
+        };
+        insert(tx, &next, has_limits)?;
+        last.next_id = Some(next.id);
+        leagues::update(tx, &last)?;
+
+        let members = players::list(tx, id)?;
+        let recipients = members
+            .iter()
+            .filter(|member| member.membership == Membership::Playing && member.account != caller)
+            .map(|member| member.account);
+        let notices = NewNotice::of_league(recipients, NoticeKind::LeagueOpened, next.id, now);
+        outbox::enqueue(tx, &notices)?;
+        Ok(next.id)
+    });
+    read::get(app, Some(caller), opened.await?).await
+}

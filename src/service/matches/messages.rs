@@ -1,0 +1,162 @@
+//! Messages between the two players of a match. They are stored beside its log, so that none
+//! changes its version or makes a move stale.
+
+use uuid::Uuid;
+
+use super::apply::load_or_time_out;
+use crate::{
+    app::{App, RateLimit},
+    config::Switch,
+    model::{
+        AccountId, Denial, Error, JobKind, KeyedCaller, Limit, Log, MESSAGES_LAST, MatchId,
+        Message, MessageText, NewNotice, Page, Paging, Result, WRITING_LASTS,
+    },
+    rules::{BySeat, Time},
+    service::{accounts::friends, format},
+    store::{
+        Conn, accounts, jobs,
+        matches::{messages, request_keys},
+        notifications::outbox,
+    },
+};
+
+/// How many messages one player may write at one match.
+const MAX_PER_SEAT: i64 = 500;
+
+pub async fn send(
+    app: &App,
+    caller: KeyedCaller,
+    id: MatchId,
+    text: MessageText,
+) -> Result<Message> {
+    let log = load_or_time_out(app, id).await?;
+    let seat = log.require_seat(caller.account)?;
+    if app.config.messages == Switch::Off {
+        return Err(Error::Forbidden(
+            Denial::MessagesOff,
+            "The operator of this server has turned messages off.",
+        ));
+    }
+    let now = app.clock.now();
+    let players = writers(&log, now)?;
+    format::require_current(app).await?;
+
+    let key = caller.key_for(&format!("{id}/messages"), &text.0);
+    let new = Message {
+        id: Uuid::now_v7(),
+        match_id: id,
+        seat,
+        text,
+        at: now,
+        is_read: false,
+    };
+    let new_id = new.id;
+    let notice = NewNotice::of_message(players[seat.other()], &log, &new);
+    let has_limits = app.config.has_limits();
+    let charge = app
+        .rate_limiter
+        .charge(RateLimit::Messages, caller.account)?;
+    let stored = app.db.transaction(move |tx| {
+        if let Some(earlier) = request_keys::claim_or_find(tx, key, new.id, now)? {
+            return messages::find(tx, caller.account, earlier)?.ok_or(Error::NotFound("message"));
+        }
+        admit(tx, players[seat], players[seat.other()])?;
+        if has_limits && messages::count(tx, id, seat)? >= MAX_PER_SEAT {
+            return Err(Error::LimitReached(
+                Limit::Messages,
+                "You have written 500 messages at this match. Go on at the next one.".into(),
+            ));
+        }
+        messages::insert(tx, &new, players)?;
+        outbox::enqueue(tx, &[notice])?;
+        let earliest_end = log.public().ended_at().unwrap_or(now);
+        jobs::schedule(
+            tx,
+            JobKind::DeleteMessages,
+            id.0,
+            earliest_end + MESSAGES_LAST,
+        )?;
+        Ok(new)
+    });
+    let message = stored.await?;
+    let is_new = message.id == new_id;
+    charge.refund_unless(is_new);
+    if is_new {
+        for account in players.0 {
+            app.pubsub.publish_message(message.id, account);
+        }
+    }
+    Ok(message)
+}
+
+/// The two people who may write at a match now.
+fn writers(log: &Log, now: Time) -> Result<BySeat<AccountId>> {
+    if log.has_bot() {
+        return Err(Error::Forbidden(
+            Denial::NotAccepting,
+            "A bot reads no messages.",
+        ));
+    }
+    let ended_at = log.public().ended_at();
+    match log.joiner {
+        Some(joiner) if ended_at.is_none_or(|end| now <= end + WRITING_LASTS) => {
+            Ok(BySeat([log.origin.creator, joiner]))
+        }
+        _ => Err(Error::MessagesClosed),
+    }
+}
+
+/// Locks both accounts, so that no message can slip past a block or outlive its author's erasure.
+fn admit(tx: &mut Conn, author: AccountId, recipient: AccountId) -> Result<()> {
+    let locked = accounts::lock(tx, &[author, recipient])?;
+    locked[0].account.status.require_active()?;
+    let cannot_write = "You cannot write to this player.";
+    if locked[1].account.has_left() {
+        return Err(Error::Forbidden(Denial::OpponentGone, cannot_write));
+    }
+    if accounts::blocks::between(tx, [author, recipient])? {
+        return Err(Error::Forbidden(Denial::Blocked, cannot_write));
+    }
+    let audience = accounts::settings::get(tx, recipient)?.messages_from;
+    if !friends::is_in_audience(tx, recipient, audience, &locked[0].account)? {
+        return Err(Error::Forbidden(
+            Denial::NotAccepting,
+            "This player takes no messages from you.",
+        ));
+    }
+    Ok(())
+}
+
+pub async fn list(
+    app: &App,
+    caller: AccountId,
+    id: MatchId,
+    paging: Paging,
+) -> Result<Page<Message>> {
+    app.logs.load(id).await?.require_seat(caller)?;
+    app.db
+        .run(move |conn| messages::of_match(conn, id, &paging))
+        .await
+}
+
+pub async fn mark_read(app: &App, caller: AccountId, id: MatchId) -> Result<()> {
+    app.logs.load(id).await?.require_seat(caller)?;
+    app.db
+        .run(move |conn| messages::mark_read(conn, caller, id))
+        .await
+}
+
+pub async fn unread(app: &App, caller: AccountId, paging: Paging) -> Result<Page<Message>> {
+    app.db
+        .run(move |conn| messages::unread(conn, caller, &paging))
+        .await
+}
+
+/// The job that deletes a match's messages once they are old enough. Returns when to look again.
+pub(in crate::service) async fn delete_if_due(app: &App, id: MatchId) -> Result<Option<Time>> {
+    let now = app.clock.now();
+    let kept = app
+        .db
+        .run(move |conn| messages::delete_if_ended_by(conn, id, now - MESSAGES_LAST, now));
+    Ok(kept.await?.map(|earliest_end| earliest_end + MESSAGES_LAST))
+}

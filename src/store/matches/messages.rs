@@ -1,0 +1,146 @@
+//! The messages that players write at a match.
+
+use uuid::Uuid;
+
+use crate::{
+    model::{AccountId, MatchId, Message, MessageText, Page, Paging, Result},
+    rules::{BySeat, Seat, Time},
+    store::{Conn, sql::sql, types::row},
+};
+
+row! {
+    struct MessageRow {
+        id: Uuid,
+        match_id: MatchId,
+        seat: Seat,
+        text: String,
+        at: Time,
+        is_read: bool,
+    }
+}
+
+impl From<MessageRow> for Message {
+    fn from(row: MessageRow) -> Self {
+        Self {
+            id: row.id,
+            match_id: row.match_id,
+            seat: row.seat,
+            text: MessageText(row.text),
+            at: row.at,
+            is_read: row.is_read,
+        }
+    }
+}
+
+pub fn insert(tx: &mut Conn, message: &Message, players: BySeat<AccountId>) -> Result<()> {
+    sql(
+        "INSERT INTO messages (id, match_id, seat, author, recipient, text, at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)",
+    )
+    .bind(message.id)
+    .bind(message.match_id)
+    .bind(i16::from(message.seat.number()))
+    .bind(players[message.seat])
+    .bind(players[message.seat.other()])
+    .bind(message.text.0.as_str())
+    .bind(message.at)
+    .run(tx)?;
+    Ok(())
+}
+
+/// A message, if this account wrote or received it.
+pub fn find(conn: &mut Conn, account: AccountId, id: Uuid) -> Result<Option<Message>> {
+    let row: Option<MessageRow> = sql("SELECT id, match_id, seat, text, at, is_read FROM messages
+         WHERE id = $2 AND ($1 IN (author, recipient)) IS TRUE")
+    .bind(account)
+    .bind(id)
+    .optional(conn)?;
+    Ok(row.map(Message::from))
+}
+
+/// How many messages the player in `seat` has written at a match.
+pub fn count(conn: &mut Conn, id: MatchId, seat: Seat) -> Result<i64> {
+    sql("SELECT count(*) FROM messages WHERE match_id = $1 AND seat = $2")
+        .bind(id)
+        .bind(i16::from(seat.number()))
+        .row(conn)
+}
+
+/// A match's messages, newest first.
+pub fn of_match(conn: &mut Conn, id: MatchId, paging: &Paging) -> Result<Page<Message>> {
+    let query = "SELECT id, match_id, seat, text, at, is_read FROM messages
+                 WHERE match_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3";
+    page(conn, query, id.0, paging)
+}
+
+/// The messages that an account has not read, newest first.
+pub fn unread(conn: &mut Conn, account: AccountId, paging: &Paging) -> Result<Page<Message>> {
+    let query = "SELECT id, match_id, seat, text, at, is_read FROM messages
+                 WHERE recipient = $1 AND NOT is_read AND id < $2 ORDER BY id DESC LIMIT $3";
+    page(conn, query, account.0, paging)
+}
+
+/// The messages that an account has written or received, newest first.
+pub fn of_account(conn: &mut Conn, account: AccountId, paging: &Paging) -> Result<Page<Message>> {
+    let query =
+        "WITH own AS MATERIALIZED (SELECT * FROM messages WHERE author = $1 OR recipient = $1)
+                 SELECT id, match_id, seat, text, at, is_read FROM own
+                 WHERE id < $2 ORDER BY id DESC LIMIT $3";
+    page(conn, query, account.0, paging)
+}
+
+fn page(conn: &mut Conn, query: &'static str, of: Uuid, paging: &Paging) -> Result<Page<Message>> {
+    let rows: Vec<MessageRow> = sql(query)
+        .bind(of)
+        .bind(paging.after()?.unwrap_or(Uuid::max()))
+        .bind(i64::from(paging.rows()))
+        .rows(conn)?;
+    Ok(paging.page(rows, |row| row.id).map(Message::from))
+}
+
+pub fn mark_read(conn: &mut Conn, recipient: AccountId, id: MatchId) -> Result<()> {
+    sql(
+        "UPDATE messages SET is_read = true WHERE recipient = $1 AND NOT is_read AND match_id = $2",
+    )
+    .bind(recipient)
+    .bind(id)
+    .run(conn)?;
+    Ok(())
+}
+
+/// Marks everything as read that one account has written to another.
+pub fn mark_read_from(tx: &mut Conn, recipient: AccountId, author: AccountId) -> Result<()> {
+    sql("UPDATE messages SET is_read = true WHERE recipient = $1 AND NOT is_read AND author = $2")
+        .bind(recipient)
+        .bind(author)
+        .run(tx)?;
+    Ok(())
+}
+
+pub fn delete_written_by(tx: &mut Conn, author: AccountId) -> Result<()> {
+    sql("DELETE FROM messages WHERE author = $1")
+        .bind(author)
+        .run(tx)?;
+    Ok(())
+}
+
+/// Deletes a match's messages unless it is open or ended after `time`. Returns when it ended in the
+/// second case, and the current time `now` in the first.
+pub fn delete_if_ended_by(
+    conn: &mut Conn,
+    id: MatchId,
+    time: Time,
+    now: Time,
+) -> Result<Option<Time>> {
+    sql("WITH kept AS (
+             SELECT CASE WHEN status = 'active' THEN $3 ELSE listed_at END FROM matches
+             WHERE id = $1 AND (status = 'active' OR listed_at > $2) IS TRUE
+         ), deleted AS (
+             DELETE FROM messages WHERE match_id = $1 AND NOT EXISTS (TABLE kept)
+         )
+         TABLE kept")
+    .bind(id)
+    .bind(time)
+    .bind(now)
+    .optional(conn)
+}
