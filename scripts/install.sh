@@ -103,6 +103,8 @@ packages_for() {
     *:postgres) echo postgresql ;;
     apt-get:patroni) echo patroni python3-etcd ;;
     apt-get:etcd) echo etcd-server ;;
+    apt-get:systemd-analyze) echo systemd ;;
+    apt-get:ip) echo iproute2 ;;
     pacman:python3) echo python ;;
     *) echo "$2" ;;
     esac
@@ -139,7 +141,7 @@ install_with_apt() {
     [[ -z ${setting:-} ]] || as_root rm -f "$setting"
     local package
     for package in "$@"; do
-        if [[ " nginx etcd-server patroni pgbouncer " == *" $package "* && -d /run/systemd/system ]]; then
+        if [[ " nginx caddy etcd-server patroni pgbouncer " == *" $package "* && -d /run/systemd/system ]]; then
             as_root systemctl disable --now "${package%-server}" || true
         fi
     done

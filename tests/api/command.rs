@@ -107,6 +107,28 @@ fn a_line_that_is_logged_during_a_request_carries_the_requests_id() {
 }
 
 #[test]
+fn a_default_public_url_is_warned_of_once_if_requests_come_through_a_proxy() {
+    let world = World::new();
+    for (flag, header, warnings) in [
+        ("--trusted-proxies=127.0.0.1", "X-Forwarded-For", 1),
+        ("--trusted-proxies=127.0.0.1", "X-Other", 0),
+        ("--public-url=https://cards.example", "X-Forwarded-For", 0),
+    ] {
+        let mut server = Process::serve(&mut world.command(&[flag]));
+        for _ in 0..2 {
+            server.with(header, "198.51.100.7").get("/v1/lobby").ok();
+        }
+        server.stop(Signal::SIGTERM);
+        let log = server.log();
+        assert_eq!(
+            log.matches("set PREFERENCE_PUBLIC_URL").count(),
+            warnings,
+            "{log}"
+        );
+    }
+}
+
+#[test]
 fn a_busy_port_is_named() {
     let (taken, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), scratch());
     let address = taken.local_addr().unwrap().to_string();

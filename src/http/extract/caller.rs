@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     app::{App, RateLimit},
+    config::Config,
     model::{Caller, Client, Credential, Denial, Error, Result, Visitor},
     service::accounts::authentication,
 };
@@ -113,19 +114,30 @@ fn address(request: &HttpRequest) -> IpAddr {
         .get_all("x-forwarded-for")
         .map(|value| value.to_str().unwrap_or(""))
         .collect();
-    let trusted = &shared::<App>(request).config.trusted_proxies;
-    if trusted.is_empty()
-        && (!forwarded.is_empty() || request.headers().contains_key(header::FORWARDED))
-    {
-        static WARNING: Once = Once::new();
-        WARNING.call_once(|| {
+    let config = &shared::<App>(request).config;
+    if !forwarded.is_empty() || request.headers().contains_key(header::FORWARDED) {
+        warn_of_settings_that_a_proxy_needs(config);
+    }
+    client_address(peer, &forwarded, &config.trusted_proxies)
+}
+
+fn warn_of_settings_that_a_proxy_needs(config: &Config) {
+    static WARNINGS: Once = Once::new();
+    WARNINGS.call_once(|| {
+        if config.trusted_proxies.is_empty() {
             tracing::warn!(
                 "forwarding headers are ignored, so all callers behind a proxy count as one address: \
                  set PREFERENCE_TRUSTED_PROXIES"
             );
-        });
-    }
-    client_address(peer, &forwarded, trusted)
+        }
+        if config.public_url.is_none() {
+            tracing::warn!(
+                "requests come through a proxy, but invites, notices and sign-ins link to {}: set \
+                 PREFERENCE_PUBLIC_URL to the address that players use",
+                config.local_url()
+            );
+        }
+    });
 }
 
 /// Finds the client in `X-Forwarded-For`. Each proxy appends the address that it saw, so the list
