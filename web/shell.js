@@ -7,6 +7,7 @@ import { alertLinks } from './alerts.js';
 import { connected, send } from './api/http.js';
 import { account, accountSwitched, loginEnded } from './api/session.js';
 import { matchesChanged, myTurns } from './api/store.js';
+import { allUnread, unreadChanged } from './api/unread.js';
 import { byId, fill, h } from './lib/dom.js';
 import { link, returningHere } from './lib/navigation.js';
 import { fillGuarded } from './lib/taps.js';
@@ -20,6 +21,7 @@ import { toast } from './ui/toasts.js';
 const PROBE_INTERVAL = 5000;
 
 const alerts = h('div', { class: 'alerts' });
+const unreadDot = h('i', { class: 'dot', role: 'img' });
 let screenTitle = '';
 let isConnected = true;
 
@@ -34,16 +36,20 @@ export function drawShell(title) {
     h(
       'nav',
       {},
-      tab('/', 'cards', t.nav.play),
-      tab('/lobby', 'people', t.nav.lobby),
-      tab('/leaderboard', 'trophy', t.nav.leaders),
+      tab('/', 'cards', t.nav.play, ['lobby']),
+      tab('/leagues', 'trophy', t.nav.leagues, ['league']),
+      tab(account() ? '/friends' : '/leaderboard', 'people', t.nav.players, ['friends', 'leaderboard', 'player']),
       tab('/rules', 'book', t.nav.rules),
-      account() ? tab('/account', 'person', t.nav.account) : tab(returningHere('/sign-in'), 'person', t.common.signIn),
+      account()
+        ? tab('/account', 'person', t.nav.account, ['vacation'])
+        : tab(returningHere('/sign-in'), 'person', t.common.signIn),
     ),
     alerts,
     languageButton(),
   );
+  byId('nav-cards').append(unreadDot);
   drawAlerts();
+  drawUnread();
   drawConnection();
 }
 
@@ -51,10 +57,12 @@ export function drawShell(title) {
  * @param {string} path
  * @param {IconName} name
  * @param {string} label
+ * @param {string[]} [sections] The first parts of the other paths that belong to this tab.
  */
-function tab(path, name, label) {
-  const isCurrent = path.split('?')[0] === currentPath();
-  return link(path, [icon(name), h('span', {}, label)], { id: `nav-${name}`, 'aria-current': isCurrent && 'page' });
+function tab(path, name, label, sections = []) {
+  const isHere = path.split('?')[0] === currentPath();
+  const current = isHere ? 'page' : sections.includes(currentPath().split('/')[1]) && 'true';
+  return link(path, [icon(name), h('span', {}, label)], { id: `nav-${name}`, 'aria-current': current });
 }
 
 function languageButton() {
@@ -69,12 +77,18 @@ function drawAlerts() {
   fillGuarded(alerts, alertLinks());
 }
 
+function drawUnread() {
+  unreadDot.hidden = !allUnread().length;
+  unreadDot.setAttribute('aria-label', t.common.unread(allUnread().length));
+}
+
 function drawConnection() {
   const text = isConnected ? '' : t.common.reconnecting;
   if (byId('connection').textContent !== text) byId('connection').textContent = text;
 }
 
 matchesChanged.listen(drawAlerts);
+unreadChanged.listen(drawUnread);
 accountSwitched.listen(() => drawShell(screenTitle));
 loginEnded.listen(() => toast(t.refusals.unauthenticated));
 connected.listen((isNow) => {

@@ -65,6 +65,7 @@ pub fn application(
         .wrap(from_fn(shield::shield_writes))
         .wrap(from_fn(normalise::normalise))
         .wrap(cors)
+        .wrap(from_fn(cors::trim_for_files))
         .wrap(from_fn(observe::observe))
         .wrap(from_fn(chunked_bodies::hold))
 }

@@ -72,3 +72,14 @@ fn a_cancelled_challenge_still_names_its_player_and_an_invite_leads_both_players
         json!([game.view(0)])
     );
 }
+
+#[test]
+fn a_file_of_the_table_comes_without_the_headers_that_only_the_api_needs() {
+    let (_world, node) = World::with_node();
+    let module = node
+        .with("Origin", "https://any.example")
+        .get("/web/main.js");
+    assert_eq!(module.header("access-control-allow-origin"), "*");
+    assert_eq!(module.header("vary"), "accept-encoding, origin");
+    assert!(!module.headers.contains_key("access-control-expose-headers"));
+}

@@ -21,7 +21,7 @@ describe('accounts', () => {
   const { server, visit, allow } = useTable();
 
   it('warns a guest before signing out, and keeps the account under a name', async () => {
-    const guest = await server.call(undefined, 'POST', '/v1/auth/guest');
+    const guest = await server.guest();
     const page = await visit('/account', { as: guest });
     await press(page, 'Sign out');
     await sees(page, 'Sign out and lose this account?');

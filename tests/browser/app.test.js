@@ -19,10 +19,19 @@ function recordBadge() {
   navigator.setAppBadge = async (count) => (self.badge = count);
 }
 
+/** Runs in the worker. */
+async function clickNotification() {
+  const [notification] = await self.registration.getNotifications();
+  const click = new self.NotificationEvent('notificationclick', { notification });
+  // Only a real click may extend the worker's life or focus a window.
+  click.waitUntil = (work) => work.catch(() => {});
+  self.dispatchEvent(click);
+}
+
 describe('the installable app, under a path prefix', () => {
   const { server, visit, allow, startProxy } = useTable(['--public-url', 'http://localhost/cards']);
 
-  it('offers notifications in a slow match, shows one for each match, and opens it on a click', async (test) => {
+  it('offers notifications in a slow match, shows one for each match, and opens its page on a click', async (test) => {
     const receiver = createServer((_, answer) => answer.writeHead(201).end()).listen(0, '127.0.0.1');
     test.after(() => receiver.close().closeAllConnections());
     await once(receiver, 'listening');
@@ -54,26 +63,35 @@ describe('the installable app, under a path prefix', () => {
     await devTools.send('ServiceWorker.enable');
     const [{ registrationId, scopeURL }] = (await registered)[0].registrations;
     await worker.evaluate(recordBadge);
-    for (const badge of [2, 3]) {
-      const push = { type: 'match.your_turn', match_id: id, tag: id, title: 'Your turn', body: `Push ${badge}`, badge };
-      const message = { origin: new URL(scopeURL).origin, registrationId, data: JSON.stringify(push) };
-      await devTools.send('ServiceWorker.deliverPushMessage', message);
+    let badge = 1;
+    async function deliver(subject) {
+      badge++;
+      const data = JSON.stringify({ ...subject, title: 'News', body: `Push ${badge}`, badge });
+      const origin = new URL(scopeURL).origin;
+      await devTools.send('ServiceWorker.deliverPushMessage', { origin, registrationId, data });
       while ((await worker.evaluate(() => self.badge)) !== badge) await setTimeout(50);
     }
+    const turn = { type: 'match.your_turn', match_id: id, tag: id };
+    await deliver(turn);
+    await deliver(turn);
     const shown = () =>
       worker.evaluate(async () => (await self.registration.getNotifications()).map(({ body }) => body));
     assert.deepEqual(await shown(), ['Push 3']);
 
-    await worker.evaluate(async () => {
-      const [notification] = await self.registration.getNotifications();
-      const click = new self.NotificationEvent('notificationclick', { notification });
-      // Only a real click may extend the worker's life or focus a window.
-      click.waitUntil = (work) => work.catch(() => {});
-      self.dispatchEvent(click);
-    });
+    await worker.evaluate(clickNotification);
     await page.waitForURL(`/cards/match/${id}`);
     await sees(page, /^Your turn: /);
     assert.deepEqual(await shown(), []);
+
+    const league = await server.openLeague(players[1], [players[0]]);
+    await deliver({ type: 'league.started', league_id: league.id, tag: league.id });
+    await worker.evaluate(clickNotification);
+    await sees(page, 'Organised by');
+    assert.equal(new URL(page.url()).pathname, `/cards/league/${league.id}`);
+
+    await deliver({ type: 'match.message', match_id: id, tag: `message-${id}` });
+    await worker.evaluate(clickNotification);
+    await page.getByRole('dialog', { name: 'Messages' }).waitFor();
   });
 
   it('can be installed, and opens offline with a notice and nothing cached', async () => {

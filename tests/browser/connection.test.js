@@ -89,7 +89,7 @@ describe('a bad connection', () => {
     const match = await server.startMatch(me, other, { first_dealer: 'creator', turn_seconds: 3000 });
     const { proxy, page } = await visitByProxy('/rules', { as: me });
     // The stream never answers, and with the date frozen the page never gives up on it.
-    await page.route('/v1/me/stream', () => {});
+    await page.route('/v1/me/stream?*', () => {});
     await page.clock.setFixedTime(Date.now());
     await page.goto(`/match/${match.id}`);
     await sees(page, 'Waiting for wait-1');
@@ -102,7 +102,7 @@ describe('a bad connection', () => {
   });
 
   it('takes a repeat after a lost answer for the success that it was', async () => {
-    const guest = await server.call(undefined, 'POST', '/v1/auth/guest');
+    const guest = await server.guest();
     const { proxy, page } = await visitByProxy('/register', { as: guest });
     const submitTwice = async (path, scope, values) => {
       proxy.loseAnswers(path);

@@ -22,7 +22,7 @@ async function measure(page, path) {
   const unfinished = new Set();
   protocol.on(
     'Network.requestWillBeSent',
-    ({ requestId, request }) => request.url.endsWith('/stream') || unfinished.add(requestId),
+    ({ requestId, request }) => request.url.includes('/v1/me/stream') || unfinished.add(requestId),
   );
   protocol.on('Network.loadingFinished', ({ requestId }) => unfinished.delete(requestId));
   await page.goto(path);
@@ -39,6 +39,7 @@ describe('pages', () => {
   let minh;
   let finished;
   let active;
+  let league;
 
   before(async () => {
     linh = await server.register('Linh');
@@ -46,6 +47,7 @@ describe('pages', () => {
     finished = await server.playMatch(linh, minh, { hands: 2, rated: true });
     active = await server.startMatch(minh, linh);
     await server.call(minh, 'POST', '/v1/matches');
+    league = await server.openLeague(linh, [minh]);
   });
 
   it('loads at most 100 KiB at first, headers included, and only revalidates after that', async (test) => {
@@ -53,6 +55,7 @@ describe('pages', () => {
     for (const [path, locale, as] of [
       ['/', 'en-GB'],
       [`/join/${invite_code}`, 'vi-VN'],
+      [`/league/${league.id}`, 'vi-VN'],
       [`/match/${active.id}`, 'en-GB', linh],
     ]) {
       const page = await visit('about:blank', { locale, as });
@@ -71,7 +74,7 @@ describe('pages', () => {
     await sees(page, 'How to play');
     allow(/net::ERR_/);
     await page.context().setOffline(true);
-    await follow(page, 'Leaders');
+    await follow(page, 'Players');
     await sees(page, 'The server cannot be reached.');
     await page.context().setOffline(false);
     await sees(page, 'Find a player');
@@ -107,6 +110,9 @@ describe('pages', () => {
         '/': '.tag',
         '/lobby': '.row',
         '/leaderboard': '.rank',
+        '/friends': '.row',
+        '/leagues': '.row',
+        [`/league/${league.id}`]: '.copy-box',
         '/rules': '.card',
         '/account': 'summary',
         '/vacation': 'form',

@@ -120,7 +120,7 @@ describe('playing', () => {
     const match = await server.startMatch(...players);
     const page = await visit('/rules', { as: players[1] });
     // The stream would bring the card, and so make the repeat needless.
-    await page.route('/v1/me/stream', () => {});
+    await page.route('/v1/me/stream?*', () => {});
     await page.goto(`/match/${match.id}`);
 
     const sent = [];
@@ -200,11 +200,11 @@ describe('playing', () => {
     const page = await visit('/rules', { as: players[1] });
 
     allow(/net::ERR_/);
-    await page.route('/v1/me/stream', (route) => route.abort());
+    await page.route('/v1/me/stream?*', (route) => route.abort());
     await page.goto(`/match/${match.id}`);
     await Promise.all([sees(page, 'No connection'), sees(page, 'Your turn: lead any card')]);
     await server.call(players[0], 'POST', `/v1/matches/${match.id}/resign`);
-    await page.unroute('/v1/me/stream');
+    await page.unroute('/v1/me/stream?*');
     await sees(page, 'away-0 resigned.');
     await hasTitle(page, /^away-0 vs/);
     assert.equal(await page.locator('.result h2').innerText(), 'You won');
@@ -280,7 +280,8 @@ describe('playing', () => {
     await sees(page, 'That invite is not known here.');
 
     const open = await server.call(friend, 'POST', '/v1/matches', { first_dealer: 'creator' });
-    await follow(page.getByRole('navigation'), 'Lobby');
+    await follow(page.getByRole('navigation'), /^Play$/);
+    await press(page, 'Lobby');
     await press(page, 'Join dare-0');
     await press(page, 'Take your seat');
     await sees(page, 'Your turn: lead any card');

@@ -177,7 +177,7 @@ describe('a slow match', () => {
   });
 
   it('starts a vacation, shows its end to the opponent, and asks a guest to keep the account', async () => {
-    const guest = await server.call(undefined, 'POST', '/v1/auth/guest');
+    const guest = await server.guest();
     const me = await server.register('tourist');
     const { id } = await server.startMatch(me, guest);
     const theirs = await visit(`/match/${id}`, { as: guest, locale: 'vi-VN', timezoneId: 'UTC' });
@@ -220,7 +220,7 @@ describe('a slow match', () => {
   });
 
   it('resigns the matches of a guest who signs in to another account, after saying so', async () => {
-    const guest = await server.call(undefined, 'POST', '/v1/auth/guest');
+    const guest = await server.guest();
     const [other] = await server.registerPair('left');
     const { id } = await server.startMatch(other, guest);
     const theirs = await visit(`/match/${id}`, { as: other });
@@ -242,12 +242,26 @@ describe('a slow match', () => {
     const page = await visit('/account', { as: me, timezoneId: 'Europe/Paris' });
     const section = await openSection(page, 'Notifications');
     await sees(page, 'Notifications need an address that starts with https://.');
-    await section.getByLabel('A match ends').uncheck();
+    for (const label of [
+      'A match ends',
+      'An opponent writes',
+      'its next season',
+      'A league starts',
+      'A league finishes',
+    ])
+      await section.getByLabel(label).uncheck();
     await submit(section, { quiet_from: '22:00' });
     await sees(page, 'Give both times, or neither.');
     await submit(section, { quiet_until: '07:30' });
     await showsToast(page, 'Your choices are saved.');
     const { muted, time_zone, quiet_from, quiet_until } = await server.call(me, 'GET', '/v1/me/settings');
-    assert.deepEqual([muted, time_zone, quiet_from, quiet_until], [['match.ended'], 'Europe/Paris', '22:00', '07:30']);
+    assert.deepEqual([time_zone, quiet_from, quiet_until], ['Europe/Paris', '22:00', '07:30']);
+    assert.deepEqual(muted.sort(), [
+      'league.finished',
+      'league.opened',
+      'league.started',
+      'match.ended',
+      'match.message',
+    ]);
   });
 });

@@ -77,7 +77,7 @@ describe('a screen shows what the server last said', () => {
 
     const page = await visit('/rules', { as: sender });
     await page.getByRole('link', { name: 'Not accepted 1' }).waitFor();
-    await follow(page.getByRole('navigation'), 'Play');
+    await follow(page.getByRole('navigation'), /^Play$/);
     assert.match(await page.locator('.row').innerText(), /later-1\s+Declined/);
     await press(page, 'Got it');
     await disappears(page.locator('.alerts a'));

@@ -24,7 +24,7 @@ describe('words name the cause, and lead on', () => {
   it('names why a challenge was refused, and suggests the player who was meant', async () => {
     const [blocker, me] = await server.registerPair('refused');
     await server.register('Nguyễn_Phương');
-    const guest = await server.call(undefined, 'POST', '/v1/auth/guest');
+    const guest = await server.guest();
     await server.call(blocker, 'PUT', `/v1/me/blocks/${me.account.id}`);
     const page = await visit('/', { as: me });
     allow(/status of 4(03|22)/);
@@ -136,7 +136,7 @@ describe('words name the cause, and lead on', () => {
         new RegExp(`^${headline}\\s+quit-0 resigned.\\s+Rematch`),
       );
       await follow(page.locator('.near'), as.account.username);
-      await sees(page, 'Private matches, such as those by invite link, are not counted here.');
+      await sees(page, 'Private matches are not counted here.');
       assert.match(await page.locator('.row small').innerText(), /^By resignation · .* · Private$/);
     }
   });

@@ -3,8 +3,6 @@
  * @import {Login, PersonalToken, Player} from '../api/types.js'
  */
 import { write } from '../api/client.js';
-import { Problem } from '../api/http.js';
-import { similarNames } from '../api/players.js';
 import { unlessDone } from '../api/retry.js';
 import { h } from '../lib/dom.js';
 import { t } from '../text/account.js';
@@ -12,6 +10,7 @@ import { dateAndTime } from '../text/format.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
 import { avatar } from '../ui/layout.js';
+import { nameForm } from '../ui/name-form.js';
 import { pagedList } from '../ui/paged-list.js';
 import { row } from '../ui/rows.js';
 import { showOnce } from './secret.js';
@@ -39,24 +38,10 @@ export async function blocksSection(signal) {
   const text = t.account.blocks;
   /** @type {(player: Player, remove: HTMLElement) => HTMLElement} */
   const toRow = (player, remove) => row({ lead: avatar(player), title: player.username, end: remove });
-  /** @param {Record<string, string>} values */
-  const action = ({ player }) => {
-    if (!player.trim()) throw new Problem('not_found');
-    return write('PUT', `/v1/me/blocks/${encodeURIComponent(player.trim())}`);
-  };
-  /** @type {(typed: string, problem: Problem) => Promise<string[]> | string[]} */
-  const find = (typed, problem) => (problem.code === 'not_found' ? similarNames(typed) : []);
-  const options = {
-    submit: text.submit,
-    action,
-    clears: true,
-    refusals: text.refusals,
-    suggestions: { field: 'player', find },
-  };
   return section(
     text,
     await removableList({ path: '/v1/me/blocks', label: text.remove, signal }, toRow),
-    form(options, field(t.common.username, { name: 'player' })),
+    nameForm(text, (name) => write('PUT', `/v1/me/blocks/${encodeURIComponent(name)}`)),
   );
 }
 

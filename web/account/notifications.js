@@ -1,6 +1,7 @@
 /** @import {AccountSettings} from '../api/types.js' */
 import { get, write } from '../api/client.js';
 import { Problem } from '../api/http.js';
+import { messagesAreOn } from '../api/unread.js';
 import { pushChanged, pushState, turnPushOff, turnPushOn } from '../app/push.js';
 import { h } from '../lib/dom.js';
 import { t } from '../text/notifications.js';
@@ -26,7 +27,7 @@ export async function notificationsSection(signal) {
 async function fetchSettings() {
   /** @type {AccountSettings} */
   const { muted, time_zone, quiet_from, quiet_until } = await get('/v1/me/settings');
-  return { muted, time_zone, quiet_from, quiet_until };
+  return { muted, time_zone, quiet_from, quiet_until, hasMessages: await messagesAreOn() };
 }
 
 /** @param {Awaited<ReturnType<typeof pushState>>} state */
@@ -39,8 +40,9 @@ function deviceSwitch(state) {
 }
 
 /** @param {Awaited<ReturnType<typeof fetchSettings>>} settings */
-function settingsForm({ muted, time_zone, quiet_from, quiet_until }) {
+function settingsForm({ muted, time_zone, quiet_from, quiet_until, hasMessages }) {
   const text = t.notifications;
+  const labels = new Map(Object.entries(text.types).filter(([type]) => hasMessages || type !== 'match.message'));
   const isQuiet = quiet_from !== quiet_until;
   const zone = isQuiet ? time_zone : Intl.DateTimeFormat().resolvedOptions().timeZone;
   const zones = [...new Set([zone, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort();
@@ -49,9 +51,9 @@ function settingsForm({ muted, time_zone, quiet_from, quiet_until }) {
   async function action(values) {
     if (Boolean(values.quiet_from) !== Boolean(values.quiet_until)) throw new Problem('one_time_only');
     // A later release may add types that this form does not show. They stay as they are.
-    const unknown = muted.filter((type) => !(type in text.types));
+    const unknown = muted.filter((type) => !labels.has(type));
     await write('PATCH', '/v1/me/settings', {
-      muted: [...unknown, ...Object.keys(text.types).filter((type) => !(type in values))],
+      muted: [...unknown, ...[...labels.keys()].filter((type) => !(type in values))],
       time_zone: values.time_zone,
       quiet_from: values.quiet_from || '00:00',
       quiet_until: values.quiet_until || '00:00',
@@ -59,9 +61,7 @@ function settingsForm({ muted, time_zone, quiet_from, quiet_until }) {
     toast(text.saved);
   }
 
-  const types = Object.entries(text.types).map(([name, label]) =>
-    checkbox(label, { name, checked: !muted.includes(name) }),
-  );
+  const types = [...labels].map(([name, label]) => checkbox(label, { name, checked: !muted.includes(name) }));
   const times = h(
     'div',
     { class: 'pair' },

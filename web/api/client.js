@@ -62,13 +62,14 @@ export function get(path, query = {}, options) {
  * Fetches every page of a list.
  *
  * @param {string} path
+ * @param {Query} [query]
  */
-export async function getAll(path) {
+export async function getAll(path, query) {
   const items = [];
   let cursor;
   do {
     /** @type {Page<any>} */
-    const page = await get(path, { limit: 100, cursor });
+    const page = await get(path, { ...query, limit: 100, cursor });
     items.push(...page.items);
     cursor = page.next_cursor;
   } while (cursor);

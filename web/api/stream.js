@@ -1,11 +1,11 @@
 /**
- * Reads `/v1/me/stream`, the server-sent events about the account's matches. A browser opens at most six HTTP/1.1
- * connections to a host over all its tabs, so the tabs elect a leader: the tab that was shown last holds the only
- * stream, and forwards its messages to the others.
+ * Reads `/v1/me/stream`, the server-sent events about the account's matches and messages. A browser opens at most six
+ * HTTP/1.1 connections to a host over all its tabs, so the tabs elect a leader: the tab that was shown last holds the
+ * only stream, and forwards its events to the others.
  *
  * @import {Match} from './types.js'
  * @typedef {{type: 'opened' | 'alive'} | {type: 'match', match: Match} | {type: 'claim', at: number}
- *   | {type: 'vacancy' | 'lost'}} Message
+ *   | {type: 'vacancy' | 'lost' | 'written'}} Message
  */
 import { scoped } from '../lib/storage.js';
 import { pause } from '../lib/time.js';
@@ -23,6 +23,9 @@ export const streamOpened = new Topic();
 
 /** @type {Topic<Match>} */
 export const matchStreamed = new Topic();
+
+/** @type {Topic<void>} Fires when the player has written or received a message. */
+export const messageStreamed = new Topic();
 
 const tabs = new BroadcastChannel(scoped('feed'));
 let heardAt = 0;
@@ -69,7 +72,7 @@ function release() {
  * @param {AbortSignal} signal
  */
 async function read(signal) {
-  const { body } = await request('GET', '/v1/me/stream', { signal, timeout: 0 }).catch((error) => {
+  const { body } = await request('GET', '/v1/me/stream?include=messages', { signal, timeout: 0 }).catch((error) => {
     if (!signal.aborted) tellAllTabs({ type: 'lost' });
     throw error;
   });
@@ -77,6 +80,7 @@ async function read(signal) {
   tellAllTabs({ type: 'opened' });
 
   let partialLine = '';
+  let event = '';
   for (;;) {
     const { value } = await reader.read().catch(() => ({ value: undefined }));
     if (value === undefined || signal.aborted) return;
@@ -84,7 +88,10 @@ async function read(signal) {
     partialLine = lines.pop() ?? '';
     tellAllTabs({ type: 'alive' });
     for (const line of lines) {
-      if (line.startsWith('data:')) tellAllTabs({ type: 'match', match: JSON.parse(line.slice('data:'.length)) });
+      if (line.startsWith('event:')) event = line.slice('event:'.length).trim();
+      if (!line.startsWith('data:')) continue;
+      if (event === 'match') tellAllTabs({ type: 'match', match: JSON.parse(line.slice('data:'.length)) });
+      if (event === 'message') tellAllTabs({ type: 'written' });
     }
   }
 }
@@ -104,6 +111,7 @@ function tellOtherTabs(message) {
 function handle(message) {
   heardAt = Date.now();
   if (message.type === 'match') matchStreamed.emit(message.match);
+  else if (message.type === 'written') messageStreamed.emit();
   else if (message.type === 'opened') streamOpened.emit();
   else if (message.type === 'lost') connected.emit(false);
   else if (message.type === 'vacancy') takeLead();

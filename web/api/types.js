@@ -11,12 +11,17 @@
  * @typedef {Schemas['AccountSettings']} AccountSettings
  * @typedef {Schemas['Analysis']} Analysis
  * @typedef {Schemas['Event']} MatchEvent
+ * @typedef {Schemas['Fixture']} Fixture
+ * @typedef {Schemas['Friend']} Friend
  * @typedef {Schemas['HeadToHead']} HeadToHead
  * @typedef {Schemas['Identity']} Identity
+ * @typedef {Schemas['League']} League
  * @typedef {Schemas['Login']} Login
  * @typedef {Schemas['Match']} Match
  * @typedef {Schemas['MatchPlayer']} MatchPlayer
+ * @typedef {Schemas['Message']} Message
  * @typedef {Schemas['NamedPlayer']} NamedPlayer
+ * @typedef {Schemas['Opponent']} Opponent
  * @typedef {Schemas['PersonalToken']} PersonalToken
  * @typedef {Schemas['Plan']} Plan
  * @typedef {Schemas['PlayReview']} PlayReview
@@ -28,6 +33,7 @@
  * @typedef {Schemas['Record']} MatchRecord
  * @typedef {Schemas['ServerInfo']} ServerInfo
  * @typedef {Schemas['Settings']} Settings
+ * @typedef {Schemas['Standing']} Standing
  * @typedef {Schemas['Tokens']} Tokens
  * @typedef {Schemas['Vacation']} Vacation
  * @typedef {Schemas['Webhook']} Webhook

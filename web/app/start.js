@@ -27,11 +27,12 @@ export function startApp() {
   tidy();
 }
 
-/** A notification's tag is its match's id. */
+/** A notification's tag ends with the id of its match or league. */
 async function closeNotificationInView() {
-  const tag = /^\/match\/([^/]+)/.exec(currentPath())?.[1];
-  if (!tag || document.hidden || !('Notification' in window)) return;
-  for (const notification of await (await serviceWorker()).getNotifications({ tag })) notification.close();
+  const id = /^\/(?:match|league)\/([^/]+)/.exec(currentPath())?.[1];
+  if (!id || document.hidden || !('Notification' in window)) return;
+  const shown = await (await serviceWorker()).getNotifications();
+  for (const notification of shown) if (notification.tag.endsWith(id)) notification.close();
 }
 
 /**

@@ -41,7 +41,7 @@ export function fill(parent, ...children) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-/** Finds an element that `index.html` always has. @param {string} id */
+/** Finds an element that the page always has. @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }

@@ -2,6 +2,7 @@
  * @import {Account} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
+import { audienceSection } from '../account/audience.js';
 import { identitiesSection, passwordlessSections } from '../account/identities.js';
 import { blocksSection, loginsSection, tokensSection } from '../account/lists.js';
 import { newMatchesSection } from '../account/new-matches.js';
@@ -28,6 +29,7 @@ const LIVE_SECTIONS = [
   identitiesSection,
   newMatchesSection,
   notificationsSection,
+  audienceSection,
   loginsSection,
   blocksSection,
   tokensSection,

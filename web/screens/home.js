@@ -5,6 +5,7 @@
  */
 import { get } from '../api/client.js';
 import { liveQuery } from '../api/live-query.js';
+import { fetchMatch } from '../api/matches.js';
 import { keepTrying } from '../api/retry.js';
 import { createMatch } from '../api/seats.js';
 import { account } from '../api/session.js';
@@ -13,9 +14,11 @@ import {
   isMyTurn,
   markRefusalSeen,
   matchesChanged,
+  myMatches,
   openMatches,
   unseenRefusals,
 } from '../api/store.js';
+import { allUnread, unreadChanged, unreadIn } from '../api/unread.js';
 import { h } from '../lib/dom.js';
 import { go, goToMatch } from '../lib/navigation.js';
 import { load, save } from '../lib/storage.js';
@@ -37,32 +40,54 @@ useStyles('home');
 export function homeScreen({ signal }) {
   const urgent = h('div', { class: 'group' });
   const others = h('div', { class: 'group' });
-  const finished = h('div', { class: 'group' });
+  /** @type {Match[]} */
+  let finished = [];
 
-  function drawOpen() {
+  function draw() {
     const open = openMatches();
-    const waiting = open.filter((match) => !isMyTurn(match) && !isChallengeToMe(match));
+    const isRead = (/** @type {Match} */ match) => !unreadIn(match).length;
+    const written = myMatches().filter((match) => !isRead(match) && !isMyTurn(match));
+    const waiting = open.filter((match) => isRead(match) && !isMyTurn(match) && !isChallengeToMe(match));
     fillGuarded(
       urgent,
       list(t.alerts.yourTurn, open.filter(isMyTurn), timeLeft),
       list(t.home.challenges, open.filter(isChallengeToMe), timeLeft),
+      list(t.home.messages, written, timeLeft),
       list(t.alerts.notAccepted, unseenRefusals(), dismissButton),
     );
-    fillGuarded(others, list(t.home.theirTurn, waiting, timeLeft));
+    fillGuarded(others, list(t.home.theirTurn, waiting, timeLeft), list(t.home.finished, finished.filter(isRead)));
   }
 
   /** The screen does not wait for this list, so that it also shows offline. */
   async function followFinished() {
     /** @type {() => Promise<Page<Match>>} */
     const fetchFinished = () => get('/v1/matches', { player: 'me', limit: 3 });
-    await liveQuery(fetchFinished, ({ items }) => fillGuarded(finished, list(t.home.finished, items)), { signal });
+    /** @param {Page<Match>} page */
+    const show = (page) => {
+      finished = page.items;
+      draw();
+    };
+    await liveQuery(fetchFinished, show, { signal });
   }
 
-  drawOpen();
-  matchesChanged.listen(drawOpen, signal);
+  function followUnread() {
+    draw();
+    keepTrying(fetchMatchesWithUnread, signal);
+  }
+
+  followUnread();
+  unreadChanged.listen(followUnread, signal);
+  matchesChanged.listen(draw, signal);
   if (account()) keepTrying(followFinished, signal);
-  const content = h('div', { class: 'page home' }, urgent, hero(), waysToPlay(), others, finished);
+  const content = h('div', { class: 'page home' }, urgent, hero(), waysToPlay(), others);
   return { title: t.nav.play, content };
+}
+
+/** A message may be about a match that has ended, which the stream does not bring. */
+async function fetchMatchesWithUnread() {
+  const missing = new Set(allUnread().map(({ match_id }) => match_id));
+  for (const { id } of myMatches()) missing.delete(id);
+  for (const id of missing) await fetchMatch(id);
 }
 
 /**

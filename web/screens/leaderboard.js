@@ -4,20 +4,17 @@
  */
 import { account } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
-import { useStyles } from '../lib/styles.js';
 import { t } from '../text/players.js';
 import { field, form } from '../ui/form.js';
-import { avatar, hint, page, panel } from '../ui/layout.js';
+import { avatar, hint, panel } from '../ui/layout.js';
 import { pagedList } from '../ui/paged-list.js';
+import { playersPage } from '../ui/players-page.js';
 import { row } from '../ui/rows.js';
-
-useStyles('players');
 
 /** @param {Visit} visit */
 export async function leaderboardScreen({ signal }) {
   const board = await pagedList({ path: '/v1/leaderboard', whenEmpty: t.leaders.empty, signal }, rankRow);
-  const content = page(t.leaders.title, h('section', { class: 'panel stack' }, board.element), searchPanel(signal));
-  return { title: t.leaders.title, content };
+  return playersPage(t.leaders.title, h('section', { class: 'panel stack' }, board.element), searchPanel(signal));
 }
 
 /**

@@ -1,8 +1,10 @@
 /**
  * @import {HeadToHead, Match, Page, Player, PlayerStats, RatingChange} from '../api/types.js'
  * @import {Visit} from './types.js'
+ * @typedef {Awaited<ReturnType<typeof fetchProfile>>} Profile
  */
 import { get, write } from '../api/client.js';
+import { addFriend, fetchFriends, removeFriend } from '../api/friends.js';
 import { fetchPlayer, isErased } from '../api/players.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
@@ -27,7 +29,7 @@ export async function playerScreen({ id: idOrName, signal }) {
   /** @type {Player} From here on the id is used, since a name may pass to somebody else. */
   const { id, username } = await get(`/v1/players/${idOrName}`);
   const [profile, record, history] = await Promise.all([
-    liveView(() => fetchPlayer(id), heading, { signal }),
+    liveView(() => fetchProfile(id), heading, { signal }),
     liveView(() => fetchRecord(id), recordPanels, { signal }),
     pagedList(
       { path: '/v1/matches', query: { player: id }, whenEmpty: t.player.noMatches, signal },
@@ -38,6 +40,12 @@ export async function playerScreen({ id: idOrName, signal }) {
   const saveCsv = () => download(`/v1/records?format=csv&player=${id}`, `${username}.csv`);
   const matches = panel(t.player.matches, history.element, button([icon('download'), t.player.csv], saveCsv));
   return { title: username, content: h('div', { class: 'page' }, profile.element, record.element, matches) };
+}
+
+/** @param {string} id */
+async function fetchProfile(id) {
+  const [profile, friends] = await Promise.all([fetchPlayer(id), fetchFriends()]);
+  return { ...profile, isFriend: friends.some(({ player }) => player.id === id) };
 }
 
 /**
@@ -66,8 +74,9 @@ function recordPanels([stats, ratings, versus]) {
   ];
 }
 
-/** @param {{player: Player, isBlocked: boolean}} profile */
-function heading({ player, isBlocked }) {
+/** @param {Profile} profile */
+function heading(profile) {
+  const { player, isBlocked } = profile;
   const { username, rating, provisional, rated_matches, bot, created_at, away_until } = player;
   const standing = rated_matches ? t.player.standing(rating, provisional) : t.player.unrated;
   const away = away_until && t.common.awayUntil(dayAndMinute(away_until));
@@ -80,15 +89,12 @@ function heading({ player, isBlocked }) {
     { class: 'profile' },
     avatar(player),
     h('div', {}, h('h1', {}, username), lines),
-    buttons(player, isBlocked),
+    buttons(profile),
   );
 }
 
-/**
- * @param {Player} player
- * @param {boolean} isBlocked
- */
-function buttons(player, isBlocked) {
+/** @param {Profile} profile */
+function buttons({ player, isBlocked, isFriend }) {
   const { id, username, bot } = player;
   if (account()?.id === id || isErased(player)) return undefined;
   const path = `/v1/me/blocks/${id}`;
@@ -96,9 +102,12 @@ function buttons(player, isBlocked) {
 
   const challenge = () => openOfferDialog('challenge', username);
   const block = async () => (await confirmed(t.player.block(username))) && write('PUT', path);
+  const friendship = isFriend
+    ? button(t.friends.remove(username).yes, () => removeFriend(id), { id: 'unfriend' })
+    : button(t.friends.add, () => addFriend(id), { id: 'befriend' });
   return actions(
     button(t.offers.challenge.title, challenge, { class: 'button primary', id: 'challenge' }),
-    account() && !bot && button(t.player.block(username).yes, block, { id: 'block' }),
+    account() && !bot && [friendship, button(t.player.block(username).yes, block, { id: 'block' })],
   );
 }
 

@@ -116,7 +116,7 @@ export function createFelt(match, onPick) {
     element.classList.toggle('over', !scene.hand);
   }
 
-  return { element, overlay, shortcut, corner, nearFan: fans[near].element, draw };
+  return { element, overlay, shortcut, corner, farAvatar: plates[1 - near].face, nearFan: fans[near].element, draw };
 }
 
 /** Draws a name plate, with the player's clock, tricks and score. @param {MatchPlayer} player */
@@ -124,13 +124,8 @@ function createPlate(player) {
   const status = h('div', { class: 'plate-status' });
   const tallies = h('dl', { class: 'tallies' });
   const name = link(`/player/${player.id}`, player.username);
-  const element = h(
-    'div',
-    { class: 'plate' },
-    avatar(player),
-    h('div', { class: 'plate-name' }, name, status),
-    tallies,
-  );
+  const face = avatar(player);
+  const element = h('div', { class: 'plate' }, face, h('div', { class: 'plate-name' }, name, status), tallies);
 
   /** @type {(label: string, value: number) => HTMLElement} */
   const tally = (label, value) => h('div', {}, h('dt', {}, label), h('dd', {}, number(value)));
@@ -155,5 +150,5 @@ function createPlate(player) {
     fill(tallies, hand && tally(t.table.tricks, tricksWon[seat]), tally(t.table.score, scores[seat]));
   }
 
-  return { element, draw };
+  return { element, face, draw };
 }

@@ -24,6 +24,7 @@ import { createFelt, nearSeat } from './felt.js';
 import { createPlayback } from './playback.js';
 import { EMPTY_SCENE, afterPlay, sceneOf } from './scene.js';
 import { createSidePanel } from './side-panel.js';
+import { offerTalk } from './talk.js';
 
 /**
  * @param {Match} match
@@ -40,6 +41,8 @@ export async function createLiveTable(match, signal) {
   /** @type {ReturnType<typeof import('./reminders.js').createReminders> | undefined} */
   let reminders;
   if (plan) felt.corner.append(plan.opener);
+  // A phone's table has no room for another button.
+  offerTalk(match, (opener) => felt.farAvatar.replaceWith(opener), signal);
 
   /** @param {string} card */
   async function pick(card) {

@@ -14,6 +14,7 @@ import { textFor } from '../text/language.js';
 import { button } from '../ui/controls.js';
 import { actions, hint } from '../ui/layout.js';
 import { describeResult } from './commentary.js';
+import { leagueNote } from './league-note.js';
 import { nearSeat } from './felt.js';
 
 useStyles('result');
@@ -65,6 +66,7 @@ export function createResult(match, signal) {
     h('h2', {}, headline),
     outcome,
     match.you && before && after && hint(t.ending.rating(after, signed(after - before))),
+    leagueNote(match, signal),
     status,
     buttons,
   );

@@ -2,6 +2,7 @@
 import { resign, setAutoPlay } from '../api/matches.js';
 import { latestOf, matchChanged } from '../api/store.js';
 import { h } from '../lib/dom.js';
+import { link } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';
 import { terms } from '../text/format.js';
 import { t } from '../text/table.js';
@@ -29,7 +30,9 @@ export function createSidePanel(match, signal) {
     controls.hidden = Boolean(shown.result);
   }
 
-  return { element: panel(t.table.scores, hint(terms(match.settings)), sheet, controls), draw };
+  const league =
+    match.league_id && link(`/league/${match.league_id}`, [icon('trophy'), t.table.league], { class: 'button' });
+  return { element: panel(t.table.scores, hint(terms(match.settings)), sheet, league, controls), draw };
 }
 
 /**

@@ -13,20 +13,18 @@ import { isChallengeToMe } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { goToMatch, link, returningHere } from '../lib/navigation.js';
 import { useStyles } from '../lib/styles.js';
-import { absoluteUrl } from '../lib/urls.js';
 import { terms } from '../text/format.js';
 import { textFor } from '../text/language.js';
 import { t } from '../text/waiting.js';
+import { accountNeeded } from '../ui/account-needed.js';
 import { cardBack } from '../ui/card.js';
 import { button } from '../ui/controls.js';
-import { copyBox } from '../ui/copy-box.js';
 import { countdown } from '../ui/countdown.js';
 import { helpChoice } from '../ui/help-choice.js';
 import { actions, hint } from '../ui/layout.js';
+import { shareLink } from '../ui/share-link.js';
 
 useStyles('waiting');
-
-const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
 /** @type {Map<string, Preferences>} What the visitor has chosen, by the match's id. It outlasts a redraw of the room. */
 const chosenHelp = new Map();
@@ -96,14 +94,7 @@ function partsOf(match, join, own) {
   if (invited) return { title: t.common.versus(creator, invited), content: [hint(t.common.waitingFor(invited))] };
 
   if (match.settings.rated && account()?.guest !== false) {
-    const register = link(returningHere('/register'), account() ? t.common.keepAccount : t.waiting.register, {
-      class: 'button',
-    });
-    const signIn = link(returningHere('/sign-in'), t.common.signIn, { class: 'button primary' });
-    return {
-      title: t.waiting.invites(creator),
-      content: [h('p', {}, t.waiting.ratedNeedsAccount), actions(signIn, register)],
-    };
+    return { title: t.waiting.invites(creator), content: accountNeeded(t.waiting.ratedNeedsAccount) };
   }
   const signIn = link(returningHere('/sign-in'), t.waiting.signInFirst);
   const asGuest = !account() && hint(t.waiting.asGuest, ' ', signIn);
@@ -122,16 +113,9 @@ function helpFor({ id, settings }, own) {
 /** @param {Match} match */
 function invitation({ invite_code: code, invite_url }) {
   if (!code || !invite_url) return undefined;
-  // Without PREFERENCE_PUBLIC_URL the server's link says `localhost`. This page's own address is then a better guess.
-  const isLocal = (/** @type {string} */ address) => LOOPBACK.test(new URL(address).hostname);
-  const url = isLocal(invite_url) ? absoluteUrl(`/join/${code}`) : invite_url;
-  // `share` rejects when the player closes the share sheet, which is no error.
-  const share = () => navigator.share({ url }).catch(() => {});
   return [
     h('p', {}, t.waiting.sendLink),
-    copyBox(url),
-    isLocal(url) && hint(t.waiting.localOnly),
-    'share' in navigator && button(t.waiting.share, share, { class: 'button primary' }),
+    ...shareLink(invite_url, `/join/${code}`),
     hint(t.waiting.orCode, ' ', h('code', {}, code.replace(/.{5}(?=.)/g, '$&-'))),
   ];
 }

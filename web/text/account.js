@@ -81,11 +81,12 @@ const en = {
     data: {
       title: 'Your data',
       about:
-        'The export has your account, devices, tokens, webhooks, blocks and matches. It has no password, no secret and no card that is hidden from you.',
+        'The export has your account, devices, tokens, webhooks, blocks, friends, leagues, matches and messages. It has no password, no secret and no card that is hidden from you.',
       export: 'Export',
       erase: (name = '') => ({
         title: `Erase ${name}?`,
-        warning: 'Your open matches are resigned, and your name is taken off the finished ones. This cannot be undone.',
+        warning:
+          'Your open matches are resigned, your messages are deleted, and your name is taken off finished matches. This cannot be undone.',
         yes: 'Erase the account',
       }),
     },
@@ -170,11 +171,12 @@ const vi = {
     data: {
       title: 'Dữ liệu của bạn',
       about:
-        'Bản xuất gồm tài khoản, thiết bị, mã truy cập, webhook, danh sách chặn và các trận của bạn. Nó không chứa mật khẩu, khóa bí mật hay lá bài nào bạn chưa được thấy.',
+        'Bản xuất gồm tài khoản, thiết bị, mã truy cập, webhook, danh sách chặn, bạn bè, giải đấu, các trận và tin nhắn của bạn. Nó không chứa mật khẩu, khóa bí mật hay lá bài nào bạn chưa được thấy.',
       export: 'Xuất dữ liệu',
       erase: (name) => ({
         title: `Xóa tài khoản ${name}?`,
-        warning: 'Các trận đang chơi bị xử thua và tên bạn được gỡ khỏi các trận đã xong. Không thể hoàn tác.',
+        warning:
+          'Các trận đang chơi bị xử thua, tin nhắn của bạn bị xóa và tên bạn được gỡ khỏi các trận đã xong. Không thể hoàn tác.',
         yes: 'Xóa tài khoản',
       }),
     },

@@ -16,6 +16,11 @@ const en = {
       withdrawn: 'The offer of a rematch was withdrawn.',
       expired: 'The offer of a rematch has expired.',
     },
+    inLeague: {
+      score: (outcome = '') => `In the league it is ${outcome}.`,
+      par: (outcome = '') => `The league goes by par, so there it is ${outcome}.`,
+    },
+    as: { win: 'a win', draw: 'a draw', loss: 'a loss' },
     blocked: 'You have blocked this player.',
     erased: 'Your opponent has erased their account.',
   },
@@ -37,6 +42,11 @@ const vi = {
       withdrawn: 'Lời mời đấu lại đã được rút lại.',
       expired: 'Lời mời đấu lại đã hết hạn.',
     },
+    inLeague: {
+      score: (outcome) => `Trong giải, trận này tính là ${outcome}.`,
+      par: (outcome) => `Giải tính theo chuẩn, nên trận này là ${outcome}.`,
+    },
+    as: { win: 'thắng', draw: 'hòa', loss: 'thua' },
     blocked: 'Bạn đã chặn người chơi này.',
     erased: 'Đối thủ đã xóa tài khoản.',
   },

@@ -69,7 +69,7 @@ export function clock(seconds) {
   return seconds ? t.terms.perMove(duration(seconds)) : t.terms.noClock;
 }
 
-/** @param {Settings} settings */
+/** @param {Partial<Settings> & {turn_seconds: number}} settings */
 export function terms(settings) {
   const { turn_seconds, bank_seconds, rated } = settings;
   const reserve = bank_seconds && t.terms.reserve(duration(bank_seconds));

@@ -6,7 +6,8 @@ const en = {
     invite: {
       title: 'Invite link',
       short: 'Play with a friend',
-      about: 'A private match for whoever opens your link.',
+      about:
+        'Only somebody with your link can sit down. The match counts in your stats and your record against each other.',
       submit: 'Make the link',
     },
     quick: {
@@ -31,7 +32,7 @@ const en = {
     rated: 'Rated',
     ratedHint: 'Changes both ratings. Needs a clock and more than one hand.',
     private: 'Private',
-    privateHint: 'Nobody can watch, and it counts in no stats.',
+    privateHint: 'Nobody can watch, and it counts nowhere: in no stats, rating or record against each other.',
     refusals: {
       opponent: 'No other player has that name.',
       own_match: 'You cannot challenge yourself.',
@@ -50,7 +51,8 @@ const vi = {
     invite: {
       title: 'Liên kết mời',
       short: 'Chơi với bạn bè',
-      about: 'Một trận riêng tư cho người mở liên kết của bạn.',
+      about:
+        'Chỉ người có liên kết của bạn mới vào được. Trận được tính vào thống kê và thành tích đối đầu của hai bạn.',
       submit: 'Tạo liên kết',
     },
     quick: {
@@ -75,7 +77,7 @@ const vi = {
     rated: 'Tính xếp hạng',
     ratedHint: 'Hệ số của cả hai sẽ thay đổi. Cần tính giờ và từ hai ván trở lên.',
     private: 'Riêng tư',
-    privateHint: 'Không ai xem được và không tính vào thống kê.',
+    privateHint: 'Không ai xem được, và không tính vào đâu cả: thống kê, hệ số hay thành tích đối đầu.',
     refusals: {
       opponent: 'Không có người chơi nào khác mang tên đó.',
       own_match: 'Bạn không thể tự thách đấu mình.',

@@ -3,6 +3,28 @@ import { t as base } from './offers.js';
 import { translated } from './language.js';
 
 const en = {
+  friends: {
+    title: 'Friends',
+    none: 'No friends yet. Add somebody whom you have played, or whose name you know.',
+    needsAccount: 'Your friends and recent opponents are listed here once you have played or signed in.',
+    mutual: 'Has added you too',
+    add: 'Add as a friend',
+    addNamed: (name = '') => `Add ${name} as a friend`,
+    byName: 'Add a friend',
+    byNameHint: 'The list is your own, so there is no request for them to accept.',
+    challenge: (name = '') => `Challenge ${name}`,
+    remove: (name = '') => ({
+      title: `Remove ${name} from your friends?`,
+      warning: 'You can add them again at any time.',
+      yes: 'Remove friend',
+    }),
+    opponents: 'Recent opponents',
+    refusals: {
+      not_found: 'No player has that name.',
+      invalid_field: 'You cannot add yourself or a bot.',
+      blocked: 'You cannot add this player, because one of you has blocked the other.',
+    },
+  },
   leaders: {
     title: 'Leaderboard',
     empty: 'Nobody has played a rated match yet.',
@@ -43,12 +65,34 @@ const en = {
     blocked: 'You have blocked this player.',
     unblock: 'Unblock',
     erased: 'This account was erased.',
-    publicOnly: 'Private matches, such as those by invite link, are not counted here.',
+    publicOnly: 'Private matches are not counted here.',
   },
 };
 
 /** @type {typeof en} */
 const vi = {
+  friends: {
+    title: 'Bạn bè',
+    none: 'Chưa có bạn bè. Hãy thêm một đối thủ gần đây, hoặc người mà bạn biết tên.',
+    needsAccount: 'Bạn bè và đối thủ gần đây sẽ hiện ở đây sau khi bạn chơi hoặc đăng nhập.',
+    mutual: 'Cũng đã thêm bạn',
+    add: 'Thêm bạn',
+    addNamed: (name) => `Thêm ${name} làm bạn`,
+    byName: 'Thêm một người bạn',
+    byNameHint: 'Đây là danh sách riêng của bạn, nên họ không cần chấp nhận.',
+    challenge: (name) => `Thách đấu ${name}`,
+    remove: (name) => ({
+      title: `Xóa ${name} khỏi bạn bè?`,
+      warning: 'Bạn có thể thêm lại bất cứ lúc nào.',
+      yes: 'Xóa bạn',
+    }),
+    opponents: 'Đối thủ gần đây',
+    refusals: {
+      not_found: 'Không có người chơi nào mang tên đó.',
+      invalid_field: 'Bạn không thể thêm chính mình hay máy.',
+      blocked: 'Không thể thêm người này, vì một bên đã chặn bên kia.',
+    },
+  },
   leaders: {
     title: 'Bảng xếp hạng',
     empty: 'Chưa có ai chơi trận xếp hạng.',
@@ -88,7 +132,7 @@ const vi = {
     blocked: 'Bạn đã chặn người chơi này.',
     unblock: 'Bỏ chặn',
     erased: 'Tài khoản này đã bị xóa.',
-    publicOnly: 'Trận riêng tư, như trận qua liên kết mời, không được tính ở đây.',
+    publicOnly: 'Trận riêng tư không được tính ở đây.',
   },
 };
 

@@ -4,7 +4,10 @@ import { translated } from './language.js';
 const en = {
   push: {
     offer: 'Hear when it is your turn',
-    why: 'This match may take days. A notification brings you back in time.',
+    why: {
+      match: 'This match may take days. A notification brings you back in time.',
+      league: 'Your clocks run from the moment the league starts. A notification brings you back in time.',
+    },
     turnOn: 'Notify me',
     turnOff: 'Turn off',
     notNow: 'Not now',
@@ -25,7 +28,10 @@ const en = {
 const vi = {
   push: {
     offer: 'Nhận tin khi đến lượt',
-    why: 'Trận này có thể kéo dài nhiều ngày. Thông báo sẽ gọi bạn về kịp giờ.',
+    why: {
+      match: 'Trận này có thể kéo dài nhiều ngày. Thông báo sẽ gọi bạn về kịp giờ.',
+      league: 'Đồng hồ của bạn chạy ngay khi giải bắt đầu. Thông báo sẽ gọi bạn về kịp giờ.',
+    },
     turnOn: 'Báo cho tôi',
     turnOff: 'Tắt',
     notNow: 'Để sau',

@@ -5,7 +5,7 @@ const en = {
   reminders: {
     beforeYouGo: 'Before you go…',
     guest: {
-      title: 'Do not lose this match',
+      title: { match: 'Do not lose this match', league: 'Do not lose your place' },
       why: 'A guest’s account lives in this browser alone, and Safari clears it after some days without a visit. With a name and a password you can always get back in.',
     },
     away: {
@@ -30,7 +30,7 @@ const vi = {
   reminders: {
     beforeYouGo: 'Trước khi rời đi…',
     guest: {
-      title: 'Đừng để mất trận này',
+      title: { match: 'Đừng để mất trận này', league: 'Đừng để mất chỗ trong giải' },
       why: 'Tài khoản khách chỉ nằm trên trình duyệt này, và Safari sẽ xóa nó sau một số ngày bạn không ghé. Có tên và mật khẩu thì bạn luôn vào lại được.',
     },
     away: {

@@ -33,6 +33,8 @@ const en = {
     mustFollow: (suit = '') => `You still hold ${suit}, so you must play one`,
     notConfirmed: 'Card not confirmed. Retrying…',
     signInToPlay: 'Your match? Sign in',
+    messages: 'Messages',
+    league: 'League table',
   },
   result: {
     youWon: 'You won',
@@ -76,6 +78,8 @@ const vi = {
     mustFollow: (suit) => `Bạn còn chất ${suit} nên phải theo chất`,
     notConfirmed: 'Lá bài chưa được xác nhận…',
     signInToPlay: 'Trận của bạn? Đăng nhập',
+    messages: 'Tin nhắn',
+    league: 'Bảng xếp hạng giải',
   },
   result: {
     youWon: 'Bạn thắng',

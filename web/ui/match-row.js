@@ -2,6 +2,8 @@
  * @import {Match} from '../api/types.js'
  * @import {Child} from '../lib/dom.js'
  */
+import { isMyTurn } from '../api/store.js';
+import { unreadIn } from '../api/unread.js';
 import { h } from '../lib/dom.js';
 import { date, dayAndMinute, number, terms } from '../text/format.js';
 import { textFor } from '../text/language.js';
@@ -26,18 +28,23 @@ export function matchRow(match, playerId, end) {
   const standing = earlyEnd ?? (self && seated && `${number(self.score)} : ${number(seated.score)}`);
   const away = match.turn && seated?.away_until && t.common.awayUntil(dayAndMinute(seated.away_until));
 
+  const unread = unreadIn(match).length;
+  const mark = unread > 0 && h('div', { class: 'unread' }, icon('chat'), t.common.unread(unread));
+
   return row({
     lead: other ? avatar(other) : h('span', { class: 'avatar' }, icon('link')),
     title: other?.username ?? t.rows.emptySeat,
-    detail: [standing && h('b', {}, standing, ' · '), about(match), away && h('div', {}, away)],
-    path: `/match/${match.id}`,
+    detail: [standing && h('b', {}, standing, ' · '), about(match), away && h('div', {}, away), mark],
+    // A player who is on turn has come for the cards.
+    path: `/match/${match.id}${unread && !isMyTurn(match) ? '?messages' : ''}`,
     end: self?.outcome ? h('span', { class: `tag ${self.outcome}` }, textFor(t.outcomes, self.outcome)) : end,
   });
 }
 
 /** @param {Match} match */
-function about({ hand, result, settings, updated_at }) {
+function about({ hand, result, settings, updated_at, league_id }) {
   if (!hand && !result) return terms(settings);
   const stage = hand ? t.terms.hand(hand.number) : date(updated_at);
-  return [stage, settings.rated && t.terms.rated, settings.private && t.terms.private].filter(Boolean).join(' · ');
+  const kinds = [league_id && t.terms.league, settings.rated && t.terms.rated, settings.private && t.terms.private];
+  return [stage, ...kinds].filter(Boolean).join(' · ');
 }

@@ -38,7 +38,8 @@ export async function openOfferDialog(kind, opponent) {
   if (currentPath() !== openedAt) return;
 
   const { title, about, submit } = t.offers[kind];
-  const canRate = kind !== 'invite' && account()?.guest === false;
+  const canRate = account()?.guest === false;
+  const canHide = kind === 'invite' || kind === 'challenge';
   const help = h('div');
   const vacation = checkbox(t.offers.vacation, { name: 'allow_vacation', checked: true }, t.offers.vacationHint);
 
@@ -47,7 +48,8 @@ export async function openOfferDialog(kind, opponent) {
     const settings = offerFrom(values);
     const offer = { ...settings, ...(choices ?? choicesForClock(settings)) };
     if (offer.rated) requireRatable(offer);
-    goToMatch(await (kind === 'quick' ? quickMatch(offer) : createMatch({ private: kind === 'invite', ...offer })));
+    if (kind === 'invite' && !offer.private) offer.unlisted = true;
+    goToMatch(await (kind === 'quick' ? quickMatch(offer) : createMatch(offer)));
   };
   const fields = [
     kind === 'challenge' && field(t.offers.opponent, { name: 'opponent', value: opponent }),
@@ -75,7 +77,7 @@ export async function openOfferDialog(kind, opponent) {
     ),
     vacation,
     canRate && checkbox(t.offers.rated, { name: 'rated' }, t.offers.ratedHint),
-    kind === 'challenge' && checkbox(t.offers.private, { name: 'private' }, t.offers.privateHint),
+    canHide && checkbox(t.offers.private, { name: 'private' }, t.offers.privateHint),
   ];
   /** @type {(typed: string, problem: Problem) => Promise<string[]> | string[]} */
   const find = (typed, problem) => (problem.field === 'opponent' ? similarNames(typed) : []);

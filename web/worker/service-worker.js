@@ -5,10 +5,11 @@
  * @typedef {object} Push
  * @property {string} title
  * @property {string} body
- * @property {string} tag A match's id, or else the type of the notice.
+ * @property {string} tag Ends with the id of a match or a league, or else is the type of the notice.
  * @property {number} badge The number of matches that wait for the player.
  * @property {string} type
  * @property {string} [match_id]
+ * @property {string} [league_id]
  */
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
@@ -79,8 +80,9 @@ async function showPush(push) {
 }
 
 /** The push's own `url` is not used: without `PREFERENCE_PUBLIC_URL` it names `localhost`. @param {Push} push */
-function pageOf({ type, match_id }) {
-  if (match_id) return url(`match/${match_id}`);
+function pageOf({ type, match_id, league_id }) {
+  if (match_id) return url(`match/${match_id}${type === 'match.message' ? '?messages' : ''}`);
+  if (league_id) return url(`league/${league_id}`);
   return url(type === 'vacation.ending' ? 'vacation' : '');
 }
 

@@ -83,6 +83,10 @@ export class Server {
     return Promise.all([this.register(`${name}-0`), this.register(`${name}-1`)]);
   }
 
+  guest() {
+    return this.call(undefined, 'POST', '/v1/auth/guest');
+  }
+
   resign(who, { id }) {
     return this.call(who, 'POST', `/v1/matches/${id}/resign`);
   }
@@ -91,6 +95,13 @@ export class Server {
   async startMatch(creator, joiner, settings = { first_dealer: 'creator' }) {
     const { id } = await this.call(creator, 'POST', '/v1/matches', settings);
     return this.call(joiner, 'POST', `/v1/matches/${id}/join`);
+  }
+
+  /** Creates a league, which the given players join. */
+  async openLeague(organiser, players, settings) {
+    const league = await this.call(organiser, 'POST', '/v1/leagues', { name: 'The club', ...settings });
+    for (const player of players) await this.call(player, 'POST', `/v1/leagues/${league.id}/join`);
+    return league;
   }
 
   /** Plays the first legal card of whoever is on turn. */

@@ -1,0 +1,60 @@
+/**
+ * The messages that the player has not read, as the server last listed them.
+ *
+ * @import {Message, ServerInfo} from './types.js'
+ */
+import { Topic } from '../lib/topic.js';
+import { dataChanged, get, getAll } from './client.js';
+import { keepTrying } from './retry.js';
+import { accountSwitched } from './session.js';
+import { messageStreamed, streamOpened } from './stream.js';
+
+/** A new stream sends every unread message at once. Those within this many milliseconds cause one fetch. */
+const BATCH_WINDOW = 50;
+
+/** @type {Message[]} The newest comes first. */
+let unread = [];
+let fetching = new AbortController();
+
+/** @type {Topic<void>} */
+export const unreadChanged = new Topic();
+
+export const allUnread = () => unread;
+
+/** @param {{id: string}} match */
+export const unreadIn = ({ id }) => unread.filter(({ match_id }) => match_id === id);
+
+export const messagesAreOn = () => get('/v1/server').then((/** @type {ServerInfo} */ server) => server.messages);
+
+/** @param {Message[]} messages */
+function store(messages) {
+  if (JSON.stringify(messages) === JSON.stringify(unread)) return;
+  unread = messages;
+  unreadChanged.emit();
+}
+
+function refresh() {
+  fetching.abort();
+  fetching = new AbortController();
+  const { signal } = fetching;
+
+  async function fetchUnread() {
+    const listed = await getAll('/v1/me/messages');
+    // Messages from before the operator turned them off could never be opened.
+    const shown = listed.length && (await messagesAreOn()) ? listed : [];
+    if (!signal.aborted) store(shown);
+  }
+
+  setTimeout(() => keepTrying(fetchUnread, signal), BATCH_WINDOW);
+}
+
+/** No event says that another tab or device has read a message. */
+const recheck = () => unread.length && refresh();
+
+messageStreamed.listen(refresh);
+streamOpened.listen(recheck);
+dataChanged.listen(recheck);
+accountSwitched.listen(() => {
+  fetching.abort();
+  store([]);
+});

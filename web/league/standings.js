@@ -1,0 +1,43 @@
+/** @import {League, Standing} from '../api/types.js' */
+import { tieBreakOf } from '../api/leagues.js';
+import { account } from '../api/session.js';
+import { h } from '../lib/dom.js';
+import { link } from '../lib/navigation.js';
+import { signed } from '../text/format.js';
+import { t } from '../text/leagues.js';
+import { hint, panel } from '../ui/layout.js';
+
+/** @param {League} league */
+export function standingsPanel(league) {
+  const text = t.league.standings;
+  const tieBreak = tieBreakOf(league);
+  const isFinal = league.status === 'finished';
+
+  /** @param {Standing} standing */
+  function line(standing) {
+    const { rank, player, points, wins, draws, losses, playing, left } = standing;
+    const note = left ? text.left : playing > 0 && t.league.toPlay(playing);
+    const name = link(`/player/${player.id}`, player.username, { id: `standing-${player.id}` });
+    return h(
+      'tr',
+      { class: player.id === account()?.id && 'me' },
+      h('td', {}, h('div', { class: isFinal ? `rank rank-${rank}` : 'rank' }, rank)),
+      h('th', { scope: 'row' }, name, note && h('small', {}, note)),
+      h('td', {}, `${wins}–${draws}–${losses}`),
+      h('td', {}, signed(standing[tieBreak])),
+      h('td', { class: 'points' }, points),
+    );
+  }
+
+  const headings = ['#', text.player, text.record, '±', text.points].map((label) => h('th', { scope: 'col' }, label));
+  return panel(
+    isFinal ? text.final : text.title,
+    h(
+      'table',
+      { class: 'standings' },
+      h('thead', {}, h('tr', {}, headings)),
+      h('tbody', {}, league.standings.map(line)),
+    ),
+    hint(text.key, ' ', text.ties[tieBreak]),
+  );
+}

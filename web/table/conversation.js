@@ -1,0 +1,141 @@
+/** @import {Match, Message} from '../api/types.js' */
+import { postOnce, write } from '../api/client.js';
+import { keepTrying } from '../api/retry.js';
+import { hasFastClock, isMyTurn, latestOf, matchChanged } from '../api/store.js';
+import { messageStreamed } from '../api/stream.js';
+import { unreadChanged, unreadIn } from '../api/unread.js';
+import { fill, h } from '../lib/dom.js';
+import { useStyles } from '../lib/styles.js';
+import { guardTaps } from '../lib/taps.js';
+import { serverNow } from '../lib/time.js';
+import { dayAndMinute } from '../text/format.js';
+import { t, translationOf } from '../text/messages.js';
+import { button, runOnce } from '../ui/controls.js';
+import { countdown } from '../ui/countdown.js';
+import { openDialog } from '../ui/dialog.js';
+import { field } from '../ui/form.js';
+import { hint } from '../ui/layout.js';
+import { pagedList } from '../ui/paged-list.js';
+import { refusal } from '../ui/refusal.js';
+
+useStyles('conversation');
+
+/** For how many milliseconds after a match's end its players may still write. */
+const WRITING_LASTS = 7 * 86_400_000;
+
+/** @type {Map<string, string>} What was typed and not sent, by match and seat. It outlasts the dialog. */
+const drafts = new Map();
+
+/** Opens a match's messages in a dialog, and marks them as read while it is in view. @param {Match} match */
+export function openConversation(match) {
+  const closed = new AbortController();
+  const { signal } = closed;
+  const path = `/v1/matches/${match.id}/messages`;
+  const log = h('div', { class: 'log', role: 'region', tabindex: 0, 'aria-label': t.table.messages });
+  const spoken = h('p', { class: 'visually-hidden', role: 'status' });
+  const turn = h('p', { class: 'turn' });
+  const { ended_at } = latestOf(match);
+  const isOver = ended_at && serverNow() - Date.parse(ended_at) > WRITING_LASTS;
+  const writing = isOver ? hint(t.messages.refusals.match_not_active) : composer(match, path);
+
+  const dialog = openDialog(t.table.messages, turn, log, writing, spoken);
+  dialog.classList.add('conversation');
+  dialog.addEventListener('close', () => closed.abort());
+
+  async function start() {
+    const options = { path, whenEmpty: t.messages.none, signal };
+    const list = await pagedList(options, (/** @type {Message} */ message) => bubble(match, message));
+    fill(log, list.element);
+
+    /** The list is fetched first, so that nothing is marked as read that could not be shown. */
+    async function read() {
+      const [newest] = unreadIn(match);
+      if (!newest || document.hidden) return;
+      await list.refresh();
+      spoken.textContent = newest.text;
+      if (!signal.aborted) await write('PUT', `${path}/read`);
+    }
+
+    const keepReading = () => keepTrying(read, signal);
+    messageStreamed.listen(() => keepTrying(list.refresh, signal), signal);
+    unreadChanged.listen(keepReading, signal);
+    document.addEventListener('visibilitychange', keepReading, { signal });
+    keepReading();
+  }
+
+  /** The dialog covers the table, where a fast clock may be running. */
+  function drawTurn() {
+    const current = latestOf(match);
+    const deadline = hasFastClock(current) && isMyTurn(current) && current.turn?.deadline;
+    fill(turn, deadline && [t.alerts.yourTurn, ' ', countdown(deadline)]);
+  }
+
+  drawTurn();
+  matchChanged.listen(drawTurn, signal);
+  keepTrying(start, signal);
+}
+
+/**
+ * @param {Match} match
+ * @param {Message} message
+ */
+function bubble({ you, players }, { seat, text, at }) {
+  const translation = translationOf(text);
+  const isMine = seat === you?.seat;
+  return h(
+    'li',
+    { class: isMine ? 'message mine' : 'message' },
+    h('p', { dir: 'auto' }, text),
+    translation && h('i', {}, translation),
+    h('small', {}, isMine ? t.common.you : players[seat].username, ' · ', dayAndMinute(at)),
+  );
+}
+
+/**
+ * @param {Match} match
+ * @param {string} path
+ */
+function composer({ id, you }, path) {
+  const key = `${id}:${you?.seat}`;
+  const oninput = () => drafts.set(key, input.value);
+  const typing = { autocapitalize: 'sentences', spellcheck: 'true', enterkeyhint: 'send' };
+  const box = field(t.messages.yours, { name: 'text', value: drafts.get(key), oninput, ...typing });
+  const input = /** @type {HTMLInputElement} */ (box.control);
+  const alert = h('p', { class: 'refusal', role: 'alert' });
+  const submit = h('button', { class: 'button primary' }, t.messages.send);
+
+  /** Returns whether the message was sent. @param {string} text */
+  async function send(text) {
+    try {
+      await postOnce(path, { text });
+      fill(alert);
+      return true;
+    } catch (error) {
+      fill(alert, refusal(error, t.messages.refusals));
+      return false;
+    } finally {
+      guardTaps(phrases);
+    }
+  }
+
+  async function sendTyped() {
+    const text = input.value;
+    if (!text.trim() || !(await send(text))) return;
+    // The player may have gone on typing while it was on its way.
+    if (input.value.startsWith(text)) input.value = input.value.slice(text.length);
+    oninput();
+  }
+
+  /** @param {Event} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    runOnce(submit, sendTyped);
+  }
+
+  const phrases = h(
+    'div',
+    { class: 'phrases' },
+    t.messages.phrases.map((phrase) => button(phrase, () => send(phrase))),
+  );
+  return [alert, phrases, h('form', { class: 'composer', onsubmit }, box, submit)];
+}
