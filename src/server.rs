@@ -1,7 +1,8 @@
 //! Wires a node together, and starts and stops it.
 
 use std::{
-    io::ErrorKind,
+    fs::File,
+    io::{ErrorKind, read_to_string},
     net::{SocketAddr, TcpListener},
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
@@ -10,17 +11,18 @@ use std::{
 
 use actix_web::{HttpServer, rt::System, web::Data};
 use anyhow::{Context, Result, anyhow, ensure};
+use encoding_rs_io::DecodeReaderBytes;
 use socket2::{Domain, Socket, Type};
 use tokio::sync::oneshot;
 
 use crate::{
-    app::{App, Clock},
+    app::{App, Clock, Parts},
     background::Background,
-    config::Config,
+    config::{Config, Switch},
     database::Database,
     delivery::{Courier, Vapid},
     http::{self, Document},
-    model::{Signer, random_secret},
+    model::{Signer, WordFilter, random_secret},
     oidc::Providers,
     service::matches::WRITERS,
     store::{Target, secrets},
@@ -85,6 +87,7 @@ pub fn build_app(config: Config, database: &Database, clock: Clock) -> Result<Ar
     );
     let courier = Courier::new(&config.delivery)?;
     let providers = Providers::read(config.sign_in_file.as_deref())?;
+    let words = word_filter(&config)?;
     database.migrate()?;
     database.check_target()?;
     let conn = &mut database.connect()?;
@@ -101,12 +104,32 @@ pub fn build_app(config: Config, database: &Database, clock: Clock) -> Result<Ar
     Ok(Arc::new(App::new(
         config,
         &database.target,
-        signer,
-        courier,
-        providers,
+        Parts {
+            signer,
+            courier,
+            providers,
+            words,
+        },
         clock,
         WRITERS,
     )))
+}
+
+fn word_filter(config: &Config) -> Result<WordFilter> {
+    if config.publishing.word_filter == Switch::Off {
+        return Ok(WordFilter::default());
+    }
+    let Some(path) = &config.publishing.word_list else {
+        return Ok(WordFilter::new(""));
+    };
+    let list = File::open(path).and_then(|file| read_to_string(DecodeReaderBytes::new(file)));
+    let list = list.with_context(|| {
+        format!(
+            "PREFERENCE_WORD_LIST: cannot read {} as Unicode text",
+            path.display()
+        )
+    })?;
+    Ok(WordFilter::new(&list))
 }
 
 async fn serve(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Clock, batched_statement::BatchedStatement};
+use super::batched_statement::BatchedStatement;
 use crate::{
     model::{Change, Log, Result},
     store::{Conn, Pool},
@@ -10,9 +10,6 @@ use crate::{
 
 /// The stored log of each change in a batch, or `None` if the change was skipped.
 pub type Written = Vec<Option<Arc<Log>>>;
-
-/// Writes a batch of changes.
-pub type WriteChanges = fn(&mut Conn, &[Change], &Clock) -> Result<Written>;
 
 pub struct GroupCommit(BatchedStatement<Change, Option<Arc<Log>>>);
 

@@ -29,7 +29,7 @@ use std::{
 pub use batcher::QueueLimits;
 pub use clock::Clock;
 pub use concurrency_limits::Permit;
-pub use group_commit::{GroupCommit, WriteChanges, Written};
+pub use group_commit::{GroupCommit, Written};
 pub use heartbeat::ClockReading;
 pub use metrics::{Gauge, RequestLabels};
 pub use pubsub::{Signal, Subscription};
@@ -56,7 +56,7 @@ use crate::{
     bot::Level,
     config::Config,
     delivery::Courier,
-    model::{Caller, Hash, Result, ServerStats, Signer},
+    model::{Caller, Change, Hash, Result, ServerStats, Signer, WordFilter},
     oidc::Providers,
     rules::Time,
     store::{Conn, Pool, Target},
@@ -80,6 +80,7 @@ pub struct App {
     pub courier: Courier,
     /// The OpenID Connect providers that players may sign in with.
     pub providers: Providers,
+    pub words: WordFilter,
     pub metrics: Metrics,
     pub pubsub: PubSub,
 
@@ -139,18 +140,25 @@ type Rehearse = fn(&mut Conn, &Clock) -> Result<()>;
 /// The functions that write matches. They belong to the `service` layer above, so they are passed
 /// in.
 pub struct Writers {
-    pub continuations: WriteChanges,
-    pub endings: WriteChanges,
+    pub continuations: fn(&mut Conn, &[Change], &Clock) -> Result<Written>,
+    /// Its last argument says whether the limits are on.
+    pub endings: fn(&mut Conn, &[Change], &Clock, bool) -> Result<Written>,
     pub rehearse: Rehearse,
+}
+
+/// The parts of an [`App`] that are read from files or from the database, which can fail.
+pub struct Parts {
+    pub signer: Signer,
+    pub courier: Courier,
+    pub providers: Providers,
+    pub words: WordFilter,
 }
 
 impl App {
     pub fn new(
         config: Config,
         target: &Target,
-        signer: Signer,
-        courier: Courier,
-        providers: Providers,
+        parts: Parts,
         clock: Clock,
         writers: Writers,
     ) -> Self {
@@ -183,12 +191,14 @@ impl App {
         let batch_sizes = metrics.batch_size.clone();
         let append_clock = clock.clone();
         let end_clock = clock.clone();
+        let has_limits = config.has_limits();
         Self {
             node_id,
             heartbeat: Heartbeat::new(node_id, clock.clone(), heartbeat_db),
-            signer,
-            courier,
-            providers,
+            signer: parts.signer,
+            courier: parts.courier,
+            providers: parts.providers,
+            words: parts.words,
             pubsub: PubSub::new(),
             db: executor("database", pool.clone(), db_threads),
             bulk_db: DbExecutor::start("bulk", pool.clone(), side_threads, timeouts.long_work()),
@@ -201,7 +211,7 @@ impl App {
                 (writers.continuations)(conn, changes, &append_clock)
             }),
             endings: GroupCommit::start("end", &pool, move |conn, changes| {
-                conn.transaction(|tx| (writers.endings)(tx, changes, &end_clock))
+                conn.transaction(|tx| (writers.endings)(tx, changes, &end_clock, has_limits))
             }),
             rehearse: writers.rehearse,
             logs: LogCache::start(&pool, metrics.unreadable_logs.clone()),
@@ -209,7 +219,7 @@ impl App {
             revocations: Revocations::default(),
             personal_tokens: Cache::new(10_000),
             server_stats: Mutex::default(),
-            rate_limiter: RateLimiter::new(config.has_limits(), clock.clone()),
+            rate_limiter: RateLimiter::new(has_limits, clock.clone()),
             moves_in_flight: Semaphore::new(MAX_MOVES),
             exports_in_flight: Arc::new(Semaphore::new(MAX_EXPORTS)),
             exports_per_caller: ConcurrencyLimit::of_exports(),

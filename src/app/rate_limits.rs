@@ -24,6 +24,7 @@ pub enum RateLimit {
     SlowWork,
     Searches,
     Messages,
+    Reports,
     /// Tokens that the database had to be asked about, and that turned out not to be valid.
     DeadTokens,
     WrongInvites,
@@ -52,6 +53,7 @@ impl RateLimit {
             Self::SlowWork => Quota { burst: 30, refill: Duration::from_secs(2) },
             Self::Searches => Quota { burst: 60, refill: Duration::from_secs(1) },
             Self::Messages => Quota { burst: 20, refill: Duration::from_secs(3) },
+            Self::Reports => Quota { burst: 20, refill: Duration::from_secs(180) },
             Self::DeadTokens => Quota { burst: 200, refill: Duration::from_millis(200) },
             Self::WrongInvites => Quota { burst: 20, refill: Duration::from_secs(30) },
             // The next three count by address, and have room for a class of 40 behind one.

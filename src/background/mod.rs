@@ -17,7 +17,7 @@ use self::{
 use crate::{
     app::App,
     model::Result,
-    service::{jobs, matches::clocks},
+    service::{jobs, matches::clocks, moderation::usage},
     store::Target,
 };
 
@@ -58,6 +58,9 @@ impl Background {
             outbox.step(app).await
         });
         background.repeat("jobs", second, async |app| jobs::run_due(app).await);
+        background.repeat("usage", 300 * second, async |app| {
+            usage::keep_up(app).await.map(|()| false)
+        });
         background.repeat("cleanup", 10 * second, async |app| cleanup::step(app).await);
         background
     }

@@ -1,18 +1,32 @@
 //! The `account` subcommands, with which an operator manages accounts.
 
-use std::io::stdin;
+use std::{
+    io::{Write, stdin, stdout},
+    pin::pin,
+    sync::Arc,
+};
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, Subcommand};
+use futures_util::TryStreamExt;
+use uuid::Uuid;
 
 use super::output::{for_operator, print};
 use crate::{
     app::{App, Clock},
     config::Config,
     database::Database,
-    model::{self, Account, AccountKind, Password, PlayerRef, RecoveryCode, Username},
+    http::{self, input::date_or_time},
+    model::{
+        self, Account, AccountKind, Authority, Caller, Credential, Password, PlayerRef,
+        RecoveryCode, Username, read_note,
+    },
+    rules::Time,
     server,
-    service::accounts::operator,
+    service::{
+        accounts::operator,
+        moderation::{history, sanctions},
+    },
 };
 
 #[derive(Subcommand)]
@@ -23,8 +37,8 @@ pub enum Command {
         #[command(flatten)]
         password: PasswordSource,
     },
-    /// Set a new password, and revoke the account's logins, personal tokens, webhooks and recovery
-    /// code
+    /// Set a new password, and revoke the account's logins, personal tokens, identities, webhooks and
+    /// recovery code
     ResetPassword {
         /// A username or an id
         player: PlayerRef,
@@ -37,9 +51,27 @@ pub enum Command {
         username: Username,
     },
     /// Refuse all of an account's requests, and resign and cancel its open matches
-    Ban { player: PlayerRef },
+    Ban {
+        player: PlayerRef,
+        /// What the player is told
+        #[arg(long)]
+        reason: Option<String>,
+        /// The date or time at which the ban ends by itself [default: never]
+        #[arg(long, value_parser = date_or_time)]
+        until: Option<Time>,
+    },
     /// Lift a ban
     Unban { player: PlayerRef },
+    /// Make an account a moderator
+    Promote { player: PlayerRef },
+    /// Take the role of moderator away
+    Demote { player: PlayerRef },
+    /// Print an account's standing, former names, reports and sanctions, as JSON
+    Show { player: PlayerRef },
+    /// Print everything that is stored about an account, as its owner would get it
+    Export { player: PlayerRef },
+    /// Erase an account for good, also one that is banned
+    Erase { player: PlayerRef },
 }
 
 /// Where a new password comes from. No flag takes the password itself, since other users of the
@@ -52,14 +84,9 @@ pub struct PasswordSource {
     password_stdin: bool,
 }
 
-struct NewPassword {
-    password: Password,
-    /// The password's text, if it was generated and so must be shown to the operator.
-    generated: Option<String>,
-}
-
 impl PasswordSource {
-    fn get(&self) -> Result<NewPassword> {
+    /// Returns the password, and the line that shows it to the operator if it was generated.
+    fn get(&self) -> Result<(Password, String)> {
         let text = if self.password_stdin {
             stdin().lines().next().transpose()?.unwrap_or_default()
         } else {
@@ -69,57 +96,16 @@ impl PasswordSource {
             .trim_start_matches('\u{feff}')
             .parse()
             .map_err(|advice| anyhow!("password: {advice}"))?;
-        let generated = if self.password_stdin {
-            None
+        let shown = if self.password_stdin {
+            String::new()
         } else {
-            Some(text)
+            format!("Password: {text}\n")
         };
-        Ok(NewPassword {
-            password,
-            generated,
-        })
-    }
-}
-
-impl Command {
-    /// The words that report success, before the account's name.
-    fn past_tense(&self) -> &'static str {
-        match self {
-            Self::Create { .. } => "Created",
-            Self::ResetPassword { .. } => "Reset",
-            Self::Rename { .. } => "Renamed to",
-            Self::Ban { .. } => "Banned",
-            Self::Unban { .. } => "Unbanned",
-        }
-    }
-
-    /// Runs the command. Only `Create` and `ResetPassword` use `password`.
-    async fn execute(self, app: &App, password: Password) -> model::Result<Account> {
-        match self {
-            Self::Create { username, .. } => operator::create(app, username, password).await,
-            Self::ResetPassword { player, .. } => {
-                operator::reset_password(app, &player, password).await
-            }
-            Self::Rename { player, username } => operator::rename(app, &player, username).await,
-            Self::Ban { player } => operator::set_banned(app, &player, true).await,
-            Self::Unban { player } => operator::set_banned(app, &player, false).await,
-        }
+        Ok((password, shown))
     }
 }
 
 pub fn run(command: Command, config: Config, database: &Database) -> Result<()> {
-    let NewPassword {
-        password,
-        generated,
-    } = match &command {
-        Command::Create { password, .. } | Command::ResetPassword { password, .. } => {
-            password.get()?
-        }
-        _ => NewPassword {
-            password: Password::attempt(""),
-            generated: None,
-        },
-    };
     // Building the app migrates the database. That cannot be undone, so it must not happen as a
     // side effect of this command. The exception is an empty database, so that the first account
     // can be created before the server's first start.
@@ -129,29 +115,100 @@ pub fn run(command: Command, config: Config, database: &Database) -> Result<()> 
         database.connect_migrated()?;
     }
     let app = server::build_app(config, database, Clock::default())?;
-
-    let done = command.past_tense();
-    let sets_password = matches!(command, Command::ResetPassword { .. });
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()?;
-    let outcome = runtime.block_on(command.execute(&app, password));
+    let outcome = runtime.block_on(execute(command, &app));
     // Ending a match writes a heartbeat, which has registered this process as a node.
     runtime.block_on(app.heartbeat.leave()).ok();
+    outcome
+        .map_err(|error| {
+            error
+                .downcast::<model::Error>()
+                .map_or_else(|other| other, for_operator)
+        })
+        .with_context(|| format!("in {}", database.location))
+}
 
-    let account = outcome
-        .map_err(for_operator)
-        .with_context(|| format!("in {}", database.location))?;
+async fn execute(command: Command, app: &Arc<App>) -> Result<()> {
+    let find = async |player| operator::find(app, &player).await;
+    let by = |reason| Authority {
+        moderator: None,
+        reason,
+    };
+    match command {
+        Command::Create { username, password } => {
+            let (password, shown) = password.get()?;
+            report("Created", &operator::create(app, username, password).await?)?;
+            print(shown)
+        }
+        Command::ResetPassword { player, password } => {
+            let account = find(player).await?;
+            let (password, shown) = password.get()?;
+            operator::reset_password(app, account.id, password).await?;
+            report("Reset", &account)?;
+            if account.kind == AccountKind::Guest {
+                print("This was a guest. With its password, it is now a registered account.\n")?;
+            }
+            print(shown)
+        }
+        Command::Rename { player, username } => {
+            let renamed = operator::rename(app, find(player).await?.id, username).await?;
+            report("Renamed to", &renamed)
+        }
+        Command::Ban {
+            player,
+            reason,
+            until,
+        } => {
+            let account = find(player).await?;
+            let reason = reason.map(|text| read_note("reason", &text)).transpose()?;
+            sanctions::ban(app, by(reason), account.id, until).await?;
+            report("Banned", &account)
+        }
+        Command::Unban { player } => {
+            let account = find(player).await?;
+            sanctions::unban(app, by(None), account.id).await?;
+            report("Unbanned", &account)
+        }
+        Command::Promote { player } => {
+            let account = find(player).await?;
+            operator::set_moderator(app, account.id, true).await?;
+            report("Promoted", &account)
+        }
+        Command::Demote { player } => {
+            let account = find(player).await?;
+            operator::set_moderator(app, account.id, false).await?;
+            report("Demoted", &account)
+        }
+        Command::Show { player } => {
+            let history = history::of_player(app, find(player).await?.id).await?;
+            print(serde_json::to_string_pretty(&http::PlayerHistory::from(history))? + "\n")
+        }
+        Command::Export { player } => export(app, find(player).await?).await,
+        Command::Erase { player } => {
+            let account = find(player).await?;
+            operator::erase(app, account.id).await?;
+            report("Erased", &account)
+        }
+    }
+}
+
+fn report(done: &str, account: &Account) -> Result<()> {
     print(format_args!(
         "{done} {} ({})\n",
         account.username, account.id.0
-    ))?;
-    // The account is returned as it was before the reset.
-    if sets_password && account.kind == AccountKind::Guest {
-        print("This was a guest. With its password, it is now a registered account.\n")?;
+    ))
+}
+
+async fn export(app: &Arc<App>, account: Account) -> Result<()> {
+    let owner = Caller {
+        account: account.id,
+        credential: Credential::Login(Uuid::nil()),
+    };
+    let mut parts = pin!(http::account_export(app, owner).await?);
+    while let Some(part) = parts.try_next().await? {
+        stdout().write_all(&part)?;
     }
-    if let Some(password) = generated {
-        print(format_args!("Password: {password}\n"))?;
-    }
-    Ok(())
+    print("\n")
 }

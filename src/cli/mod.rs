@@ -77,7 +77,7 @@ enum Command {
     /// Make a database safe to serve after it lost its latest writes without `restore`: through a
     /// snapshot, point-in-time recovery or a lagging standby
     AfterRestore,
-    /// Create an account, reset its password, rename it, ban it or lift a ban
+    /// Create, look up, rename, ban, promote, export or erase an account, or reset its password
     #[command(subcommand)]
     Account(account::Command),
 }

@@ -3,6 +3,7 @@
 
 mod delivery;
 mod parsers;
+mod publishing;
 mod timeouts;
 
 use std::{net::SocketAddr, path::PathBuf};
@@ -10,6 +11,7 @@ use std::{net::SocketAddr, path::PathBuf};
 use clap::{Args, ValueEnum};
 pub use delivery::Delivery;
 use ipnet::IpNet;
+pub use parsers::Switch;
 use strum::IntoStaticStr;
 pub use timeouts::Timeouts;
 
@@ -89,7 +91,7 @@ pub struct Config {
     #[arg(long, env = "PREFERENCE_SIGN_IN_FILE", value_name = "FILE")]
     pub sign_in_file: Option<PathBuf>,
 
-    /// How to reach the operator: an email address or an https URL. Push services are given it
+    /// How to reach the operator: an email address or an https URL. Players and push services see it
     #[arg(long, env = "PREFERENCE_CONTACT", value_name = "CONTACT", value_parser = contact)]
     pub contact: Option<String>,
 
@@ -109,8 +111,8 @@ pub struct Config {
     )]
     pub jwt_secret: Option<String>,
 
-    /// `off` is for benchmarks. It lifts the rate limits, the limits on matches, leagues, messages and streams, and
-    /// the daily cap on rated matches between two players
+    /// `off` is for benchmarks. It lifts the rate limits, the limits on matches, leagues, messages,
+    /// renames and streams, and the report of farming
     #[arg(
         long,
         env = "PREFERENCE_RATE_LIMITS",
@@ -136,6 +138,9 @@ pub struct Config {
 
     #[command(flatten)]
     pub delivery: Delivery,
+
+    #[command(flatten)]
+    pub publishing: publishing::Publishing,
 
     #[arg(skip)]
     pub timeouts: Timeouts,
@@ -196,12 +201,6 @@ pub struct Logging {
     )]
     #[arg(ignore_case = true)]
     pub log_format: LogFormat,
-}
-
-#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
-pub enum Switch {
-    On,
-    Off,
 }
 
 #[derive(ValueEnum, IntoStaticStr, Clone, Copy)]

@@ -5,6 +5,12 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use ipnet::IpNet;
 use url::Url;
 
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum Switch {
+    On,
+    Off,
+}
+
 pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
     // `localhost` may resolve to both IPv4 and IPv6. IPv4 is chosen, since clients try that one.
     let resolved = text
@@ -22,6 +28,10 @@ fn web_url(text: &str) -> Result<Url, &'static str> {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
         _ => Err("give a URL that starts with http:// or https://"),
     }
+}
+
+pub fn page_url(text: &str) -> Result<String, &'static str> {
+    web_url(text).map(String::from)
 }
 
 pub fn base_url(text: &str) -> Result<String, &'static str> {

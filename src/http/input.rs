@@ -136,7 +136,7 @@ fn label(text: &str) -> Result<String, &'static str> {
 }
 
 /// Reads an RFC 3339 time, or a date, which means its start in UTC.
-fn date_or_time(text: &str) -> Result<Time, &'static str> {
+pub fn date_or_time(text: &str) -> Result<Time, &'static str> {
     let mut text = text.trim().to_owned();
     // In a query string, the `+` of an offset arrives as a space.
     if let Some(space) = text.rfind(' ').filter(|&space| space > "2026-12-25".len()) {

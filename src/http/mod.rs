@@ -7,6 +7,7 @@ mod accounts;
 mod leagues;
 mod live;
 mod matches;
+mod moderation;
 mod notifications;
 pub mod records;
 
@@ -24,14 +25,17 @@ mod routes;
 mod server_info;
 pub mod wire;
 
+pub use accounts::export::account_export;
 use actix_web::{
     Error,
     body::MessageBody,
     dev::{ServiceFactory, ServiceRequest, ServiceResponse},
-    middleware::from_fn,
+    http::StatusCode,
+    middleware::{ErrorHandlers, from_fn},
     web::{self, Data},
 };
 pub use health::metrics;
+pub use moderation::wire::PlayerHistory;
 pub use openapi::Document;
 use utoipa_actix_web::AppExt;
 
@@ -63,6 +67,7 @@ pub fn application(
         .app_data(document)
         // The last of these sees a request first.
         .wrap(from_fn(shield::shield_writes))
+        .wrap(ErrorHandlers::new().handler(StatusCode::FORBIDDEN, problem::add_contact))
         .wrap(from_fn(normalise::normalise))
         .wrap(cors)
         .wrap(from_fn(cors::trim_for_files))

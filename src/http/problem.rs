@@ -2,15 +2,20 @@
 
 use actix_web::{
     HttpResponse, ResponseError,
+    dev::ServiceResponse,
     http::{StatusCode, header},
+    middleware::ErrorHandlerResponse,
 };
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 use strum::{EnumProperty, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use super::wire::names;
-use crate::{model::Error, rules::Refusal};
+use super::{
+    extract::shared,
+    wire::{Timestamp, names},
+};
+use crate::{app::App, model::Error, rules::Refusal};
 
 pub const CONTENT_TYPE: &str = "application/problem+json";
 
@@ -51,6 +56,8 @@ pub enum Code {
     MatchNotActive,
     #[strum(props(status = 409, title = "The match has not finished"))]
     MatchNotFinished,
+    #[strum(props(status = 409, title = "The match is not rated"))]
+    MatchNotRated,
     #[strum(props(status = 409, title = "The league is not open"))]
     LeagueNotOpen,
     #[strum(props(status = 409, title = "The league has too few players"))]
@@ -112,14 +119,14 @@ pub struct Problem {
     ///
     /// With `forbidden`: `blocked`, `not_invited`, `not_accepting`, `not_the_organiser`, `removed`,
     /// `messages_off`, `opponent_gone`, `guest`, `already_registered`, `personal_token`,
-    /// `sign_in_again`, `last_sign_in` or `origin`.
+    /// `not_a_moderator`, `name_locked`, `sign_in_again`, `last_sign_in` or `origin`.
     ///
     /// With `limit_reached`: `active_matches`, `opponent_busy`, `waiting_matches`, `challenges`,
     /// `rated_pair`, `streams`, `exports`, `tokens`, `webhooks`, `identities`, `friends`,
     /// `messages`, `leagues`, `league_full` or `vacation`.
     ///
     /// With `invalid_field` for a name or a message: `too_short`, `too_long`, `space`, `character`,
-    /// `mixed_scripts` or `reserved`.
+    /// `mixed_scripts`, `reserved` or `offensive`.
     reason: Option<&'static str>,
     /// With `invalid_field` for a name: a similar name that is valid, though it may be taken.
     suggestion: Option<String>,
@@ -128,6 +135,10 @@ pub struct Problem {
     field: Option<String>,
     /// With `stale_version`: the match's version.
     version: Option<u32>,
+    /// With `account_banned`: when the ban ends, if it has a term.
+    until: Option<Timestamp>,
+    /// With `account_banned`: the reason that was given, which `detail` also has.
+    ban_reason: Option<String>,
     /// With `card_not_held` and `must_follow_suit`. For a plan, it is every card that is held.
     legal_cards: Option<Vec<&'static str>>,
 }
@@ -142,7 +153,8 @@ impl From<&Error> for Code {
             Error::Unauthenticated => Self::Unauthenticated,
             Error::TokenExpired => Self::TokenExpired,
             Error::InvalidCredentials(_) => Self::InvalidCredentials,
-            Error::AccountBanned => Self::AccountBanned,
+            Error::MatchNotRated => Self::MatchNotRated,
+            Error::AccountBanned(_) => Self::AccountBanned,
             Error::WrongPassword => Self::WrongPassword,
             Error::RegistrationClosed(_) => Self::RegistrationClosed,
             Error::RateLimited { .. } => Self::RateLimited,
@@ -194,6 +206,8 @@ impl From<&Error> for Problem {
             suggestion: None,
             field: None,
             version: None,
+            until: None,
+            ban_reason: None,
             legal_cards: None,
         };
         match error {
@@ -205,6 +219,10 @@ impl From<&Error> for Problem {
                 problem.field = Some((*field).to_owned());
                 problem.reason = Some(name.fault.into_str());
                 problem.suggestion.clone_from(&name.suggestion);
+            }
+            Error::AccountBanned(ban) => {
+                problem.until = ban.until.map(Timestamp);
+                problem.ban_reason.clone_from(&ban.reason);
             }
             Error::Forbidden(denial, _) => problem.reason = Some(denial.into_str()),
             Error::LimitReached(limit, _) => problem.reason = Some(limit.into_str()),
@@ -253,4 +271,23 @@ impl ResponseError for Error {
             .content_type(CONTENT_TYPE)
             .json(Problem::from(self))
     }
+}
+
+/// Middleware that tells a banned caller how to reach the operator.
+pub fn add_contact<B>(response: ServiceResponse<B>) -> actix_web::Result<ErrorHandlerResponse<B>> {
+    let error = response
+        .response()
+        .error()
+        .and_then(actix_web::Error::as_error);
+    let Some(Error::AccountBanned(mut ban)) = error.cloned() else {
+        return Ok(ErrorHandlerResponse::Response(
+            response.map_into_left_body(),
+        ));
+    };
+    ban.contact
+        .clone_from(&shared::<App>(response.request()).config.contact);
+    let explained = response.error_response(Error::AccountBanned(ban));
+    Ok(ErrorHandlerResponse::Response(
+        explained.map_into_right_body(),
+    ))
 }

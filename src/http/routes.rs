@@ -5,7 +5,9 @@
 
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{accounts, health, leagues, live, matches, notifications, records, server_info};
+use super::{
+    accounts, health, leagues, live, matches, moderation, notifications, records, server_info,
+};
 
 /// Actix tries routes in order, so the busiest come first.
 pub fn api(routes: &mut ServiceConfig) {
@@ -28,6 +30,9 @@ pub fn api(routes: &mut ServiceConfig) {
     records::read::add(routes);
     records::stats::add(routes);
     records::analysis::add(routes);
+    moderation::reports::add(routes);
+    moderation::read::add(routes);
+    moderation::actions::add(routes);
     server_info::add(routes);
     health::add(routes);
 }

@@ -10,10 +10,12 @@ use strum::VariantArray;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::moderation::wire::Announcement;
 use crate::{
     app::App,
     config::Switch,
     model::{Provider, Result, Visitor},
+    service::moderation::texts,
 };
 
 pub fn add(routes: &mut ServiceConfig) {
@@ -37,6 +39,15 @@ struct ServerInfo {
     web_push_key: Option<String>,
     /// Whether the players of a match may write to each other.
     messages: bool,
+    /// How to reach the operator: an email address, with or without `mailto:`, or a URL.
+    contact: Option<String>,
+    /// Have a player accept the terms before their first message.
+    terms_url: Option<String>,
+    privacy_url: Option<String>,
+    /// An app with a lower version should ask to be updated. The server does not enforce it.
+    minimum_app_version: Option<String>,
+    /// What the moderators want everybody to see.
+    announcement: Option<Announcement>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -63,6 +74,7 @@ async fn get_server(app: Data<App>, _: Visitor) -> Result<Json<ServerInfo>> {
             provider: provider.name().to_owned(),
             label: provider.label().to_owned(),
         });
+    let publishing = &app.config.publishing;
     Ok(Json(ServerInfo {
         version: env!("CARGO_PKG_VERSION"),
         registration: app.config.registration.into(),
@@ -70,6 +82,11 @@ async fn get_server(app: Data<App>, _: Visitor) -> Result<Json<ServerInfo>> {
         web_sign_in: web_sign_in.collect(),
         push_providers: providers.map(Provider::into_str).collect(),
         messages: app.config.messages == Switch::On,
+        contact: app.config.contact.clone(),
+        terms_url: publishing.terms_url.clone(),
+        privacy_url: publishing.privacy_url.clone(),
+        minimum_app_version: publishing.minimum_app_version.clone(),
+        announcement: texts::announcement(&app).await?.map(Announcement::from),
         web_push_key: app.courier.web_push_key().map(str::to_owned),
     }))
 }

@@ -4,7 +4,7 @@ use strum::{EnumString, IntoStaticStr};
 
 use uuid::Uuid;
 
-use super::{AccountId, Error, Rating, Result};
+use super::{AccountId, Ban, Error, Rating, Result};
 use crate::rules::{Commitment, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
@@ -23,17 +23,6 @@ pub enum AccountStatus {
     Erased,
 }
 
-impl AccountStatus {
-    /// Fails with the error that the owner of a banned or erased account should get.
-    pub fn require_active(self) -> Result<()> {
-        match self {
-            Self::Active => Ok(()),
-            Self::Banned => Err(Error::AccountBanned),
-            Self::Erased => Err(Error::Unauthenticated),
-        }
-    }
-}
-
 /// An account as its owner sees it.
 #[derive(Clone, Debug)]
 pub struct Account {
@@ -48,9 +37,22 @@ pub struct Account {
     pub away_until: Option<Time>,
     /// Whether this is a guest with no login and no personal token left.
     pub abandoned: bool,
+    /// It applies only while the status is `Banned`.
+    pub ban: Ban,
+    pub is_moderator: bool,
+    /// The owner may not rename the account before this time.
+    pub name_locked_until: Option<Time>,
 }
 
 impl Account {
+    /// Fails with the error that the owner of a banned or erased account should get.
+    pub fn require_active(&self) -> Result<()> {
+        match self.status {
+            AccountStatus::Active => Ok(()),
+            AccountStatus::Banned => Err(Error::AccountBanned(Box::new(self.ban.clone()))),
+            AccountStatus::Erased => Err(Error::Unauthenticated),
+        }
+    }
     /// Whether nobody can play as this account, because it is banned, erased or abandoned.
     pub fn has_left(&self) -> bool {
         self.status != AccountStatus::Active || self.abandoned
@@ -65,6 +67,8 @@ pub struct Player {
     pub kind: AccountKind,
     pub created_at: Time,
     pub rating: Rating,
+    pub is_moderator: bool,
+    pub is_banned: bool,
     /// The end of the vacation that the player was on when this was loaded.
     pub away_until: Option<Time>,
 }

@@ -42,8 +42,8 @@ pub enum Error {
     TokenExpired,
     #[error("{0}")]
     InvalidCredentials(&'static str),
-    #[error("This account is banned. Ask the operator of this server.")]
-    AccountBanned,
+    #[error("{0}")]
+    AccountBanned(Box<super::Ban>),
     #[error("That is not this account's password. Type it again.")]
     WrongPassword,
     #[error("{0}")]
@@ -65,6 +65,8 @@ pub enum Error {
     OwnMatch,
     #[error("The match has not finished. Ask again once its status is `finished`.")]
     MatchNotFinished,
+    #[error("The match is not rated, so it has no change of rating to take back.")]
+    MatchNotRated,
     #[error("Messages can be written from a match's start until 7 days after its end.")]
     MessagesClosed,
     #[error("The league has started or was cancelled. Fetch it to see its status.")]

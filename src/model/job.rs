@@ -20,6 +20,8 @@ pub enum JobKind {
     CloseLeague,
     /// Resigns the open matches of the players who have left a running league.
     ResignLeavers,
+    /// Lifts a ban whose term is over.
+    EndBan,
 }
 
 /// A job in the queue. The queue holds at most one for each kind and subject.

@@ -77,6 +77,8 @@ pub struct Log {
     pub metadata: Metadata,
     /// The players' changes of rating, once a rated match has finished.
     pub ratings: Option<BySeat<RatingStep>>,
+    /// Whether a moderator has taken those changes back.
+    pub is_annulled: bool,
     /// The players' vacations since the match was created, while it is active and between people. A
     /// change to them draws a new revision.
     pub vacations: BySeat<Vec<Vacation>>,
@@ -98,6 +100,7 @@ impl Log {
             joiner: None,
             metadata: Metadata::default(),
             ratings: None,
+            is_annulled: false,
             vacations: BySeat::default(),
             state: State::new(&setup, at),
             sealed: Vec::new(),
@@ -264,7 +267,13 @@ impl Log {
     pub fn appearance(&self, account: AccountId) -> u64 {
         let mut hasher = DefaultHasher::new();
         let public = self.public();
-        (public.version, public.updated_at, self.metadata.rematch_id).hash(&mut hasher);
+        (
+            public.version,
+            public.updated_at,
+            self.metadata.rematch_id,
+            self.is_annulled,
+        )
+            .hash(&mut hasher);
         for vacations in &self.vacations.0 {
             vacations.last().map(|last| last.end).hash(&mut hasher);
         }

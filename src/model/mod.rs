@@ -2,6 +2,7 @@
 
 mod account;
 mod apple_key;
+mod ban;
 mod caller;
 mod change;
 mod codes;
@@ -16,6 +17,7 @@ mod league;
 mod live;
 mod log;
 mod message;
+mod moderation;
 mod names;
 mod notice;
 mod offer;
@@ -24,15 +26,18 @@ mod plan;
 mod rating;
 mod reasons;
 mod record;
+mod report;
 mod settings;
 mod standing;
 mod text;
 mod tokens;
 mod vacation;
 mod view;
+mod words;
 
 pub use account::{Account, AccountKind, AccountStatus, LoginInfo, Player, TokenInfo};
 pub use apple_key::AppleKey;
+pub use ban::Ban;
 pub use caller::{Caller, Client, Credential, KeyedCaller, Visitor};
 pub use change::{Change, Transition};
 pub use codes::InviteCode;
@@ -47,6 +52,7 @@ pub use league::{League, LeagueSettings, LeagueStatus, LeagueView, Membership};
 pub use live::{Announcement, Topic};
 pub use log::{Entry, Log, Metadata, Origin, Revision};
 pub use message::{MESSAGES_LAST, Message, WRITING_LASTS};
+pub use moderation::{Action, ActionKind, Authority, Banner, DayOfUse, FormerName, Usage};
 pub use names::{Password, PlayerRef, Username, name_key, search_key};
 pub use notice::{
     About, Destination, Language, MatchDetails, NewNotice, Notice, NoticeKind, Provider, PushKeys,
@@ -58,11 +64,13 @@ pub use plan::{Discard, Follow, HandPlan, Plan, Reply};
 pub use rating::{Outcome, Rating, RatingStep};
 pub use reasons::{BadName, Denial, Limit, NameFault};
 pub use record::{Filter, HeadToHead, Order, Ranked, RatingChange, Record, ServerStats};
+pub use report::{Complaint, Evidence, Report, ReportReason, ReportStatus};
 pub use settings::{AccountSettings, Audience, QuietHours, SettingsChange};
 pub use standing::{Scope, Standing, Totals, settle};
-pub use text::{LeagueName, MessageText};
+pub use text::{LeagueName, MessageText, read_note};
 pub use tokens::{
     ACCESS_SECONDS, Hash, PersonalToken, RecoveryCode, RefreshToken, Signer, Tokens, random_secret,
 };
 pub use vacation::{VACATION_WARNING, VacationHistory, VacationStatus};
 pub use view::{EventKind, EventView, MatchView};
+pub use words::WordFilter;

@@ -50,6 +50,17 @@ impl Rating {
         self.matches < 10
     }
 
+    /// Undoes a match that added these rounded points. The deviation and the volatility stay.
+    pub fn take_back(&mut self, points: i32) -> RatingStep {
+        let before = self.rounded();
+        self.value -= f64::from(points);
+        self.matches = self.matches.saturating_sub(1);
+        RatingStep {
+            before,
+            after: self.rounded(),
+        }
+    }
+
     /// The rating after one rating period with these opponents and outcomes.
     pub(super) fn after(self, results: &[(Self, Outcome)]) -> Self {
         let results: Vec<_> = results

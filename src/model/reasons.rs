@@ -14,6 +14,9 @@ pub enum Denial {
     LastSignIn,
     /// The operator has turned messages off.
     MessagesOff,
+    /// A moderator has taken the account's name away within the last 30 days.
+    NameLocked,
+    NotAModerator,
     /// The other player's settings keep the caller out.
     NotAccepting,
     NotInvited,
@@ -62,6 +65,7 @@ pub enum NameFault {
     Character,
     MixedScripts,
     Reserved,
+    Offensive,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]

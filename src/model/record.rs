@@ -102,6 +102,8 @@ pub struct RatingChange {
     pub id: MatchId,
     pub at: Time,
     pub change: RatingStep,
+    /// Whether this takes the match's change back.
+    pub is_annulment: bool,
 }
 
 pub struct Ranked {

@@ -1,11 +1,9 @@
-//! Text that one player writes for others to read: a message, or a league's name.
+//! Text that one player writes for others to read: a message, a note or a league's name.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::{GeneralSecurityProfile, general_security_profile::IdentifierType};
 
 use super::{BadName, Error, NameFault, Result};
-
-const MAX_MESSAGE: usize = 300;
 
 /// A message of 1 to 300 characters, which may have several lines. It has no `Debug`, so that it
 /// cannot be logged.
@@ -14,18 +12,35 @@ pub struct MessageText(pub String);
 
 impl MessageText {
     pub fn read(typed: &str) -> Result<Self> {
-        let text: String = typed.trim().replace("\r\n", "\n").nfc().collect();
-        let is_forbidden = |symbol: char| symbol.is_control() && !"\n\t".contains(symbol);
-        let (fault, advice) = if !text.chars().any(is_visible) {
-            (NameFault::TooShort, "write 1 to 300 characters")
-        } else if text.chars().count() > MAX_MESSAGE {
-            (NameFault::TooLong, "write at most 300 characters")
-        } else if text.contains(is_forbidden) {
-            (NameFault::Character, "use no control characters")
-        } else {
-            return Ok(Self(text));
-        };
-        Err(refusal("text", fault, advice))
+        read_lines("text", typed, 300, "write 1 to 300 characters").map(Self)
+    }
+}
+
+/// Reads a report's text, a moderator's reason or an announcement.
+pub fn read_note(field: &'static str, typed: &str) -> Result<String> {
+    read_lines(field, typed, 1000, "write 1 to 1,000 characters")
+}
+
+fn read_lines(
+    field: &'static str,
+    typed: &str,
+    max: usize,
+    advice: &'static str,
+) -> Result<String> {
+    let text: String = typed.trim().replace("\r\n", "\n").nfc().collect();
+    let is_forbidden = |symbol: char| symbol.is_control() && !"\n\t".contains(symbol);
+    if !text.chars().any(is_visible) {
+        Err(refusal(field, NameFault::TooShort, advice))
+    } else if text.chars().count() > max {
+        Err(refusal(field, NameFault::TooLong, advice))
+    } else if text.contains(is_forbidden) {
+        Err(refusal(
+            field,
+            NameFault::Character,
+            "use no control characters",
+        ))
+    } else {
+        Ok(text)
     }
 }
 

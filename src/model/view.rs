@@ -124,6 +124,10 @@ impl MatchView {
         self.public().ending.and(self.log.ratings)
     }
 
+    pub fn is_annulled(&self) -> bool {
+        self.public().ending.is_some() && self.log.is_annulled
+    }
+
     pub fn deadline(&self) -> Option<Time> {
         if self.past.is_some() {
             return None;

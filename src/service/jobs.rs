@@ -7,7 +7,7 @@
 use futures_util::future::join_all;
 
 use super::{
-    accounts::{grants, vacation},
+    accounts::{bans, grants, vacation},
     leagues::{members, results},
     matches::{leave, messages},
 };
@@ -26,6 +26,7 @@ async fn step(app: &App, job: Job) -> Result<Option<Time>> {
     match job.kind {
         JobKind::LeaveMatches => leave::leave_some(app, AccountId(job.subject)).await,
         JobKind::RevokeGrant => grants::revoke_if_orphan(app, job.subject).await,
+        JobKind::EndBan => bans::end_if_due(app, AccountId(job.subject)).await,
         JobKind::DeleteMessages => messages::delete_if_due(app, MatchId(job.subject)).await,
         JobKind::CloseLeague => results::close_if_due(app, LeagueId(job.subject)).await,
         JobKind::ResignLeavers => members::resign_leavers(app, LeagueId(job.subject)).await,

@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod leagues;
 pub mod live;
 pub mod matches;
+pub mod moderation;
 pub mod notifications;
 pub mod records;
 

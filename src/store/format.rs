@@ -34,9 +34,9 @@ pub fn raise(tx: &mut Conn) -> Result<bool> {
     Ok(true)
 }
 
-/// Queues the jobs that older nodes left out. Such a node does not notice that a guest's last login
-/// has ended. It also bans and erases by the flag `closing`, and may have stopped before it had
-/// ended the account's matches.
+/// Does what older nodes left out. Such a node does not notice that a guest's last login has ended,
+/// and erases no former names. It also bans and erases by the flag `closing`, and may have stopped
+/// before it had ended the account's matches.
 fn finish_older_nodes_work(tx: &mut Conn) -> Result<()> {
     sql("WITH gone AS (
              UPDATE accounts a SET abandoned = true
@@ -51,5 +51,6 @@ fn finish_older_nodes_work(tx: &mut Conn) -> Result<()> {
          ) AS leaver
          ON CONFLICT DO NOTHING")
     .run(tx)?;
+    sql("DELETE FROM former_names WHERE account_id IN (SELECT id FROM accounts WHERE status = 'erased')").run(tx)?;
     Ok(())
 }

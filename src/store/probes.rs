@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::{
     Conn,
-    accounts::{logins, tokens},
+    accounts::{self, logins, tokens},
     matches::lists,
     sql::sql,
 };
@@ -23,7 +23,7 @@ pub fn signing_in(conn: &mut Conn) -> Result<()> {
         credential: Credential::Login(Uuid::nil()),
     };
     tokens::holder(conn, Hash::default())?;
-    logins::account_status(conn, nobody)?;
+    accounts::of_caller(conn, nobody)?;
     logins::delete(conn, nobody.account, &[])?;
     lists::awaiting_card(conn, nobody.account)?;
     Ok(())

@@ -14,6 +14,10 @@ diesel::table! {
         next_secret -> Bytea,
         away_until -> Nullable<Timestamptz>,
         abandoned -> Bool,
+        moderator -> Bool,
+        ban_reason -> Nullable<Text>,
+        banned_until -> Nullable<Timestamptz>,
+        name_locked_until -> Nullable<Timestamptz>,
         created_at -> Timestamptz,
     }
 }
@@ -157,6 +161,24 @@ diesel::table! {
         started_at -> Nullable<Timestamptz>,
         previous_id -> Nullable<Uuid>,
         next_id -> Nullable<Uuid>,
+    }
+}
+
+diesel::table! {
+    reports {
+        id -> Uuid,
+        reporter -> Nullable<Uuid>,
+        player -> Uuid,
+        reason -> Text,
+        match_id -> Nullable<Uuid>,
+        message_id -> Nullable<Uuid>,
+        league_id -> Nullable<Uuid>,
+        text -> Nullable<Text>,
+        username -> Nullable<Text>,
+        message -> Nullable<Text>,
+        league_name -> Nullable<Text>,
+        created_at -> Timestamptz,
+        resolved_at -> Nullable<Timestamptz>,
     }
 }
 

@@ -10,8 +10,8 @@ use uuid::Uuid;
 
 use crate::{
     model::{
-        AccountId, AccountKind, AccountStatus, JobKind, LeagueId, LeagueStatus, MatchId,
-        Membership, Revision, Scoring,
+        AccountId, AccountKind, AccountStatus, ActionKind, JobKind, LeagueId, LeagueStatus,
+        MatchId, Membership, ReportReason, Revision, Scoring,
     },
     rules::{Seat, Time},
 };
@@ -103,6 +103,8 @@ macro_rules! enums {
 }
 
 enums!(
+    ActionKind,
+    ReportReason,
     AccountKind,
     AccountStatus,
     JobKind,

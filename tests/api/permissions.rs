@@ -14,7 +14,8 @@ const FORBIDDEN: &str = "forbidden";
 const NOT_FOUND: &str = "not_found";
 
 /// What nobody, a registered stranger, a guest and a stranger's personal token get. A banned
-/// account gets `account_banned` from everything under `/v1` but the routes that sign in.
+/// account gets `account_banned` from everything under `/v1` but the routes that sign in. A moderator
+/// may use the routes of moderation, and elsewhere gets what the registered stranger does.
 type Row = [&'static str; 4];
 
 const ANYBODY: Row = [OK; 4];
@@ -50,6 +51,21 @@ fn row(operation: &str) -> Row {
         "remove_from_league" | "start_league" | "cancel_league" | "open_next_season" => {
             [NO_TOKEN, FORBIDDEN, FORBIDDEN, FORBIDDEN]
         }
+        "create_report" => SIGNED_IN,
+        "list_reports"
+        | "resolve_report"
+        | "get_player_history"
+        | "list_moderation_log"
+        | "get_usage"
+        | "ban_player"
+        | "unban_player"
+        | "rename_player"
+        | "delete_message"
+        | "rename_league"
+        | "annul_match"
+        | "annul_player"
+        | "put_announcement"
+        | "delete_announcement" => [NO_TOKEN, FORBIDDEN, FORBIDDEN, FORBIDDEN],
         "change_password" | "create_recovery_code" => OWNER_WITH_PASSWORD,
         "upgrade_account" => [NO_TOKEN, FORBIDDEN, OK, FORBIDDEN],
         "end_login" | "delete_token" => [NO_TOKEN, NOT_FOUND, NOT_FOUND, FORBIDDEN],
@@ -103,6 +119,7 @@ fn request(
             body = issuer.credentials(owner, fresh_name.text())
         }
         "create_webhook" => body["url"] = receiver.url().into(),
+        "create_report" => body["player"] = opponent.id.clone().into(),
         _ => {}
     }
 
@@ -119,7 +136,15 @@ fn request(
             }
             (game.id, code)
         }
-        Some(("/v1/leagues", _)) => (Club::open(owner, json!({})).id, String::new()),
+        Some(("/v1/leagues" | "/v1/moderation/leagues", _)) => {
+            (Club::open(owner, json!({})).id, String::new())
+        }
+        Some(("/v1/moderation/players", _)) => {
+            return (path.replace("{player}", &owner.guest().id), body);
+        }
+        Some((list, _)) if list.starts_with("/v1/moderation/") => {
+            (moderated(list, owner, opponent), String::new())
+        }
         Some((list, rest)) if rest.starts_with("id}") => (first_of(list), String::new()),
         _ => Default::default(),
     };
@@ -134,6 +159,24 @@ fn request(
     )
 }
 
+/// Makes a match, a message or a report for a moderator to act on, and returns its id.
+fn moderated(list: &str, owner: &Client, opponent: &Client) -> String {
+    let game = Game::start(owner, opponent, json!({"rated": true}));
+    let made = match list {
+        "/v1/moderation/matches" => game.act(1, "/resign").ok(),
+        "/v1/moderation/messages" => owner
+            .post(&game.path("/messages"), json!({"text": "Hello"}))
+            .is(201),
+        _ => owner
+            .post(
+                "/v1/reports",
+                json!({"player": opponent.id, "reason": "other"}),
+            )
+            .is(201),
+    };
+    made["id"].text().to_owned()
+}
+
 #[test]
 fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
     let (world, providers, receiver) = (World::new(), Providers::start(), Receiver::start());
@@ -145,7 +188,7 @@ fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
             .map(String::as_str)
             .chain([Receiver::ALLOW, UNLIMITED[0]]),
     ));
-    let (owner, opponent, banned) = (node.register("linh"), node.guest(), node.guest());
+    let (owner, opponent, banned) = (node.register("linh"), node.register("minh"), node.guest());
     owner.with_personal_token();
     owner
         .post("/v1/me/webhooks", json!({"url": receiver.url()}))
@@ -155,6 +198,12 @@ fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
 
     for (method, template, operation) in contract::operations() {
         let id = operation["operationId"].text();
+        // Some operations end the caller's account or login, so each has a moderator of its own.
+        let moderator = node.register(&format!("m{id}"));
+        world.db.run(&format!(
+            "UPDATE accounts SET moderator = true WHERE id = '{}'",
+            moderator.id
+        ));
         let callers = [
             Client::nobody(&node.url),
             node.register(&format!("x{id}")),
@@ -162,6 +211,14 @@ fn every_operation_answers_each_kind_of_caller_as_its_row_says() {
             node.guest().with_personal_token(),
         ];
         let mut cases = Vec::from_iter(callers.into_iter().zip(row(id)));
+        if template.starts_with("/v1/moderation/") {
+            cases.extend([
+                (moderator.with_personal_token(), FORBIDDEN),
+                (moderator, OK),
+            ]);
+        } else {
+            cases.push((moderator, row(id)[1]));
+        }
         let signs_in = template.starts_with("/v1/auth/") && template != "/v1/auth/logout";
         if signs_in {
             cases.extend([(banned.clone(), OK), (banned.bearing("nonsense"), OK)]);

@@ -241,6 +241,8 @@ fn render_record(log: Log) -> Value {
             id: account(seat),
             username: String::new(),
             kind: AccountKind::Registered,
+            is_moderator: false,
+            is_banned: false,
             away_until: None,
             created_at: Time::default(),
             rating,

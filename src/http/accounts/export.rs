@@ -1,9 +1,11 @@
 //! The export of everything that is stored about the caller's account.
 
+use std::sync::Arc;
+
 use actix_web::{
     HttpResponse, get, http::header::ContentDisposition, middleware::Compress, web::Data,
 };
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -20,12 +22,13 @@ use crate::{
         extract::Owner,
         leagues::wire::League,
         matches::{messages::Message, wire::state::Match},
+        moderation::wire::{FormerName, ModerationAction, Report},
         notifications::wire::{RegisteredDevice, Webhook},
         records::{formats, wire::Record},
         responses::download,
         wire::Timestamp,
     },
-    model::{Error, Filter, PlayerRef, Result, Visitor},
+    model::{Caller, Error, Filter, PlayerRef, Result, Visitor},
     service::{accounts::export, records::exports},
 };
 
@@ -48,6 +51,11 @@ struct AccountExport {
     messages: Vec<Message>,
     /// Those that the account organises or plays in.
     leagues: Vec<League>,
+    former_names: Vec<FormerName>,
+    /// Those that the account made.
+    reports: Vec<Report>,
+    /// What moderators have done to the account.
+    moderation_actions: Vec<ModerationAction>,
     settings: AccountSettings,
     vacations: Vec<PastVacation>,
     /// The waiting and active matches, as the account sees them.
@@ -73,7 +81,20 @@ struct PastVacation {
 )]
 #[get("/v1/me/export", wrap = "Compress::default()")]
 async fn export_account(app: Data<App>, Owner(caller): Owner) -> Result<HttpResponse> {
-    let data = export::gather(&app, caller.account).await?;
+    let body = account_export(&app, caller).await?;
+    Ok(download(
+        "application/json",
+        ContentDisposition::attachment("account.json"),
+        body,
+    ))
+}
+
+/// The JSON of the caller's export, in parts.
+pub async fn account_export(
+    app: &Arc<App>,
+    caller: Caller,
+) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
+    let data = export::gather(app, caller.account).await?;
     let export = AccountExport {
         account: data.account.into(),
         logins: data
@@ -97,6 +118,9 @@ async fn export_account(app: Data<App>, Owner(caller): Owner) -> Result<HttpResp
             .into_iter()
             .map(|view| League::new(view, &app.config))
             .collect(),
+        former_names: data.former_names.into_iter().map(Into::into).collect(),
+        reports: data.reports.into_iter().map(Into::into).collect(),
+        moderation_actions: data.actions.into_iter().map(Into::into).collect(),
         settings: data.settings.into(),
         vacations: data
             .vacations
@@ -119,16 +143,11 @@ async fn export_account(app: Data<App>, Owner(caller): Owner) -> Result<HttpResp
         ..Filter::finished(Some(caller.account))
     };
     let render = |records| formats::json(records, ",", "");
-    let pages = exports::export(&app, Visitor::SignedIn(caller), own, 0, render).await?;
+    let pages = exports::export(app, Visitor::SignedIn(caller), own, 0, render).await?;
     // Every record has a comma before it, so the very first byte is dropped.
     let mut first_comma = 1;
     let pages = pages.map_ok(move |mut page| page.split_off(std::mem::take(&mut first_comma)));
-    let body = stream::iter([Ok(opening)])
+    Ok(stream::iter([Ok(opening)])
         .chain(pages)
-        .chain(stream::iter([Ok(closing)]));
-    Ok(download(
-        "application/json",
-        ContentDisposition::attachment("account.json"),
-        body,
-    ))
+        .chain(stream::iter([Ok(closing)])))
 }

@@ -46,7 +46,7 @@ struct AccountChange {
 
 /// Rename the account
 ///
-/// The old name is free for anybody at once.
+/// The old name is free for anybody at once. An account may do this 5 times a day.
 #[utoipa::path(
     tag = "Account", request_body = AccountChange,
     responses((status = 200, body = Account, description = "The account")),

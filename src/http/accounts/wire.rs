@@ -12,6 +12,7 @@ use crate::{
     model::{self, ACCESS_SECONDS, AccountKind, Caller, LoginInfo, TokenInfo},
 };
 
+#[skip_serializing_none]
 #[derive(Serialize, ToSchema)]
 pub struct Account {
     /// Keep this and not the name, which may change and pass to somebody else.
@@ -20,6 +21,8 @@ pub struct Account {
     guest: bool,
     /// False for a guest, and for an account that signs in only with other providers.
     has_password: bool,
+    /// `true` for a moderator.
+    moderator: Option<bool>,
     created_at: Timestamp,
     /// The `fairness.commitment` of the next match that this account creates.
     next_commitment: String,
@@ -32,6 +35,7 @@ impl From<model::Account> for Account {
             username: account.username,
             guest: account.kind == AccountKind::Guest,
             has_password: account.has_password,
+            moderator: account.is_moderator.then_some(true),
             created_at: Timestamp(account.created_at),
             next_commitment: hex::encode(account.next_commitment.0),
         }
@@ -92,6 +96,10 @@ pub struct Player {
     /// Below 10 rated matches.
     provisional: bool,
     rated_matches: u32,
+    /// `true` for a moderator.
+    moderator: Option<bool>,
+    /// `true` while the player is banned.
+    banned: Option<bool>,
     /// While the player is on vacation: when that ends.
     away_until: Option<Timestamp>,
 }
@@ -110,6 +118,8 @@ impl From<Arc<model::Player>> for Player {
             rating_deviation: player.rating.deviation.round() as i32,
             provisional: player.rating.is_provisional(),
             rated_matches: player.rating.matches,
+            moderator: player.is_moderator.then_some(true),
+            banned: player.is_banned.then_some(true),
             away_until: player.away_until.map(Timestamp),
         }
     }

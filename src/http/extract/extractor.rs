@@ -28,4 +28,4 @@ macro_rules! extractor {
         }
     };
 }
-pub(super) use extractor;
+pub(in crate::http) use extractor;

@@ -10,6 +10,7 @@ mod query;
 
 pub use body::{Body, NoBody};
 pub use caller::Owner;
+pub(super) use extractor::extractor;
 pub use extractor::shared;
 pub use headers::{Key, KeyHeader, LastEventId};
 pub use path::{Id, Opponent};

@@ -24,7 +24,7 @@ use crate::model::{Error, Result};
         (name = "Friends"),
         (name = "Leagues"),
         (name = "Account"),
-        (name = "Settings"), (name = "Notifications"), (name = "Records"), (name = "Stats"), (name = "Health"),
+        (name = "Settings"), (name = "Notifications"), (name = "Records"), (name = "Stats"), (name = "Reports"), (name = "Moderation"), (name = "Health"),
     ),
 )]
 struct Frame;

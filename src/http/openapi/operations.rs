@@ -94,6 +94,7 @@ fn add_errors(path: &str, method: &str, operation: &mut Value) {
         Code::MalformedRequest | Code::TooLarge => method != "get",
         Code::NotFound => path.contains('{'),
         Code::IdempotencyKeyReused => takes_key,
+        Code::Forbidden if path.starts_with("/v1/moderation/") => true,
         // A personal token may not manage the account.
         Code::Forbidden => operation["tags"][0] == "Account" && (path, method) != ("/v1/me", "get"),
         _ => false,

@@ -1,7 +1,9 @@
 //! What is served to browsers, and is not part of the API.
 
+mod app_links;
 mod explorer;
 mod gzip;
+mod preview;
 pub mod table;
 
 use actix_web::web::ServiceConfig;
@@ -9,4 +11,5 @@ use actix_web::web::ServiceConfig;
 pub fn add(routes: &mut ServiceConfig) {
     table::add(routes);
     explorer::add(routes);
+    app_links::add(routes);
 }

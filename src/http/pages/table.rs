@@ -14,7 +14,7 @@ use rust_embed::Embed;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::gzip;
+use super::{gzip, preview};
 use crate::{
     app::App,
     http::etag,
@@ -41,16 +41,20 @@ pub fn add(routes: &mut ServiceConfig) {
 #[routes]
 #[get("/", wrap = "Compress::default()")]
 #[get(
-    "/{screen:lobby|leaderboard|leagues|friends|rules|account|vacation|sign-in|register|recover}",
+    "/{screen:lobby|leaderboard|leagues|friends|moderation|about|rules|account|vacation|sign-in|register|recover}",
     wrap = "Compress::default()"
 )]
 #[get("/join/{code}", wrap = "Compress::default()")]
 #[get("/match/{id}", wrap = "Compress::default()")]
 #[get("/match/{id}/review", wrap = "Compress::default()")]
+#[get("/moderation/{section:.+}", wrap = "Compress::default()")]
 #[get("/league/{id}", wrap = "Compress::default()")]
 #[get("/player/{player}", wrap = "Compress::default()")]
 async fn page(app: Data<App>, request: HttpRequest) -> Result<HttpResponse> {
-    let html = html(&app)?;
+    let mut html = html(&app)?;
+    if let Some(tags) = preview::tags(request.path(), &app.config) {
+        html = html.replacen("</head>", &(tags + "</head>"), 1);
+    }
     let tag = etag::of_file(Sha256::digest(&html).into());
     Ok(protect(etag::respond(&request, &tag, HTML, html)))
 }

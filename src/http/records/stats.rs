@@ -16,7 +16,7 @@ use crate::{
     http::{
         accounts::wire::{Player, PlayerList},
         extract::{Opponent, Query},
-        input::{Flag, PageQuery, PlayerName},
+        input::{DateOrTime, Flag, PageQuery, PlayerName},
     },
     model::{PlayerRef, Result, Scope, Visitor},
     service::{accounts::players, records::stats},
@@ -108,9 +108,20 @@ async fn get_player_stats(
     ))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Period {
+    /// From this date or time on. A date means its start in UTC.
+    #[param(inline)]
+    since: Option<DateOrTime>,
+    /// Before this date or time. The first item then has the rating at that time.
+    #[param(inline)]
+    until: Option<DateOrTime>,
+}
+
 /// List a player's rating history
 #[utoipa::path(
-    tag = "Stats", security((), ("bearer" = [])), params(PageQuery),
+    tag = "Stats", security((), ("bearer" = [])), params(Period, PageQuery),
     responses((status = 200, body = RatingChangeList, description = "A page of changes, newest first")),
 )]
 #[get("/v1/players/{player}/ratings")]
@@ -118,13 +129,23 @@ async fn list_ratings(
     app: Data<App>,
     visitor: Visitor,
     player: PlayerRef,
+    Query(period): Query<Period>,
     Query(page): Query<PageQuery>,
 ) -> Result<Json<RatingChangeList>> {
+    let since = period.since.map(|since| since.0);
+    let until = period.until.map(|until| until.0);
     Ok(Json(
-        stats::ratings(&app, visitor.account(), &player, page.of("ratings"))
-            .await?
-            .map(RatingChange::from)
-            .into(),
+        stats::ratings(
+            &app,
+            visitor.account(),
+            &player,
+            since,
+            until,
+            page.of("ratings"),
+        )
+        .await?
+        .map(RatingChange::from)
+        .into(),
     ))
 }
 
@@ -157,8 +178,8 @@ struct Around {
 
 /// List the leaderboard
 ///
-/// Those with a rated match who are neither banned nor erased: by rating, with provisional players
-/// after the rest.
+/// Those with a rated match who are not banned, erased or under a report of farming: by rating, with
+/// provisional players after the rest.
 #[utoipa::path(
     tag = "Stats", security((), ("bearer" = [])), params(Around, PageQuery),
     responses((status = 200, body = Leaderboard, description = "A page of ranks")),

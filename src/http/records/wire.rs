@@ -53,23 +53,34 @@ impl From<Totals> for PlayerStats {
     }
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize, ToSchema)]
 pub struct RatingChange {
     match_id: Uuid,
     at: Timestamp,
     before: i32,
     after: i32,
+    /// `true` if this entry takes back the match's earlier one.
+    annulment: Option<bool>,
 }
 
 list!(RatingChangeList of RatingChange);
 
 impl From<model::RatingChange> for RatingChange {
-    fn from(model::RatingChange { id, at, change }: model::RatingChange) -> Self {
+    fn from(
+        model::RatingChange {
+            id,
+            at,
+            change,
+            is_annulment,
+        }: model::RatingChange,
+    ) -> Self {
         Self {
             match_id: id.0,
             at: Timestamp(at),
             before: change.before,
             after: change.after,
+            annulment: is_annulment.then_some(true),
         }
     }
 }

@@ -82,13 +82,13 @@ pub(in crate::service) async fn verify(app: &App, caller: Caller) -> Result<()> 
     let outcome = app.db.run(move |conn| require_valid(conn, caller)).await;
     charge.refund_unless(matches!(
         outcome,
-        Err(Error::Unauthenticated | Error::AccountBanned)
+        Err(Error::Unauthenticated | Error::AccountBanned(_))
     ));
     outcome
 }
 
 fn require_valid(conn: &mut Conn, caller: Caller) -> Result<()> {
-    accounts::logins::account_status(conn, caller)?
+    accounts::of_caller(conn, caller)?
         .ok_or(Error::Unauthenticated)?
         .require_active()
 }

@@ -20,7 +20,6 @@ pub async fn block(app: &App, caller: AccountId, player: &PlayerRef) -> Result<(
     let challenges = app.db.transaction(move |tx| {
         accounts::lock(tx, &[caller, other])?[0]
             .account
-            .status
             .require_active()?;
         blocks::insert(tx, caller, other)?;
         friends::delete(tx, caller, other)?;

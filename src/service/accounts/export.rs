@@ -10,11 +10,13 @@ use super::{
 use crate::{
     app::App,
     model::{
-        Account, AccountId, AccountSettings, Endpoint, LeagueView, LinkedIdentity, LoginInfo,
-        MatchView, Message, Page, Paging, Player, Result, TokenInfo,
+        Account, AccountId, AccountSettings, ActionKind, Endpoint, FormerName, LeagueView,
+        LinkedIdentity, LoginInfo, MatchView, Message, Page, Paging, Player, Result, TokenInfo,
     },
     rules::{Time, Vacation},
+    service::moderation::history::{self, ActionView, ReportView},
     service::{leagues, matches::read, notifications::endpoints},
+    store::moderation::reports::Selection,
     store::{accounts::vacations, matches::messages},
 };
 
@@ -29,6 +31,9 @@ pub struct AccountData {
     pub friends: Vec<Friend>,
     pub messages: Vec<Message>,
     pub leagues: Vec<LeagueView>,
+    pub former_names: Vec<FormerName>,
+    pub reports: Vec<ReportView>,
+    pub actions: Vec<ActionView>,
     pub devices: Vec<Endpoint>,
     pub settings: AccountSettings,
     pub vacations: Vec<Vacation>,
@@ -50,6 +55,13 @@ pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
         })
         .await?,
         leagues: whole(|paging| leagues::read::own(app, account, None, paging)).await?,
+        former_names: whole(|paging| history::former_names(app, account, paging)).await?,
+        reports: whole(|paging| history::reports(app, Selection::MadeBy(account), paging)).await?,
+        actions: whole(|paging| history::actions(app, Some(account), paging))
+            .await?
+            .into_iter()
+            .filter_map(for_its_player)
+            .collect(),
         devices: endpoints::all_devices(app, account).await?,
         settings: settings::get(app, account).await?,
         vacations: app
@@ -57,6 +69,15 @@ pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
             .run(move |conn| vacations::list(conn, account, Time::UNIX_EPOCH))
             .await?,
         open_matches: whole(|paging| read::inbox(app, account, None, paging)).await?,
+    })
+}
+
+/// An action as its player may see it. They learn neither who moderated nor who reported them,
+/// which the note on a resolved report may well say.
+fn for_its_player(view: ActionView) -> Option<ActionView> {
+    (view.action.kind != ActionKind::ResolveReport).then_some(ActionView {
+        moderator: None,
+        ..view
     })
 }
 

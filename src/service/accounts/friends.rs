@@ -34,7 +34,7 @@ pub async fn add(app: &App, caller: AccountId, player: &PlayerRef) -> Result<()>
     format::require_current(app).await?;
     let added = app.db.transaction(move |tx| {
         let locked = accounts::lock(tx, &[caller, other])?;
-        locked[0].account.status.require_active()?;
+        locked[0].account.require_active()?;
         if locked[1].account.status == AccountStatus::Erased {
             return Err(Error::NotFound("player"));
         }

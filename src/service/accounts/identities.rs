@@ -41,7 +41,7 @@ pub async fn sign_in(
         .charge(RateLimit::ProviderSignIns, client.address)?;
     let identity = id_tokens::verify(app, &claim).await?;
 
-    let may_register = require_registration(app, AccountKind::Registered);
+    let may_register = require_new_account(app, &claim);
     let wanted = identity.clone();
     let holder = app.db.run(move |conn| identities::holder(conn, &wanted));
     if holder.await?.is_none() && may_register.is_ok() {
@@ -114,7 +114,7 @@ impl SignIn {
                 accounts::set_registered(tx, id)?
             }
         };
-        account.status.require_active()?;
+        account.require_active()?;
         nonces::spend(tx, &self.claim.nonce, is_new_account)?;
         let agent = self.client.user_agent.as_deref();
         Ok(Login {
@@ -134,7 +134,7 @@ fn repeat(tx: &mut Conn, refresh_token: RefreshToken, is_new_account: bool) -> R
     let account = accounts::find(tx, chain.account_id)?
         .ok_or(SPENT_NONCE)?
         .account;
-    account.status.require_active()?;
+    account.require_active()?;
     Ok(Login {
         id: chain.id,
         account,
@@ -152,6 +152,15 @@ fn lock_holder(tx: &mut Conn, identity: &Identity) -> Result<Option<Account>> {
     let account = accounts::lock_one(tx, id)?.account;
     // A recovery or an erasure may have unlinked it while this waited for the account.
     Ok(identities::holder(tx, identity)?.map(|_| account))
+}
+
+/// Fails unless the claim may make a registered account, with the name that it asks for.
+fn require_new_account(app: &App, claim: &IdentityClaim) -> Result<()> {
+    require_registration(app, AccountKind::Registered)?;
+    claim
+        .username
+        .iter()
+        .try_for_each(|name| app.words.check_username(name))
 }
 
 fn name_or_made_up(name: Option<Username>) -> Username {
@@ -174,7 +183,7 @@ pub async fn link(
         .charge(RateLimit::ProviderSignIns, caller.account)?;
     let proof = Proof::by_password_or_sign_in(app, caller, password).await?;
     let identity = id_tokens::verify(app, &claim).await?;
-    let may_register = require_registration(app, AccountKind::Registered);
+    let may_register = require_new_account(app, &claim);
     let now = app.clock.now();
 
     let linking = app.db.transaction(move |tx| {

@@ -51,6 +51,7 @@ pub async fn register(
     password: Password,
 ) -> Result<Tokens> {
     require_registration(app, AccountKind::Registered)?;
+    app.words.check_username(&name)?;
     app.rate_limiter
         .charge(RateLimit::SignUps, client.address)?;
     let hash = passwords::hash(app, password).await?;
@@ -102,7 +103,7 @@ pub async fn login(app: &App, client: Client, name: &str, password: Password) ->
         if locked.password_hash != found.password_hash {
             return Err(WRONG_PASSWORD);
         }
-        locked.account.status.require_active()?;
+        locked.account.require_active()?;
         Ok(locked.account)
     })
     .await
@@ -141,7 +142,7 @@ pub async fn recover(
         if locked.recovery_hash != code_hash {
             return Err(WRONG_CODE);
         }
-        locked.account.status.require_active()?;
+        locked.account.require_active()?;
         revoked.extend(revocation::delete_all_access(tx, id)?);
         accounts::set_password(tx, id, &hash)
     })
@@ -189,7 +190,7 @@ pub async fn refresh(app: &App, token: &str) -> Result<Tokens> {
         let account = accounts::find(tx, chain.account_id)?
             .ok_or(SPENT_TOKEN)?
             .account;
-        account.status.require_active()?;
+        account.require_active()?;
 
         let is_current = chain.current_hash.is_none_or(|hash| hash == token.hash());
         let is_previous = chain.previous_hash.is_some_and(|hash| hash == token.hash());

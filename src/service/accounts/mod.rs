@@ -1,6 +1,7 @@
 //! Accounts: signing in, tokens, passwords, identities, blocks, bans and erasure.
 
 pub mod authentication;
+pub(super) mod bans;
 pub mod blocks;
 pub mod code_flow;
 pub mod export;

@@ -1,4 +1,4 @@
-//! What an operator can do to an account from the command line.
+//! What an operator can do to an account from the command line. No name is filtered here.
 
 use super::{
     passwords, players, removal,
@@ -7,78 +7,108 @@ use super::{
 use crate::{
     app::App,
     model::{
-        Account, AccountId, AccountKind, AccountStatus, Error, Password, PlayerRef, Result,
-        Username,
+        Account, AccountId, AccountKind, AccountStatus, Action, ActionKind, Authority, Error,
+        Password, PlayerRef, Result, Username,
     },
-    store::{Conn, accounts},
+    store::{
+        Conn,
+        accounts::{self, names, sanctions},
+        moderation::log,
+    },
 };
 
-fn unknown() -> Error {
-    Error::internal("no person has that name or id")
+const OPERATOR: Authority = Authority {
+    moderator: None,
+    reason: None,
+};
+
+/// Finds an account that is neither a bot's nor erased.
+pub async fn find(app: &App, player: &PlayerRef) -> Result<Account> {
+    // On the command line, `me` names nobody.
+    let found = match player {
+        PlayerRef::Me => None,
+        _ => players::find(app, None, player).await?,
+    };
+    require_person(found)
+}
+
+fn require_person(account: Option<Account>) -> Result<Account> {
+    account
+        .filter(|account| {
+            account.kind != AccountKind::Bot && account.status != AccountStatus::Erased
+        })
+        .ok_or_else(|| Error::internal("no person has that name or id"))
+}
+
+fn lock_person(tx: &mut Conn, id: AccountId) -> Result<Account> {
+    require_person(Some(accounts::lock_one(tx, id)?.account))
 }
 
 /// Creates an account, even if registration is closed.
 pub async fn create(app: &App, name: Username, password: Password) -> Result<Account> {
     let hash = passwords::hash(app, password).await?;
     let now = app.clock.now();
-    app.db
-        .transaction(move |tx| accounts::insert(tx, &name, Some(&hash), now))
-        .await
+    let created = app.db.transaction(move |tx| {
+        names::set_retired(tx, name.as_str(), false)?;
+        accounts::insert(tx, &name, Some(&hash), now)
+    });
+    created.await
 }
 
 /// Sets a password, and ends the account's logins, personal tokens, identities, webhooks and
 /// recovery code.
-pub async fn reset_password(app: &App, player: &PlayerRef, password: Password) -> Result<Account> {
-    let id = find(app, player).await?;
+pub async fn reset_password(app: &App, id: AccountId, password: Password) -> Result<()> {
     let hash = passwords::hash(app, password).await?;
     revoking(app, move |tx, revoked| {
-        let account = lock_person(tx, id)?;
+        lock_person(tx, id)?;
         accounts::set_password(tx, id, &hash)?;
         revoked.extend(revocation::delete_all_access(tx, id)?);
-        Ok(account)
+        Ok(())
     })
     .await
 }
 
-pub async fn rename(app: &App, player: &PlayerRef, name: Username) -> Result<Account> {
-    let id = find(app, player).await?;
-    app.db
-        .transaction(move |tx| {
-            lock_person(tx, id)?;
-            accounts::rename(tx, id, &name)
-        })
-        .await
+/// Gives an account a name, which may be one that a moderator has retired.
+pub async fn rename(app: &App, id: AccountId, name: Username) -> Result<Account> {
+    let now = app.clock.now();
+    let renamed = app.db.transaction(move |tx| {
+        let account = lock_person(tx, id)?;
+        names::add_former(tx, &account, false, now)?;
+        names::set_retired(tx, name.as_str(), false)?;
+        log::append(
+            tx,
+            Action::new(OPERATOR, ActionKind::RenamePlayer, now).on(id),
+        )?;
+        accounts::rename(tx, id, &name)
+    });
+    renamed.await
 }
 
-pub async fn set_banned(app: &App, player: &PlayerRef, banned: bool) -> Result<Account> {
-    let id = find(app, player).await?;
-    let account = app.db.transaction(move |tx| lock_person(tx, id)).await?;
-    if banned {
-        removal::ban(app, id).await?;
+pub async fn set_moderator(app: &App, id: AccountId, is_moderator: bool) -> Result<()> {
+    let kind = if is_moderator {
+        ActionKind::Promote
     } else {
-        app.db
-            .run(move |conn| accounts::set_status(conn, id, AccountStatus::Active))
-            .await?;
-    }
-    Ok(account)
+        ActionKind::Demote
+    };
+    let action = Action::new(OPERATOR, kind, app.clock.now()).on(id);
+    let changed = app.db.transaction(move |tx| {
+        if lock_person(tx, id)?.kind == AccountKind::Guest {
+            return Err(Error::internal(
+                "a guest cannot be a moderator: have them register first",
+            ));
+        }
+        sanctions::set_moderator(tx, id, is_moderator)?;
+        log::append(tx, action)
+    });
+    changed.await
 }
 
-async fn find(app: &App, player: &PlayerRef) -> Result<AccountId> {
-    // On the command line, `me` names nobody.
-    if matches!(player, PlayerRef::Me) {
-        return Err(unknown());
-    }
-    Ok(players::find(app, None, player)
-        .await?
-        .ok_or_else(unknown)?
-        .id)
-}
-
-/// Locks an account, unless it is a bot's or has been erased.
-fn lock_person(tx: &mut Conn, id: AccountId) -> Result<Account> {
-    let account = accounts::lock_one(tx, id)?.account;
-    if account.kind == AccountKind::Bot || account.status == AccountStatus::Erased {
-        return Err(unknown());
-    }
-    Ok(account)
+/// Erases an account, also one that is banned and so cannot ask for that itself.
+pub async fn erase(app: &App, id: AccountId) -> Result<()> {
+    let action = Action::new(OPERATOR, ActionKind::Erase, app.clock.now()).on(id);
+    removal::erase_if(app, id, move |tx| {
+        lock_person(tx, id)?;
+        log::append(tx, action)
+    })
+    .await
 }

@@ -26,7 +26,7 @@ pub(super) async fn find(
 }
 
 /// Resolves a player who is named in a request's path. An unknown one is `not_found`.
-pub(in crate::service) async fn in_path(
+pub async fn in_path(
     app: &App,
     caller: Option<AccountId>,
     player: &PlayerRef,

@@ -1,5 +1,7 @@
 //! The caller's own name, password and recovery code.
 
+use chrono::TimeDelta;
+
 use super::{
     authentication::lock_caller, logins::require_registration, passwords, players, proof::Proof,
     revocation::revoking,
@@ -13,6 +15,8 @@ use crate::{
     store::accounts,
 };
 
+const MAX_RENAMES_A_DAY: usize = 5;
+
 pub async fn me(app: &App, caller: AccountId) -> Result<Account> {
     players::find(app, Some(caller), &PlayerRef::Me)
         .await?
@@ -23,8 +27,29 @@ pub async fn rename(app: &App, caller: Caller, name: Option<Username>) -> Result
     let Some(name) = name else {
         return me(app, caller.account).await;
     };
+    let filtered = app.words.check_username(&name);
+    let has_limits = app.config.has_limits();
+    let now = app.clock.now();
     let renamed = app.db.transaction(move |tx| {
-        lock_caller(tx, caller)?;
+        let account = lock_caller(tx, caller)?.account;
+        if account.username == name.as_str() {
+            return Ok(account);
+        }
+        if account.name_locked_until > Some(now) {
+            return Err(Error::Forbidden(
+                Denial::NameLocked,
+                "A moderator has renamed this account, which keeps that name for 30 days.",
+            ));
+        }
+        filtered?;
+        let renames = accounts::names::own_renames(tx, account.id, now - TimeDelta::days(1))?;
+        if has_limits && let Some(&oldest) = renames.get(MAX_RENAMES_A_DAY - 1) {
+            let wait = oldest + TimeDelta::days(1) - now;
+            return Err(Error::RateLimited {
+                seconds: wait.as_seconds_f64().ceil() as u64,
+            });
+        }
+        accounts::names::add_former(tx, &account, true, now)?;
         accounts::rename(tx, caller.account, &name)
     });
     renamed
@@ -40,6 +65,7 @@ pub async fn upgrade(
     password: Password,
 ) -> Result<Account> {
     require_registration(app, AccountKind::Registered)?;
+    app.words.check_username(&name)?;
     app.rate_limiter
         .charge(RateLimit::PasswordChecks, caller.account)?;
     let hash = passwords::hash(app, password).await?;

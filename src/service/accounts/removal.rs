@@ -1,4 +1,4 @@
-//! Takes an account out of play: by erasure, by a ban, or because a guest's last login has ended.
+//! Takes an account out of play: by erasure, or because a guest's last login has ended.
 //!
 //! One transaction shuts the account and queues a job, which then ends its open matches one by one.
 //! The request runs that job itself. If its node dies, another node finishes it.
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     app::App,
-    model::{AccountId, AccountStatus, Caller, Job, JobKind, Result, Username},
+    model::{AccountId, Caller, Job, JobKind, Result, Username},
     rules::Time,
     service::jobs,
     store::{self, Conn, accounts},
@@ -18,12 +18,25 @@ use crate::{
 /// Erases the caller's account. A row with a made-up name remains, so that opponents keep their
 /// records.
 pub async fn erase(app: &App, caller: Caller) -> Result<()> {
-    let account = caller.account;
+    erase_if(app, caller.account, move |tx| {
+        lock_caller(tx, caller).map(drop)
+    })
+    .await
+}
+
+/// Erases an account if `admit` succeeds, which must lock it.
+pub(super) async fn erase_if(
+    app: &App,
+    account: AccountId,
+    admit: impl FnOnce(&mut Conn) -> Result<()> + Send + 'static,
+) -> Result<()> {
     let now = app.clock.now();
     let job = revoking(app, move |tx, revoked| {
-        lock_caller(tx, caller)?;
+        admit(tx)?;
         accounts::rename(tx, account, &Username::made_up("deleted"))?;
-        accounts::set_status(tx, account, AccountStatus::Erased)?;
+        accounts::set_erased(tx, account)?;
+        accounts::names::delete_former(tx, account)?;
+        store::moderation::reports::erase(tx, account)?;
         accounts::blocks::delete_all(tx, account)?;
         accounts::friends::delete_all(tx, account)?;
         accounts::settings::delete(tx, account)?;
@@ -57,17 +70,4 @@ pub(super) fn abandon_unreachable(tx: &mut Conn, ids: &[AccountId], now: Time) -
         .into_iter()
         .map(|account| store::jobs::enqueue(tx, JobKind::LeaveMatches, account.0, now))
         .collect()
-}
-
-/// Bans an account. It keeps its logins and tokens, which get `account_banned` until the ban is
-/// lifted.
-pub(super) async fn ban(app: &App, account: AccountId) -> Result<()> {
-    let now = app.clock.now();
-    let job = revoking(app, move |tx, revoked| {
-        accounts::set_status(tx, account, AccountStatus::Banned)?;
-        revoked.extend(revocation::credentials(tx, account)?);
-        store::jobs::enqueue(tx, JobKind::LeaveMatches, account.0, now)
-    })
-    .await?;
-    jobs::run_now(app, job).await
 }

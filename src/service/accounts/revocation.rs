@@ -12,7 +12,7 @@ use crate::{
 /// Runs `work` in a transaction. The credentials that it adds to its second argument are put on the
 /// list of revocations in the same transaction, from which the other nodes learn of them within a
 /// second.
-pub(super) async fn revoking<T: Send + 'static>(
+pub(in crate::service) async fn revoking<T: Send + 'static>(
     app: &App,
     work: impl FnOnce(&mut Conn, &mut Vec<Uuid>) -> Result<T> + Send + 'static,
 ) -> Result<T> {
@@ -35,7 +35,7 @@ pub fn apply_locally(app: &App, credentials: &[Uuid]) {
 }
 
 /// The ids of an account's logins and personal tokens.
-pub(super) fn credentials(conn: &mut Conn, account: AccountId) -> Result<Vec<Uuid>> {
+pub(in crate::service) fn credentials(conn: &mut Conn, account: AccountId) -> Result<Vec<Uuid>> {
     Ok([
         accounts::logins::ids(conn, account)?,
         accounts::tokens::ids(conn, account)?,

@@ -46,7 +46,7 @@ async fn change(app: &App, account: AccountId, until: Option<Time>) -> Result<Va
     let clock = app.clock.clone();
     let changed = app.db.transaction(move |tx| {
         let owner = accounts::lock_one(tx, account)?.account;
-        owner.status.require_active()?;
+        owner.require_active()?;
         let mut history = history(tx, &owner)?;
         let touched = clocks::touch_active(tx, account, clock.now())?;
         // The time is read under the matches' locks. A timeout that has already been committed is

@@ -52,7 +52,7 @@ pub async fn join(
 
 fn admit(tx: &mut Conn, league: &League, newcomer: AccountId) -> Result<()> {
     let account = accounts::lock_one(tx, newcomer)?.account;
-    account.status.require_active()?;
+    account.require_active()?;
     if players::membership(tx, league.id, newcomer)? == Some(Membership::Removed) {
         return Err(Error::Forbidden(
             Denial::Removed,

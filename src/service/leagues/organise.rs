@@ -39,6 +39,7 @@ pub async fn create(
     settings: LeagueSettings,
 ) -> Result<LeagueView> {
     let key = caller.key_for("leagues", &format!("{} {}", settings.canonical()?, name.0));
+    app.words.check("name", &name.0)?;
     format::require_current(app).await?;
     let league = open_league(caller.account, name.0, settings, app.clock.now());
     let has_limits = app.config.has_limits();
@@ -68,7 +69,7 @@ fn open_league(organiser: AccountId, name: String, settings: LeagueSettings, now
 
 fn insert(tx: &mut Conn, league: &League, has_limits: bool) -> Result<()> {
     let organiser = accounts::lock_one(tx, league.organiser)?.account;
-    organiser.status.require_active()?;
+    organiser.require_active()?;
     if organiser.kind == AccountKind::Guest {
         return Err(Error::Forbidden(
             Denial::Guest,
@@ -186,6 +187,9 @@ pub async fn open_next(
     id: LeagueId,
     name: Option<LeagueName>,
 ) -> Result<LeagueView> {
+    if let Some(name) = &name {
+        app.words.check("name", &name.0)?;
+    }
     read::load_or_close(app, id).await?;
     let now = app.clock.now();
     let has_limits = app.config.has_limits();

@@ -12,7 +12,7 @@ use crate::{
     store::{
         Conn,
         accounts::{self, StoredAccount},
-        matches::admission::{count_open, count_rated_starts},
+        matches::admission::{count_open, count_rated_starts, count_unaccepted},
     },
 };
 
@@ -42,6 +42,11 @@ const CHALLENGES: Cap = Cap {
     limit: Limit::Challenges,
     max: 5,
     advice: "You have 5 challenges waiting for this player. Cancel one first.",
+};
+const UNACCEPTED_PER_DAY: Cap = Cap {
+    limit: Limit::Challenges,
+    max: 20,
+    advice: "This player has not accepted 20 of your challenges within a day. Try again tomorrow.",
 };
 const RATED_PER_DAY: Cap = Cap {
     limit: Limit::RatedPair,
@@ -88,6 +93,10 @@ pub fn admit_creator(
             WAITING.check(open.waiting)?;
         }
         CHALLENGES.check(open.challenges)?;
+        if let Some(challenged) = challenged {
+            let since = now - TimeDelta::days(1);
+            UNACCEPTED_PER_DAY.check(count_unaccepted(tx, origin.creator, challenged, since)?)?;
+        }
     }
     Ok(locked[0].next_secret)
 }
@@ -130,7 +139,7 @@ fn admit(
 ) -> Result<Vec<StoredAccount>> {
     let ids: Vec<_> = [caller].into_iter().chain(opponent).collect();
     let locked = accounts::lock(tx, &ids)?;
-    locked[0].account.status.require_active()?;
+    locked[0].account.require_active()?;
     if settings.rated
         && locked
             .iter()

@@ -3,7 +3,9 @@
 //! Transactions take their locks in one order, so that they cannot deadlock: the quick-match lock,
 //! the match, accounts by id, the request key, standings by id, the server's totals, and last the
 //! counter of finishes. A vacation locks its account and then its active matches, which is safe
-//! because nothing locks an active match and then an account. An ending locks its running league after the counter. Whoever locks a league first, and then accounts, does so only for one that is not running.
+//! because nothing locks an active match and then an account. An ending locks its running league
+//! after the counter. Whoever locks a league first, and then accounts, does so only for one that is
+//! not running.
 
 use std::{slice, sync::Arc};
 
@@ -79,7 +81,7 @@ pub fn write_alone(
         Transition::Create => Some(write_creation(tx, &change.stamped(clock.now()))?),
         Transition::Start => write_start(tx, change, clock, has_limits)?,
         Transition::Continue => write_continuations(tx, alone, clock)?.remove(0),
-        Transition::End => write_endings(tx, alone, clock)?.remove(0),
+        Transition::End => write_endings(tx, alone, clock, has_limits)?.remove(0),
     };
     stored.ok_or(Error::Raced)
 }
@@ -159,7 +161,12 @@ pub fn write_continuations(conn: &mut Conn, changes: &[Change], clock: &Clock) -
 
 /// Finishes take a global lock and so commit one at a time. Sharing a transaction is what lets many
 /// matches end at once.
-pub fn write_endings(tx: &mut Conn, changes: &[Change], clock: &Clock) -> Result<Written> {
+pub fn write_endings(
+    tx: &mut Conn,
+    changes: &[Change],
+    clock: &Clock,
+    has_limits: bool,
+) -> Result<Written> {
     let applied = append::changes(tx, changes, clock.database_time_after(MAX_DELAY))?;
     let mut ended = Vec::new();
     for (change, &applied) in changes.iter().zip(&applied) {
@@ -168,7 +175,7 @@ pub fn write_endings(tx: &mut Conn, changes: &[Change], clock: &Clock) -> Result
             ended.push(Log::clone(&change.log));
         }
     }
-    ending::record(tx, &mut ended, clock.now())?;
+    ending::record(tx, &mut ended, clock.now(), has_limits)?;
 
     let mut ended = ended.into_iter().map(Arc::new);
     Ok(applied

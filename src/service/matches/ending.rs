@@ -3,7 +3,7 @@
 use crate::{
     model::{Error, Log, Result, settle},
     rules::{BySeat, Seat, Status, Time},
-    service::leagues::results,
+    service::{leagues::results, moderation::farming},
     store::{
         Conn,
         matches::{derived, pairing},
@@ -17,9 +17,12 @@ use crate::{
 ///
 /// This runs every statement even if no match counts, so that any success shows that matches can
 /// finish.
-pub fn record(tx: &mut Conn, logs: &mut [Log], now: Time) -> Result<()> {
+pub fn record(tx: &mut Conn, logs: &mut [Log], now: Time, has_limits: bool) -> Result<()> {
     results::judge(tx, logs)?;
     add_to_standings(tx, logs)?;
+    if has_limits {
+        farming::watch(tx, logs, now)?;
+    }
     let rated = logs.iter().filter(|log| log.ratings.is_some());
     pairing::refresh_ratings(tx, &rated.flat_map(Log::accounts).collect::<Vec<_>>())?;
     let finished: Vec<_> = logs

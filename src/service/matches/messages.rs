@@ -16,6 +16,7 @@ use crate::{
     store::{
         Conn, accounts, jobs,
         matches::{messages, request_keys},
+        moderation::reports,
         notifications::outbox,
     },
 };
@@ -39,6 +40,7 @@ pub async fn send(
     }
     let now = app.clock.now();
     let players = writers(&log, now)?;
+    app.words.check("text", &text.0)?;
     format::require_current(app).await?;
 
     let key = caller.key_for(&format!("{id}/messages"), &text.0);
@@ -109,7 +111,7 @@ fn writers(log: &Log, now: Time) -> Result<BySeat<AccountId>> {
 /// Locks both accounts, so that no message can slip past a block or outlive its author's erasure.
 fn admit(tx: &mut Conn, author: AccountId, recipient: AccountId) -> Result<()> {
     let locked = accounts::lock(tx, &[author, recipient])?;
-    locked[0].account.status.require_active()?;
+    locked[0].account.require_active()?;
     let cannot_write = "You cannot write to this player.";
     if locked[1].account.has_left() {
         return Err(Error::Forbidden(Denial::OpponentGone, cannot_write));
@@ -155,8 +157,12 @@ pub async fn unread(app: &App, caller: AccountId, paging: Paging) -> Result<Page
 /// The job that deletes a match's messages once they are old enough. Returns when to look again.
 pub(in crate::service) async fn delete_if_due(app: &App, id: MatchId) -> Result<Option<Time>> {
     let now = app.clock.now();
-    let kept = app
-        .db
-        .run(move |conn| messages::delete_if_ended_by(conn, id, now - MESSAGES_LAST, now));
+    let kept = app.db.transaction(move |tx| {
+        let kept = messages::delete_if_ended_by(tx, id, now - MESSAGES_LAST, now)?;
+        if kept.is_none() {
+            reports::forget_messages(tx, id)?;
+        }
+        Ok(kept)
+    });
     Ok(kept.await?.map(|earliest_end| earliest_end + MESSAGES_LAST))
 }

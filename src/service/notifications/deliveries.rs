@@ -14,6 +14,7 @@ use crate::{
     rules::Time,
     store::{
         accounts::settings,
+        moderation::usage,
         notifications::outbox::{self, Lease, Queued, Report},
     },
 };
@@ -99,7 +100,14 @@ pub async fn deliver(
         }
     }
     app.outbox_db
-        .run(move |conn| outbox::finish_lease(conn, endpoint, until, report))
+        .run(move |conn| {
+            let failures = report.failures;
+            outbox::finish_lease(conn, endpoint, until, report)?;
+            if failures > 0 {
+                usage::add_failed_deliveries(conn, failures, until - LEASE)?;
+            }
+            Ok(())
+        })
         .await
 }
 
@@ -141,6 +149,7 @@ fn record_attempt(
     if endpoint.is_push() && !is_gone && endpoint.health.last_error.as_ref() != Some(&error) {
         tracing::warn!(account = %endpoint.account.0, error, "a push failed");
     }
+    report.failures += 1;
     endpoint.failed(error, is_gone, now);
 }
 

@@ -6,10 +6,12 @@ use std::{cell::RefCell, collections::HashMap, sync::Arc};
 use serde_json::Value;
 use uuid::Uuid;
 
+use super::ratings;
 use crate::{
     model::{Error, Log, MatchId, Result},
     rules::Status,
     service::{leagues::results, matches::ending},
+    store::records::annulments,
     store::{
         Conn,
         matches::{derived, load},
@@ -83,11 +85,21 @@ fn derive_all(tx: &mut Conn, on_progress: OnProgress, on_bad_log: OnBadLog) -> R
         Ok(())
     };
 
-    // Finished matches come first and in order, since ratings and streaks depend on that order.
-    let mut page = audit::finished_after(tx, 0)?;
-    while let Some(last) = page.last().and_then(|last| last.sequence) {
-        derive_page(tx, &page)?;
-        page = audit::finished_after(tx, last)?;
+    // Finishes and annulments come first and in order, since ratings and streaks depend on that order.
+    let mut sequence = 0;
+    loop {
+        let annulment = annulments::next_after(tx, sequence)?;
+        let before = annulment.map_or(i64::MAX, |next| next.sequence);
+        let page = audit::finished_between(tx, sequence, before)?;
+        if let Some(last) = page.last().and_then(|last| last.sequence) {
+            derive_page(tx, &page)?;
+            sequence = last;
+        } else if let Some(annulment) = annulment {
+            ratings::reverse(tx, &[annulment])?;
+            sequence = annulment.sequence;
+        } else {
+            break;
+        }
     }
     let mut page = audit::any_after(tx, MatchId(Uuid::nil()))?;
     while let Some(&last) = page.last() {

@@ -3,5 +3,6 @@
 pub mod analysis;
 pub mod audit;
 pub mod exports;
+pub(super) mod ratings;
 pub mod read;
 pub mod stats;

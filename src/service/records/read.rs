@@ -47,7 +47,7 @@ pub async fn record(app: &App, viewer: Option<AccountId>, id: MatchId) -> Result
     Ok(Record::new(sequence, log, players))
 }
 
-pub(super) async fn finished(
+pub(in crate::service) async fn finished(
     app: &App,
     viewer: Option<AccountId>,
     id: MatchId,

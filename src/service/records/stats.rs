@@ -8,6 +8,7 @@ use crate::{
         AccountId, HeadToHead, Page, Paging, PlayerRef, Ranked, RatingChange, Result, Scope,
         ServerStats, Totals,
     },
+    rules::Time,
     service::accounts::players,
     store::records::{leaderboard, stats},
 };
@@ -31,11 +32,13 @@ pub async fn ratings(
     app: &App,
     viewer: Option<AccountId>,
     player: &PlayerRef,
+    since: Option<Time>,
+    until: Option<Time>,
     paging: Paging,
 ) -> Result<Page<RatingChange>> {
     let player = players::in_path(app, viewer, player).await?;
     app.db
-        .run(move |conn| stats::rating_changes(conn, player, &paging))
+        .run(move |conn| stats::rating_changes(conn, player, since, until, &paging))
         .await
 }
 

@@ -4,15 +4,9 @@ use diesel::prelude::*;
 use uuid::Uuid;
 
 use crate::{
-    model::{
-        AccountId, AccountStatus, Caller, Credential, LoginInfo, Page, Paging, RefreshToken, Result,
-    },
+    model::{AccountId, LoginInfo, Page, Paging, RefreshToken, Result},
     rules::Time,
-    store::{
-        Conn,
-        schema::{accounts, logins, personal_tokens},
-        sql::sql,
-    },
+    store::{Conn, schema::logins, sql::sql},
 };
 
 /// The state of a login's chain of refresh tokens.
@@ -133,21 +127,4 @@ pub fn delete_lapsed(conn: &mut Conn, before: Time) -> Result<Vec<AccountId>> {
          )) RETURNING account_id")
     .bind(before)
     .rows(conn)
-}
-
-/// The status of the caller's account, or None if the caller's login or personal token has ended.
-pub fn account_status(conn: &mut Conn, caller: Caller) -> Result<Option<AccountStatus>> {
-    let status = match caller.credential {
-        Credential::Login(id) => logins::table
-            .find(id)
-            .inner_join(accounts::table)
-            .select(accounts::status)
-            .first(&mut conn.pg),
-        Credential::PersonalToken(id) => personal_tokens::table
-            .find(id)
-            .inner_join(accounts::table)
-            .select(accounts::status)
-            .first(&mut conn.pg),
-    };
-    Ok(status.optional()?)
 }

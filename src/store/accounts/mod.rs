@@ -5,9 +5,11 @@ pub mod friends;
 pub mod grants;
 pub mod identities;
 pub mod logins;
+pub mod names;
 pub mod nonces;
 pub mod players;
 pub mod revocations;
+pub mod sanctions;
 pub mod settings;
 pub mod tokens;
 pub mod vacations;
@@ -17,13 +19,13 @@ use uuid::Uuid;
 
 use super::{
     Conn,
-    schema::{accounts, standings},
+    schema::{self, accounts, standings},
     sql::sql,
 };
 use crate::{
     model::{
-        Account, AccountId, AccountKind, AccountStatus, Error, Hash, Result, Username, name_key,
-        random_secret, search_key,
+        Account, AccountId, AccountKind, AccountStatus, Ban, Caller, Credential, Error, Hash,
+        Result, Username, name_key, random_secret, search_key,
     },
     rules::{Secret, Time},
 };
@@ -49,6 +51,10 @@ struct AccountRow {
     next_secret: Vec<u8>,
     away_until: Option<Time>,
     abandoned: bool,
+    moderator: bool,
+    ban_reason: Option<String>,
+    banned_until: Option<Time>,
+    name_locked_until: Option<Time>,
     created_at: Time,
 }
 
@@ -69,6 +75,13 @@ impl From<AccountRow> for StoredAccount {
             next_commitment: next_secret.commitment(),
             away_until: row.away_until,
             abandoned: row.abandoned,
+            ban: Ban {
+                reason: row.ban_reason,
+                until: row.banned_until,
+                contact: None,
+            },
+            is_moderator: row.moderator,
+            name_locked_until: row.name_locked_until,
         };
         Self {
             account,
@@ -138,6 +151,24 @@ pub fn find(conn: &mut Conn, id: AccountId) -> Result<Option<StoredAccount>> {
         .map(StoredAccount::from))
 }
 
+/// The caller's account, unless their login or personal token has ended.
+pub fn of_caller(conn: &mut Conn, caller: Caller) -> Result<Option<Account>> {
+    let columns = AccountRow::as_select();
+    let row = match caller.credential {
+        Credential::Login(id) => schema::logins::table
+            .find(id)
+            .inner_join(accounts::table)
+            .select(columns)
+            .first(&mut conn.pg),
+        Credential::PersonalToken(id) => schema::personal_tokens::table
+            .find(id)
+            .inner_join(accounts::table)
+            .select(columns)
+            .first(&mut conn.pg),
+    };
+    Ok(row.optional()?.map(|row| StoredAccount::from(row).account))
+}
+
 /// Finds an account by its [`name_key`], or else the only one whose name other keyboards type that
 /// way.
 pub fn find_by_name(conn: &mut Conn, key: &str) -> Result<Option<StoredAccount>> {
@@ -149,15 +180,15 @@ pub fn find_by_name(conn: &mut Conn, key: &str) -> Result<Option<StoredAccount>>
     id.map_or(Ok(None), |id| find(conn, id))
 }
 
-/// Fails if another account has this name in any spelling, unless the account `id` does too. Others
-/// who want the name wait until the transaction ends.
+/// Fails if the name is retired, or if another account has it in any spelling, unless the account `id`
+/// does too. Others who want the name wait until the transaction ends.
 fn claim_name(tx: &mut Conn, id: AccountId, name: &Username) -> Result<()> {
     let key = name_key(name.as_str());
     sql("SELECT pg_advisory_xact_lock(hashtext('preference names'), hashtext(typed_form($1)))")
         .bind(key.as_str())
         .run(tx)?;
-    let is_taken = sql("SELECT bool_and(id <> $2) IS TRUE FROM accounts
-         WHERE typed_form(name_key) = typed_form($1)")
+    let is_taken = sql("SELECT bool_and(id <> $2) IS TRUE OR EXISTS (SELECT FROM retired_names WHERE hash = name_hash($1))
+         FROM accounts WHERE typed_form(name_key) = typed_form($1)")
     .bind(key.as_str())
     .bind(id)
     .row(tx)?;
@@ -226,17 +257,14 @@ pub fn set_recovery_hash(tx: &mut Conn, id: AccountId, hash: Option<Hash>) -> Re
     Ok(())
 }
 
-/// Sets an account's status. Erasure also drops the password, and cannot be undone.
-pub fn set_status(conn: &mut Conn, id: AccountId, status: AccountStatus) -> Result<()> {
-    // A node of the first release resigns the matches of any account that is `closing`.
+/// Marks an account as erased, and drops its password, its role and its sanctions.
+pub fn set_erased(tx: &mut Conn, id: AccountId) -> Result<()> {
     sql("UPDATE accounts
-         SET status = $2,
-             closing = false,
-             password_hash = CASE WHEN $2 <> 'erased' THEN password_hash END
-         WHERE id = $1 AND status <> 'erased'")
+         SET status = 'erased', closing = false, password_hash = NULL, moderator = false, ban_reason = NULL,
+             banned_until = NULL, name_locked_until = NULL
+         WHERE id = $1")
     .bind(id)
-    .bind(status.into_str())
-    .run(conn)?;
+    .run(tx)?;
     Ok(())
 }
 

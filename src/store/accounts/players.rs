@@ -19,6 +19,8 @@ row! {
         deviation: f64,
         volatility: f64,
         rated_matches: i32,
+        is_moderator: bool,
+        is_banned: bool,
         away_until: Option<Time>,
     }
 }
@@ -37,6 +39,8 @@ impl From<PlayerRow> for Player {
             kind: row.kind,
             created_at: row.created_at,
             rating,
+            is_moderator: row.is_moderator,
+            is_banned: row.is_banned,
             away_until: row.away_until,
         }
     }
@@ -46,7 +50,7 @@ impl From<PlayerRow> for Player {
 pub fn load(conn: &mut Conn, ids: &[AccountId], now: Time) -> Result<Vec<Player>> {
     let rows: Vec<PlayerRow> = sql(
         "SELECT id, username, kind, created_at, rating, deviation, volatility, rated_matches,
-                CASE WHEN away_until > $2 THEN away_until END
+                moderator, status = 'banned', CASE WHEN away_until > $2 THEN away_until END
          FROM accounts JOIN standings ON account_id = id
          WHERE id = ANY($1) AND account_id = ANY($1)",
     )

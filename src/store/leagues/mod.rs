@@ -176,6 +176,14 @@ pub fn finish_decided(tx: &mut Conn, ids: &[LeagueId]) -> Result<Vec<LeagueId>> 
     .rows(tx)
 }
 
+/// Gives a league a made-up name.
+pub fn replace_name(tx: &mut Conn, id: LeagueId) -> Result<()> {
+    sql("UPDATE leagues SET name = 'league-' || right(id::text, 8) WHERE id = $1")
+        .bind(id)
+        .run(tx)?;
+    Ok(())
+}
+
 /// Cancels the open leagues of an organiser who has left, since nobody else can start them. If the
 /// account is erased, the names that it chose go too.
 pub fn abandon(conn: &mut Conn, organiser: AccountId, is_erased: bool) -> Result<()> {

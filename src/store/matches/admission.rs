@@ -31,6 +31,24 @@ pub fn count_open(
     .row(conn)
 }
 
+/// How many of an account's challenges to an opponent were made since a time and still wait, or were
+/// cancelled since then.
+pub fn count_unaccepted(
+    conn: &mut Conn,
+    account: AccountId,
+    opponent: AccountId,
+    since: Time,
+) -> Result<i64> {
+    sql("SELECT count(*) FROM (
+             SELECT * FROM seats WHERE status = 'waiting' UNION ALL SELECT * FROM seats WHERE status = 'cancelled'
+         ) AS unaccepted
+         WHERE account_id = $1 AND opponent_id = $2 AND listed_at > $3 AND seat = 0")
+    .bind(account)
+    .bind(opponent)
+    .bind(since)
+    .row(conn)
+}
+
 /// How many rated matches two accounts have started against each other since a time.
 pub fn count_rated_starts(
     conn: &mut Conn,

@@ -41,7 +41,8 @@ const LOAD: &str = "
                SELECT unnest(ARRAY[rating_before, rating_after]) FROM seats
                WHERE match_id = m.id AND rating_after IS NOT NULL ORDER BY seat
            ) END,
-           log.first, log.last, log.times, log.lines
+           m.rated AND m.status = 'finished' AND EXISTS (SELECT FROM annulments WHERE match_id = m.id OFFSET 0),
+        log.first, log.last, log.times, log.lines
     FROM unnest($1, $2, $3) WITH ORDINALITY AS wanted (id, revision, version, position)
     CROSS JOIN LATERAL (SELECT * FROM matches WHERE id = wanted.id LIMIT 1) m
     CROSS JOIN LATERAL (
@@ -69,6 +70,7 @@ row! {
         joiner_vacations: Option<Vec<Time>>,
         /// Seat 0's rating before and after the match, and then seat 1's.
         ratings: Option<Vec<i32>>,
+        is_annulled: bool,
         first_version: Option<i32>,
         last_version: Option<i32>,
         times: Option<Vec<Time>>,
@@ -142,6 +144,7 @@ fn replay(id: MatchId, cached: Option<&Log>, row: &LogRow) -> Option<Result<Log>
 fn complete(mut log: Log, row: LogRow) -> Result<Log> {
     let id = log.id;
     log.revision = row.revision;
+    log.is_annulled = row.is_annulled;
     let plan = |stored: Option<Value>| {
         plans::decode(stored.as_ref()).map_err(|_| Error::damaged_log(id, "a plan is damaged"))
     };

@@ -58,6 +58,29 @@ pub fn find(conn: &mut Conn, account: AccountId, id: Uuid) -> Result<Option<Mess
     Ok(row.map(Message::from))
 }
 
+/// A message, if this author wrote it to this recipient. It cannot be deleted until the transaction ends.
+pub fn find_from(
+    tx: &mut Conn,
+    author: AccountId,
+    recipient: AccountId,
+    id: Uuid,
+) -> Result<Option<Message>> {
+    let row: Option<MessageRow> = sql("SELECT id, match_id, seat, text, at, is_read FROM messages
+         WHERE id = $3 AND (author = $1 AND recipient = $2) IS TRUE FOR KEY SHARE")
+    .bind(author)
+    .bind(recipient)
+    .bind(id)
+    .optional(tx)?;
+    Ok(row.map(Message::from))
+}
+
+/// Deletes a message, and returns its author.
+pub fn delete(tx: &mut Conn, id: Uuid) -> Result<Option<AccountId>> {
+    sql("DELETE FROM messages WHERE id = $1 RETURNING author")
+        .bind(id)
+        .optional(tx)
+}
+
 /// How many messages the player in `seat` has written at a match.
 pub fn count(conn: &mut Conn, id: MatchId, seat: Seat) -> Result<i64> {
     sql("SELECT count(*) FROM messages WHERE match_id = $1 AND seat = $2")

@@ -199,6 +199,8 @@ pub struct Report {
     pub retry: Option<(Uuid, Time)>,
     /// The receiver asked to get nothing before this time.
     pub pause_until: Option<Time>,
+    /// How many attempts failed.
+    pub failures: i64,
 }
 
 /// Stores the report and the endpoint's health, and ends the lease if this node still holds it.

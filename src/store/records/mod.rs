@@ -1,5 +1,6 @@
 //! Finished matches, and the ratings and statistics that are derived from them.
 
+pub mod annulments;
 pub mod audit;
 pub mod finishes;
 pub mod leaderboard;

@@ -24,29 +24,44 @@ row! {
         at: Time,
         before: i32,
         after: i32,
+        is_annulment: bool,
     }
 }
 
-/// An account's rating history, newest first.
+const RATING_CHANGES: &str = "
+    SELECT * FROM (
+        (SELECT sequence, match_id, listed_at, rating_before, rating_after, false FROM seats
+         WHERE account_id = $1 AND rating_after IS NOT NULL AND sequence < $2
+             AND (listed_at < $4 OR listed_at >= $5) IS NOT TRUE
+         ORDER BY sequence DESC LIMIT $3)
+        UNION ALL
+        (SELECT sequence, match_id, at, rating_before, rating_after, true FROM reversals
+         WHERE account_id = $1 AND sequence < $2 AND (at < $4 OR at >= $5) IS NOT TRUE
+         ORDER BY sequence DESC LIMIT $3)
+    ) AS changes
+    ORDER BY sequence DESC LIMIT $3";
+
+/// An account's rating history from `since` on and before `until`, newest first.
 pub fn rating_changes(
     conn: &mut Conn,
     account: AccountId,
+    since: Option<Time>,
+    until: Option<Time>,
     paging: &Paging,
 ) -> Result<Page<RatingChange>> {
-    let query = sql(
-        "SELECT sequence, match_id, listed_at, rating_before, rating_after FROM seats
-         WHERE account_id = $1 AND rating_after IS NOT NULL AND sequence < $2
-         ORDER BY sequence DESC LIMIT $3",
-    )
-    .bind(account)
-    .bind(paging.after()?.unwrap_or(i64::MAX))
-    .bind(i64::from(paging.rows()));
+    let query = sql(RATING_CHANGES)
+        .bind(account)
+        .bind(paging.after()?.unwrap_or(i64::MAX))
+        .bind(i64::from(paging.rows()))
+        .bind(since)
+        .bind(until);
     let rows: Vec<RatingChangeRow> = conn.in_index_order(|tx| query.rows(tx))?;
     Ok(paging
         .page(rows, |row| row.sequence)
         .map(|row| RatingChange {
             id: row.id,
             at: row.at,
+            is_annulment: row.is_annulment,
             change: RatingStep {
                 before: row.before,
                 after: row.after,

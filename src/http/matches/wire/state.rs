@@ -49,6 +49,8 @@ pub struct Match {
     fairness: Fairness,
     /// Once the match is over.
     result: Option<MatchResult>,
+    /// `true` if a moderator has taken this match's changes of rating back. The result stands.
+    annulled: Option<bool>,
     rematch_of: Option<Uuid>,
     rematch_id: Option<Uuid>,
     league_id: Option<Uuid>,
@@ -253,6 +255,7 @@ impl From<&MatchView> for Match {
                 secret: view.secret().map(|secret| hex::encode(secret.0)),
             },
             result: public.ending.map(MatchResult::from),
+            annulled: view.is_annulled().then_some(true),
             rematch_of: view.rematch_of().map(|id| id.0),
             rematch_id: view.rematch_id().map(|id| id.0),
             league_id: view.league_id().map(|id| id.0),

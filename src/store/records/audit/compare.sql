@@ -20,6 +20,10 @@ UNION ALL
 SELECT concat('fixtures ', match_id), to_jsonb(stored), to_jsonb(expected)
 FROM stored_fixtures stored FULL JOIN fixtures expected USING (match_id) WHERE stored IS DISTINCT FROM expected
 UNION ALL
+SELECT concat('reversals ', account_id, ' ', sequence), to_jsonb(stored), to_jsonb(expected)
+FROM stored_reversals stored FULL JOIN reversals expected USING (account_id, sequence)
+WHERE stored IS DISTINCT FROM expected
+UNION ALL
 SELECT 'server_totals', to_jsonb(stored), to_jsonb(expected)
 FROM stored_server_totals stored FULL JOIN server_totals expected USING (only_row)
 WHERE stored IS DISTINCT FROM expected;

@@ -106,12 +106,13 @@ row! {
     }
 }
 
-/// The next finished matches, in the order of their sequence.
-pub fn finished_after(tx: &mut Conn, sequence: i64) -> Result<Vec<Audited>> {
+/// The next finished matches whose sequence is above `after` and below `before`, in that order.
+pub fn finished_between(tx: &mut Conn, after: i64, before: i64) -> Result<Vec<Audited>> {
     sql("SELECT match_id, sequence FROM finishes
-         WHERE sequence > $1 AND match_id NOT IN (SELECT match_id FROM set_aside)
+         WHERE sequence > $1 AND sequence < $2 AND match_id NOT IN (SELECT match_id FROM set_aside)
          ORDER BY sequence LIMIT 200")
-    .bind(sequence)
+    .bind(after)
+    .bind(before)
     .rows(tx)
 }
 

@@ -1,5 +1,6 @@
 -- Takes the derived tables back to before the first match.
 DELETE FROM seats;
+DELETE FROM reversals;
 DELETE FROM rivalries;
 DELETE FROM standings;
 INSERT INTO standings (account_id) SELECT id FROM accounts;

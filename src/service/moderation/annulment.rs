@@ -1,0 +1,98 @@
+//! Takes a rated match's changes of rating back.
+//!
+//! History is not recomputed. An annulment is a later fact in the order of finishes, which
+//! subtracts what the match added from the ratings as they then stand.
+
+use crate::{
+    app::App,
+    model::{AccountId, Action, ActionKind, Authority, Error, MatchId, MatchView, Result},
+    rules::Time,
+    service::{
+        matches::read,
+        records::{ratings, read::finished},
+    },
+    store::{
+        Conn,
+        matches::pairing,
+        moderation::log,
+        records::{annulments, standings},
+    },
+};
+
+/// How many matches one transaction annuls. Finishes wait while it commits.
+const BATCH: i64 = 100;
+
+/// Annuls one match. Doing so again changes nothing.
+pub async fn annul_match(app: &App, by: Authority, id: MatchId) -> Result<MatchView> {
+    let viewer = by.moderator;
+    let log = finished(app, viewer, id).await?;
+    if !log.public().settings.rated {
+        return Err(Error::MatchNotRated);
+    }
+    let action = Action::new(by, ActionKind::AnnulMatch, app.clock.now()).about(id.0);
+    let annulled = app.db.transaction(move |tx| {
+        if annul(tx, &[id], action.at)?.matches > 0 {
+            log::append(tx, action)?;
+        }
+        Ok(())
+    });
+    annulled.await?;
+    log.accounts()
+        .for_each(|player| app.players.invalidate(player));
+    read::view(app, app.logs.load(id).await?, viewer).await
+}
+
+/// Annuls the rated matches that a player has finished since a time, and returns how many. After a
+/// failure, a repeat annuls the rest.
+pub async fn annul_player(
+    app: &App,
+    by: Authority,
+    player: AccountId,
+    since: Time,
+) -> Result<usize> {
+    let action = Action::new(by, ActionKind::AnnulPlayer, app.clock.now());
+    let mut action = Some(action.on(player).with_time(Some(since)));
+    let mut total = 0;
+    loop {
+        let now = app.clock.now();
+        let action = action.take();
+        let batch = app.bulk_db.transaction(move |tx| {
+            if let Some(action) = action {
+                log::append(tx, action)?;
+            }
+            let ids = annulments::pending_of(tx, player, since, BATCH)?;
+            Ok((annul(tx, &ids, now)?, ids.len() as i64 == BATCH))
+        });
+        let (annulled, has_more) = batch.await?;
+        total += annulled.matches;
+        annulled
+            .players
+            .into_iter()
+            .for_each(|player| app.players.invalidate(player));
+        if !has_more {
+            return Ok(total);
+        }
+    }
+}
+
+struct Annulled {
+    matches: usize,
+    players: Vec<AccountId>,
+}
+
+/// Annuls those of these finished rated matches that are not annulled yet.
+fn annul(tx: &mut Conn, ids: &[MatchId], now: Time) -> Result<Annulled> {
+    let ids = annulments::lock_pending(tx, ids)?;
+    let gains = annulments::gains(tx, &ids)?;
+    let players: Vec<_> = gains.iter().map(|gain| gain.account).collect();
+    // The sequences are drawn under the same locks as a finish's, so they follow the order in which
+    // each player's rating changed.
+    standings::lock(tx, &players)?;
+    let appended = annulments::append(tx, &ids, now)?;
+    ratings::reverse(tx, &appended)?;
+    pairing::refresh_ratings(tx, &players)?;
+    Ok(Annulled {
+        matches: ids.len(),
+        players,
+    })
+}

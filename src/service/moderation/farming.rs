@@ -1,0 +1,69 @@
+//! Reports a player who gains rating from new accounts that give their matches away.
+
+use chrono::TimeDelta;
+use uuid::Uuid;
+
+use crate::{
+    model::{AccountId, Complaint, Evidence, Log, Report, ReportReason, Result},
+    rules::Time,
+    store::{
+        Conn,
+        moderation::{farming, reports},
+    },
+};
+
+/// This many unplayed wins within [`WINDOW`] are reported.
+const MAX_WINS: i64 = 5;
+const WINDOW: TimeDelta = TimeDelta::days(1);
+/// For how long an account counts as new.
+const NEW_FOR: TimeDelta = TimeDelta::days(7);
+
+/// Looks at matches that have just ended, while their players' standings are locked. The report
+/// is in the same transaction as the rating, so the leaderboard never shows one without the other.
+pub fn watch(tx: &mut Conn, logs: &[Log], now: Time) -> Result<()> {
+    for log in logs {
+        let Some((winner, loser)) = unplayed_win(log) else {
+            continue;
+        };
+        if farming::insert(tx, log.id, winner, loser, now - NEW_FOR, now)?
+            && farming::count(tx, winner, now - WINDOW)? >= MAX_WINS
+        {
+            farming::delete_of(tx, winner)?;
+            reports::insert(tx, &report(winner, log, now))?;
+        }
+    }
+    Ok(())
+}
+
+/// The winner and the loser of a rated match outside any league, if it ended within its first hand.
+fn unplayed_win(log: &Log) -> Option<(AccountId, AccountId)> {
+    let public = log.public();
+    if !public.settings.rated || log.origin.league.is_some() || !public.completed_hands.is_empty() {
+        return None;
+    }
+    let seat = public.ending?.winner?;
+    log.player(seat).zip(log.player(seat.other()))
+}
+
+fn report(player: AccountId, log: &Log, now: Time) -> Report {
+    Report {
+        id: Uuid::now_v7(),
+        reporter: None,
+        player,
+        complaint: Complaint {
+            reason: ReportReason::Farming,
+            match_id: Some(log.id),
+            message_id: None,
+            league_id: None,
+            text: None,
+        },
+        evidence: Evidence::default(),
+        created_at: now,
+        resolved_at: None,
+    }
+}
+
+/// Forgets the wins that are too old to count.
+pub fn forget_lapsed(conn: &mut Conn, now: Time) -> Result<()> {
+    farming::delete_before(conn, now - WINDOW)
+}

@@ -1,0 +1,10 @@
+//! Reports of abuse, and what moderators do about them.
+
+pub mod annulment;
+pub(super) mod farming;
+pub mod history;
+pub mod reports;
+pub mod role;
+pub mod sanctions;
+pub mod texts;
+pub mod usage;

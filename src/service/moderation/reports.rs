@@ -1,0 +1,151 @@
+//! Making a report, and resolving one.
+
+use uuid::Uuid;
+
+use super::{
+    history::{self, ReportView},
+    role::Moderator,
+};
+use crate::{
+    app::{App, RateLimit},
+    model::{
+        Account, AccountId, AccountStatus, Action, ActionKind, Authority, Complaint, Error,
+        Evidence, KeyedCaller, Page, Paging, PlayerRef, Report, ReportStatus, Result,
+    },
+    service::{accounts::players, format},
+    store::{
+        Conn, accounts, leagues,
+        matches::{messages, request_keys},
+        moderation::{
+            log,
+            reports::{self, Selection},
+        },
+    },
+};
+
+pub async fn make(
+    app: &App,
+    caller: KeyedCaller,
+    player: &PlayerRef,
+    complaint: Complaint,
+) -> Result<ReportView> {
+    let reporter = caller.account;
+    let player = players::in_field(app, Some(reporter), "player", Some(player)).await?;
+    let Some(player) = player.filter(|&player| player != reporter && player.bot().is_none()) else {
+        return Err(Error::invalid(
+            "player",
+            "name another person, and neither yourself nor a bot",
+        ));
+    };
+    require_match(app, reporter, player, &complaint).await?;
+    format::require_current(app).await?;
+
+    let key = caller.key_for(
+        "reports",
+        &format!("{} {}", player.0, complaint.canonical()),
+    );
+    let mut report = Report {
+        id: Uuid::now_v7(),
+        reporter: Some(reporter),
+        player,
+        complaint,
+        evidence: Evidence::default(),
+        created_at: app.clock.now(),
+        resolved_at: None,
+    };
+    let new_id = report.id;
+    let charge = app.rate_limiter.charge(RateLimit::Reports, reporter)?;
+    let stored = app.db.transaction(move |tx| {
+        // The locks keep a copy of either one's text from outliving their erasure.
+        let locked = accounts::lock(tx, &[reporter, player])?;
+        locked[0].account.require_active()?;
+        if let Some(earlier) = request_keys::claim_or_find(tx, key, report.id, report.created_at)? {
+            return reports::get(tx, earlier);
+        }
+        report.evidence = gather_evidence(tx, reporter, &locked[1].account, &mut report.complaint)?;
+        reports::insert(tx, &report)?;
+        Ok(report)
+    });
+    let stored = stored.await;
+    charge.refund_unless(stored.as_ref().is_ok_and(|report| report.id == new_id));
+    history::report_view(app, stored?).await
+}
+
+/// Checks that the player has a part in the report's match, and that the reporter may see it.
+async fn require_match(
+    app: &App,
+    reporter: AccountId,
+    player: AccountId,
+    complaint: &Complaint,
+) -> Result<()> {
+    let Some(id) = complaint.match_id else {
+        return Ok(());
+    };
+    match app.logs.load(id).await {
+        Ok(log) if log.require_visible(Some(reporter)).is_ok() && log.side_of(player).is_some() => {
+            Ok(())
+        }
+        Ok(_) | Err(Error::NotFound(_)) => Err(Error::invalid(
+            "match_id",
+            "give a match of this player's that you may see",
+        )),
+        Err(error) => Err(error),
+    }
+}
+
+/// Copies the texts that a complaint is about. A message's match becomes the complaint's.
+fn gather_evidence(
+    tx: &mut Conn,
+    reporter: AccountId,
+    player: &Account,
+    complaint: &mut Complaint,
+) -> Result<Evidence> {
+    let mut evidence = Evidence::default();
+    if let Some(id) = complaint.message_id {
+        let message = messages::find_from(tx, player.id, reporter, id)?.ok_or_else(|| {
+            Error::invalid("message_id", "give a message that this player wrote to you")
+        })?;
+        complaint.match_id = Some(message.match_id);
+        evidence.message = Some(message.text);
+    }
+    if let Some(id) = complaint.league_id {
+        let league = match leagues::get(tx, id) {
+            Err(Error::NotFound(_)) => {
+                return Err(Error::invalid(
+                    "league_id",
+                    "give the id of a league that exists",
+                ));
+            }
+            found => found?,
+        };
+        evidence.league_name = (league.organiser == player.id).then_some(league.name);
+    }
+    if player.status == AccountStatus::Erased {
+        return Ok(Evidence::default());
+    }
+    evidence.username = Some(player.username.clone());
+    Ok(evidence)
+}
+
+pub async fn list(
+    app: &App,
+    _: Moderator,
+    status: ReportStatus,
+    paging: Paging,
+) -> Result<Page<ReportView>> {
+    history::reports(app, Selection::Status(status), paging).await
+}
+
+/// Closes a report. Doing so again changes nothing.
+pub async fn resolve(app: &App, by: Authority, id: Uuid) -> Result<ReportView> {
+    let action = Action::new(by, ActionKind::ResolveReport, app.clock.now()).about(id);
+    let resolved = app.db.transaction(move |tx| {
+        let was_open = reports::resolve(tx, id, action.at)?;
+        let report = reports::get(tx, id)?;
+        if was_open {
+            log::append(tx, action.on(report.player))?;
+        }
+        Ok(report)
+    });
+    history::report_view(app, resolved.await?).await
+}

@@ -1,0 +1,146 @@
+//! Reports of abuse.
+
+use diesel::prelude::*;
+use uuid::Uuid;
+
+use crate::{
+    model::{
+        AccountId, Complaint, Error, Evidence, LeagueId, MatchId, MessageText, Page, Paging,
+        Report, ReportReason, ReportStatus, Result,
+    },
+    rules::Time,
+    store::{Conn, schema::reports, sql::sql},
+};
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = reports)]
+struct ReportRow {
+    id: Uuid,
+    reporter: Option<AccountId>,
+    player: AccountId,
+    reason: ReportReason,
+    match_id: Option<MatchId>,
+    message_id: Option<Uuid>,
+    league_id: Option<LeagueId>,
+    text: Option<String>,
+    username: Option<String>,
+    message: Option<String>,
+    league_name: Option<String>,
+    created_at: Time,
+    resolved_at: Option<Time>,
+}
+
+impl From<ReportRow> for Report {
+    fn from(row: ReportRow) -> Self {
+        Self {
+            id: row.id,
+            reporter: row.reporter,
+            player: row.player,
+            complaint: Complaint {
+                reason: row.reason,
+                match_id: row.match_id,
+                message_id: row.message_id,
+                league_id: row.league_id,
+                text: row.text,
+            },
+            evidence: Evidence {
+                username: row.username,
+                message: row.message.map(MessageText),
+                league_name: row.league_name,
+            },
+            created_at: row.created_at,
+            resolved_at: row.resolved_at,
+        }
+    }
+}
+
+/// Stores a report, unless it is a second open report of farming about one player.
+pub fn insert(tx: &mut Conn, report: &Report) -> Result<()> {
+    let Report {
+        complaint,
+        evidence,
+        ..
+    } = report;
+    sql("INSERT INTO reports VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING")
+        .bind(report.id)
+        .bind(report.reporter)
+        .bind(report.player)
+        .bind(complaint.reason.into_str())
+        .bind(complaint.match_id)
+        .bind(complaint.message_id)
+        .bind(complaint.league_id)
+        .bind(complaint.text.as_deref())
+        .bind(evidence.username.as_deref())
+        .bind(evidence.message.as_ref().map(|text| text.0.as_str()))
+        .bind(evidence.league_name.as_deref())
+        .bind(report.created_at)
+        .run(tx)?;
+    Ok(())
+}
+
+pub fn get(conn: &mut Conn, id: Uuid) -> Result<Report> {
+    let query = reports::table.find(id).select(ReportRow::as_select());
+    let row = query.first(&mut conn.pg).optional()?;
+    row.map(Report::from).ok_or(Error::NotFound("report"))
+}
+
+/// Which reports to list.
+#[derive(Clone, Copy)]
+pub enum Selection {
+    Status(ReportStatus),
+    About(AccountId),
+    MadeBy(AccountId),
+}
+
+/// Lists the open reports with the oldest first, and any others with the newest first.
+pub fn list(conn: &mut Conn, selection: Selection, paging: &Paging) -> Result<Page<Report>> {
+    let after = paging.after()?;
+    let all = || reports::table.select(ReportRow::as_select()).into_boxed();
+    let newest = all()
+        .filter(reports::id.lt(after.unwrap_or(Uuid::max())))
+        .order(reports::id.desc());
+    let query = match selection {
+        Selection::Status(ReportStatus::Open) => all()
+            .filter(reports::resolved_at.is_null())
+            .filter(reports::id.gt(after.unwrap_or(Uuid::nil())))
+            .order(reports::id),
+        Selection::Status(ReportStatus::Resolved) => {
+            newest.filter(reports::resolved_at.is_not_null())
+        }
+        Selection::About(player) => newest.filter(reports::player.eq(player.0)),
+        Selection::MadeBy(reporter) => newest.filter(reports::reporter.eq(reporter.0)),
+    };
+    let rows = query.limit(paging.rows().into()).load(&mut conn.pg)?;
+    Ok(paging.page(rows, |row| row.id).map(Report::from))
+}
+
+/// Closes a report and drops its evidence. Returns false if it was not open.
+pub fn resolve(tx: &mut Conn, id: Uuid, now: Time) -> Result<bool> {
+    let resolved = sql(
+        "UPDATE reports SET resolved_at = $2, username = NULL, message = NULL, league_name = NULL
+         WHERE id = $1 AND (resolved_at IS NULL) IS TRUE",
+    )
+    .bind(id)
+    .bind(now)
+    .run(tx)?;
+    Ok(resolved == 1)
+}
+
+/// Drops every text that an account wrote: the evidence against it, and the words of its own reports.
+pub fn erase(tx: &mut Conn, account: AccountId) -> Result<()> {
+    sql("UPDATE reports SET username = NULL, message = NULL, league_name = NULL WHERE player = $1")
+        .bind(account)
+        .run(tx)?;
+    sql("UPDATE reports SET text = NULL WHERE reporter = $1")
+        .bind(account)
+        .run(tx)?;
+    Ok(())
+}
+
+/// Drops the copies of a match's messages.
+pub fn forget_messages(conn: &mut Conn, id: MatchId) -> Result<()> {
+    sql("UPDATE reports SET message = NULL WHERE match_id = $1 AND message IS NOT NULL")
+        .bind(id)
+        .run(conn)?;
+    Ok(())
+}
