@@ -78,7 +78,10 @@ pub mod unstable {
     pub mod store {
         pub use crate::{
             model::MatchId,
-            store::{Target, matches::load::logs as load},
+            store::{
+                Target,
+                matches::{archive_format, load::logs as load},
+            },
         };
     }
 

@@ -15,6 +15,8 @@ const LAST_CHUNK: &[u8] = b"\r\n0\r\n\r\n";
 pub struct Connection {
     stream: TcpStream,
     buffer: Vec<u8>,
+    /// Whether each request carries an idempotency key.
+    pub sends_keys: bool,
 }
 
 pub struct Answer<'a> {
@@ -43,6 +45,7 @@ impl Connection {
         Self {
             stream,
             buffer: Vec::with_capacity(4096),
+            sends_keys: false,
         }
     }
 
@@ -115,6 +118,9 @@ impl Connection {
         let request = &mut self.buffer;
         request.clear();
         write!(request, "{method} {path} HTTP/1.1\r\nhost: localhost\r\n").unwrap();
+        if self.sends_keys {
+            write!(request, "idempotency-key: {}\r\n", uuid::Uuid::new_v4()).unwrap();
+        }
         if let Some(token) = token {
             write!(request, "authorization: Bearer {token}\r\n").unwrap();
         }

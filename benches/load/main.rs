@@ -86,8 +86,12 @@ enum Scenario {
     League,
     /// Many matches that run out of time at once
     Overdue,
-    /// Queries, the export, `verify` and `rebuild` on a small and a large history
+    /// Queries, the export, `verify` and `rebuild` on a small and a large history, packed and not
     Records,
+    /// Moves while history is packed, or its insights are filled in
+    Backlog,
+    /// `preference analyze` on one core and on two
+    Analyze,
     /// Moves that send notices, and a backlog of notices
     Webhooks,
     /// Moves during a flood of logins
@@ -132,6 +136,8 @@ async fn main() {
             Scenario::League => scenarios::league::measure(&options).await,
             Scenario::Overdue => scenarios::overdue::measure(&options).await,
             Scenario::Records => scenarios::records::measure(&options).await,
+            Scenario::Backlog => scenarios::records::backlog::measure(&options).await,
+            Scenario::Analyze => scenarios::records::analyze::measure(&options).await,
             Scenario::Webhooks => scenarios::webhooks::measure(&options).await,
             Scenario::Logins => scenarios::logins::measure(&options).await,
             Scenario::Shares => scenarios::shares::measure(&options).await,

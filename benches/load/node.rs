@@ -71,6 +71,10 @@ impl Node {
         }
     }
 
+    pub fn url(&self, path: &str) -> String {
+        format!("http://{}{path}", self.address)
+    }
+
     pub async fn connect(&self) -> Connection {
         Connection::open(self.address).await
     }
@@ -118,20 +122,27 @@ pub struct Cost {
 }
 
 pub fn subcommand(database: &Database, name: &str) -> Cost {
+    cost_of(preference(Path::new(THIS_BUILD), database).arg(name))
+}
+
+/// Runs `analyze` on so many threads.
+pub fn analyze(records: &Path, threads: usize) -> Cost {
+    cost_of(
+        Command::new(THIS_BUILD)
+            .arg("analyze")
+            .arg(records)
+            .env("RAYON_NUM_THREADS", threads.to_string()),
+    )
+}
+
+fn cost_of(command: &mut Command) -> Cost {
     let (began, mut peak_mib) = (Instant::now(), 0.0);
-    let mut process = preference(Path::new(THIS_BUILD), database)
-        .arg(name)
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut process = command.stdout(Stdio::null()).spawn().unwrap();
     while let Some(so_far) = memory_mib(&process, "VmHWM:") {
         peak_mib = so_far;
         thread::sleep(Duration::from_millis(10));
     }
-    assert!(
-        process.wait().unwrap().success(),
-        "`preference {name}` failed"
-    );
+    assert!(process.wait().unwrap().success(), "a subcommand failed");
     Cost {
         seconds: began.elapsed().as_secs_f64(),
         peak_mib,

@@ -4,13 +4,10 @@ use chrono::TimeDelta;
 
 use crate::{
     app::App,
-    model::{ACCESS_SECONDS, Result},
+    model::{ACCESS_SECONDS, KEY_RETENTION, Result},
     service::accounts::logins,
     store::{accounts::revocations, matches::request_keys},
 };
-
-/// The API promises to honour an idempotency key for a day.
-const KEY_RETENTION: TimeDelta = TimeDelta::days(2);
 
 /// Returns whether there may be more to delete.
 pub async fn step(app: &App) -> Result<bool> {

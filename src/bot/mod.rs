@@ -6,6 +6,7 @@ mod dice;
 mod easy;
 mod features;
 mod hard;
+mod hindsight;
 mod index;
 mod outlook;
 mod policy;
@@ -16,9 +17,10 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
+pub use hindsight::{Play, PlayKind, PlayedHand, par, played_hands};
 pub use position::{BadPosition, Position};
 use rand::Rng;
-pub use review::{HandReview, PlayReview, par, review, review_hand};
+pub use review::{HandReview, PlayReview, review, review_hand};
 
 use self::{dice::Dice, outlook::Shown, policy::POLICY, solver::SOLVER};
 use crate::rules::{Card, SeatView, TRICKS};

@@ -3,6 +3,7 @@
 
 use super::{
     dice::Dice,
+    hindsight::par,
     outlook::{Outlook, Shown},
     solver::SOLVER,
 };
@@ -68,19 +69,6 @@ pub fn review_hand<'a>(events: impl Iterator<Item = &'a Event>, number: u8) -> O
         number,
         par: par(cards, dealer),
         plays,
-    })
-}
-
-/// The tricks that each seat takes from a deal if both see all cards and play perfectly.
-pub fn par(cards: BySeat<Cards>, dealer: Seat) -> BySeat<u8> {
-    let leads = SOLVER.values(cards[dealer.other()], cards[dealer], None);
-    let tricks = leads.map(|(_, tricks)| tricks).max().unwrap_or(0);
-    BySeat::from_fn(|seat| {
-        if seat == dealer {
-            cards[seat].len() as u8 - tricks
-        } else {
-            tricks
-        }
     })
 }
 

@@ -1,10 +1,12 @@
 //! The `preference` command.
 
 mod account;
+mod analyze;
 mod audit;
 mod check;
 mod logging;
 mod output;
+mod pack;
 mod serve;
 
 use std::{
@@ -63,6 +65,18 @@ enum Command {
         /// One record or many, as NDJSON or JSON, of at most 8 MiB each; `-` for standard input
         #[arg(default_value = "-")]
         file: PathBuf,
+    },
+    /// Review every card of exported records on all cores, with no database, and print a CSV row for each
+    Analyze {
+        /// Files of records, in any form that `check` reads; `-` for standard input
+        #[arg(default_value = "-")]
+        files: Vec<PathBuf>,
+    },
+    /// Pack the logs of matches that ended over 2 days ago, as the server does by itself
+    Pack {
+        /// Pack every ended match. A repeat of one of their moves is then refused, and no longer recognised
+        #[arg(long)]
+        all: bool,
     },
     /// Write a backup, even while nodes are serving
     Backup {
@@ -130,6 +144,8 @@ fn run(cli: Cli) -> Result<()> {
             audit::take_back(&open_existing()?, MatchId(id))
         }
         Some(Command::Check { file }) => check::run(&file),
+        Some(Command::Analyze { files }) => analyze::run(&files),
+        Some(Command::Pack { all }) => pack::run(&open_existing()?, all),
         Some(Command::Backup { file }) if file == Path::new("-") => {
             database::backup_to_stdout(&open_existing()?)
         }

@@ -24,6 +24,7 @@ pub fn backup(database: &Database, file: &Path) -> Result<()> {
     );
     let folder = file.parent().context("the backup's path has no folder")?;
     let mut dump = pg_dump(database)?;
+    let _holder = hold_deletions(database)?;
     // A temporary file is readable by its owner alone. That matters, since a backup holds the
     // secrets of matches in play.
     let partial = tempfile::Builder::new()
@@ -47,11 +48,20 @@ pub fn backup_to_stdout(database: &Database) -> Result<()> {
         !io::stdout().is_terminal(),
         "a backup is binary, so redirect it to a file or a pipe"
     );
+    let _holder = hold_deletions(database)?;
     ensure!(
         pg_dump(database)?.status()?.success(),
         "pg_dump failed, and its output is no backup"
     );
     Ok(())
+}
+
+/// Keeps packed logs in `events` for as long as the returned connection is open.
+fn hold_deletions(database: &Database) -> Result<store::Conn> {
+    let mut conn = database.connect()?;
+    store::matches::archives::hold_deletions(&mut conn)
+        .map_err(|error| database.unusable(&error))?;
+    Ok(conn)
 }
 
 fn pg_dump(database: &Database) -> Result<Command> {

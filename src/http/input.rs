@@ -19,7 +19,7 @@ use crate::{
         Discard, Error, Follow, Language, Order, Outcome, Paging, Password, PlayerRef, Provider,
         Username, WebhookFormat,
     },
-    rules::{Card, Entropy, FirstDealer, Status, Time},
+    rules::{Card, Entropy, FirstDealer, Reason, Status, Time},
 };
 
 pub(super) fn schema(description: Value) -> RefOr<Schema> {
@@ -95,6 +95,7 @@ choice_field!(FollowRule(Follow));
 choice_field!(DiscardRule(Discard));
 choice_field!(MatchStatus(Status));
 choice_field!(PlayerOutcome(Outcome));
+choice_field!(EndReason(Reason));
 choice_field!(Direction(Order));
 choice_field!(NoticeFormat(WebhookFormat));
 choice_field!(PushProvider(Provider));

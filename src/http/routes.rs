@@ -29,6 +29,7 @@ pub fn api(routes: &mut ServiceConfig) {
     notifications::endpoints::add(routes);
     records::read::add(routes);
     records::stats::add(routes);
+    records::insights::add(routes);
     records::analysis::add(routes);
     moderation::reports::add(routes);
     moderation::read::add(routes);

@@ -6,6 +6,9 @@ use sha2::{Digest, Sha256};
 
 use super::AccountId;
 
+/// For how long a key is kept. The API promises to honour one for a day.
+pub const KEY_RETENTION: chrono::TimeDelta = chrono::TimeDelta::days(2);
+
 /// The value of an `Idempotency-Key` header.
 #[derive(Clone, Debug)]
 pub struct IdempotencyKey(String);

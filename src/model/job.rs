@@ -22,6 +22,10 @@ pub enum JobKind {
     ResignLeavers,
     /// Lifts a ban whose term is over.
     EndBan,
+    /// Packs the logs that are due. It is always queued, and has no subject.
+    PackLogs,
+    /// Adds the matches that the first release finished to the insights. It has no subject.
+    FillInsights,
 }
 
 /// A job in the queue. The queue holds at most one for each kind and subject.
@@ -33,4 +37,6 @@ pub struct Job {
     /// Changes each time that the job is queued. A worker updates the job only if this still
     /// matches, so it cannot delete a job that was queued again while it ran.
     pub generation: Uuid,
+    /// The id up to which a job that goes through all matches has got.
+    pub cursor: Uuid,
 }

@@ -79,6 +79,8 @@ pub struct Log {
     pub ratings: Option<BySeat<RatingStep>>,
     /// Whether a moderator has taken those changes back.
     pub is_annulled: bool,
+    /// Whether the events were read from an archive.
+    pub is_packed: bool,
     /// The players' vacations since the match was created, while it is active and between people. A
     /// change to them draws a new revision.
     pub vacations: BySeat<Vec<Vacation>>,
@@ -101,6 +103,7 @@ impl Log {
             metadata: Metadata::default(),
             ratings: None,
             is_annulled: false,
+            is_packed: false,
             vacations: BySeat::default(),
             state: State::new(&setup, at),
             sealed: Vec::new(),
@@ -138,11 +141,25 @@ impl Log {
     }
 
     /// All entries, starting with version 1.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> + Clone {
         self.sealed
             .iter()
             .flat_map(|chunk| chunk.iter())
             .chain(&self.recent)
+    }
+
+    pub fn events(&self) -> impl Iterator<Item = &Event> + Clone {
+        self.entries().map(|entry| &entry.event)
+    }
+
+    /// Whether another log has the same events, apart from their idempotency keys.
+    pub fn has_same_events(&self, other: &Self) -> bool {
+        let is_same = |(one, other): (&Entry, &Entry)| {
+            (one.at, &one.event, one.automatic) == (other.at, &other.event, other.automatic)
+        };
+        (self.id, self.origin, self.joiner, self.version())
+            == (other.id, other.origin, other.joiner, other.version())
+            && self.entries().zip(other.entries()).all(is_same)
     }
 
     /// Roughly how much memory the log takes.

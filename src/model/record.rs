@@ -5,24 +5,38 @@ use std::sync::Arc;
 use strum::{IntoStaticStr, VariantArray};
 
 use super::{AccountId, EventView, LeagueId, Log, MatchId, MatchView, Outcome, Player, RatingStep};
-use crate::rules::{Status, Time};
+use crate::{
+    bot::{PlayedHand, played_hands},
+    rules::{Reason, Status, Time},
+};
 
 /// A finished match with all its events. It is the same for every reader, since a finished match
 /// hides nothing.
 pub struct Record {
     pub sequence: i64,
     pub view: MatchView,
-    pub events: Vec<EventView>,
+    log: Arc<Log>,
 }
 
 impl Record {
     pub fn new(sequence: i64, log: Arc<Log>, players: Vec<Arc<Player>>) -> Self {
-        let events = EventView::list(&log, None, 0, log.version());
         Self {
             sequence,
-            view: MatchView::new(log, None, players, Time::MAX_UTC, Arc::default()),
-            events,
+            view: MatchView::new(log.clone(), None, players, Time::MAX_UTC, Arc::default()),
+            log,
         }
+    }
+
+    pub fn events(&self) -> Vec<EventView> {
+        EventView::list(&self.log, None, 0, self.log.version())
+    }
+
+    /// Every hand, with each card judged. It is empty unless the match has finished.
+    pub fn hands(&self) -> Vec<PlayedHand> {
+        if self.log.public().status() != Status::Finished {
+            return Vec::new();
+        }
+        played_hands(self.log.events())
     }
 }
 
@@ -38,6 +52,7 @@ pub struct Filter<Who = AccountId> {
     pub opponent: Option<Who>,
     /// How the match went for `player`.
     pub outcome: Option<Outcome>,
+    pub reason: Option<Reason>,
     pub league: Option<LeagueId>,
     pub rated: Option<bool>,
     pub bots: Option<bool>,
@@ -55,6 +70,7 @@ impl<Who> Filter<Who> {
             player: None,
             opponent: None,
             outcome: None,
+            reason: None,
             league: None,
             rated: None,
             bots: None,
@@ -68,6 +84,7 @@ impl<Who> Filter<Who> {
             viewer,
             status,
             outcome,
+            reason,
             league,
             rated,
             bots,
@@ -81,6 +98,7 @@ impl<Who> Filter<Who> {
             player,
             opponent,
             outcome,
+            reason,
             league,
             rated,
             bots,

@@ -41,6 +41,16 @@ impl Card {
         Suit::ALL[usize::from(self.0 / 8)]
     }
 
+    /// The card's place in the sorted deck, from 0 to 31.
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    /// The card whose [`number`](Self::number) is the lowest five of these bits.
+    pub fn from_number(bits: u8) -> Self {
+        Self(bits & 31)
+    }
+
     /// The rank, from 0 for a seven to 7 for an ace.
     pub fn rank(self) -> u8 {
         self.0 % 8

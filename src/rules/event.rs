@@ -1,6 +1,6 @@
 //! What can happen in a match. An event holds only what cannot be derived from those before it.
 
-use strum::{EnumString, IntoStaticStr};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::{BySeat, Card, Cards, Entropy, Seat, Secret, Settings};
 
@@ -48,7 +48,7 @@ pub struct Ending {
 }
 
 /// Why a match ended. The names are sent to clients and stored in events, so they never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Reason {
     Score,

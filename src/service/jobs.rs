@@ -10,6 +10,7 @@ use super::{
     accounts::{bans, grants, vacation},
     leagues::{members, results},
     matches::{leave, messages},
+    records::{insights, packing},
 };
 use crate::{
     app::App,
@@ -26,6 +27,8 @@ async fn step(app: &App, job: Job) -> Result<Option<Time>> {
     match job.kind {
         JobKind::LeaveMatches => leave::leave_some(app, AccountId(job.subject)).await,
         JobKind::RevokeGrant => grants::revoke_if_orphan(app, job.subject).await,
+        JobKind::PackLogs => packing::pack_some(app, job).await,
+        JobKind::FillInsights => insights::fill_some(app).await,
         JobKind::EndBan => bans::end_if_due(app, AccountId(job.subject)).await,
         JobKind::DeleteMessages => messages::delete_if_due(app, MatchId(job.subject)).await,
         JobKind::CloseLeague => results::close_if_due(app, LeagueId(job.subject)).await,

@@ -43,6 +43,7 @@ fn insert(
         kind,
         subject,
         generation,
+        cursor: Uuid::nil(),
     })
 }
 
@@ -59,6 +60,7 @@ row! {
         kind: JobKind,
         subject: Uuid,
         generation: Uuid,
+        cursor: Uuid,
     }
 }
 
@@ -71,7 +73,7 @@ pub fn lease_due(conn: &mut Conn, now: Time, limit: usize) -> Result<Vec<Job>> {
              WHERE due_at <= $1 AND kind = ANY($2) AND (leased_until > clock_timestamp()) IS NOT TRUE
              ORDER BY due_at LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED
          )
-         RETURNING kind, subject, generation")
+         RETURNING kind, subject, generation, cursor")
     .bind(now)
     .column(JobKind::VARIANTS, |kind| kind.into_str())
     .bind(limit as i64)
@@ -80,6 +82,7 @@ pub fn lease_due(conn: &mut Conn, now: Time, limit: usize) -> Result<Vec<Job>> {
         kind: row.kind,
         subject: row.subject,
         generation: row.generation,
+        cursor: row.cursor,
     };
     Ok(rows.into_iter().map(job).collect())
 }
@@ -93,6 +96,15 @@ pub fn reschedule(conn: &mut Conn, job: Job, due_at: Time) -> Result<()> {
     .bind(job.generation)
     .bind(due_at)
     .run(conn)?;
+    Ok(())
+}
+
+pub fn set_cursor(conn: &mut Conn, job: Job, cursor: Uuid) -> Result<()> {
+    sql("UPDATE jobs SET cursor = $3 WHERE kind = $1 AND subject = $2")
+        .bind(job.kind.into_str())
+        .bind(job.subject)
+        .bind(cursor)
+        .run(conn)?;
     Ok(())
 }
 

@@ -75,6 +75,7 @@ diesel::table! {
         bots -> Bool,
         open_terms -> Nullable<Text>,
         open_rating -> SmallInt,
+        packed_reason -> Nullable<Text>,
     }
 }
 

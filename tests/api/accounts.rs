@@ -311,7 +311,7 @@ fn an_erasure_that_a_dying_node_left_half_done_is_finished_by_another() {
         game.players[0].id
     ));
     let node = world.node(&[]);
-    eventually("the job is done", || world.db.count("jobs") == 0);
+    eventually("the job is done", || world.db.jobs() == 0);
     assert_eq!(
         node.get(&game.path("")).ok()["result"],
         json!({"reason": "resignation", "winner": 1})
@@ -336,7 +336,7 @@ fn a_ban_that_the_first_release_left_half_done_is_finished_after_the_migration()
     ));
 
     let _node = world.node(&[]);
-    eventually("the job is done", || world.db.count("jobs") == 0);
+    eventually("the job is done", || world.db.jobs() == 0);
     let resigned =
         format!("events WHERE match_id = '{id}' AND kind = 'resigned' AND data->>'seat' = '0'");
     assert_eq!(world.db.count(&resigned), 1);
@@ -359,7 +359,7 @@ fn a_ban_that_is_lifted_before_its_job_has_run_ends_no_match() {
     run(&mut world.command(&["account", "unban", &linh.id]), b"").unwrap();
 
     let node = world.node(&[]);
-    eventually("the job is done", || world.db.count("jobs") == 0);
+    eventually("the job is done", || world.db.jobs() == 0);
     assert_eq!(active.at(&node).view(0)["status"], "active");
     assert_eq!(waiting.at(&node).view(0)["status"], "waiting");
 }

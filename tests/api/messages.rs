@@ -84,10 +84,10 @@ fn players_write_from_the_start_until_a_week_after_the_end_and_it_is_kept_for_90
     game.act(1, "/join").ok();
     say(&game, 0, "Hello").is(201);
     let has_looked = || {
-        world
-            .db
-            .count(&format!("jobs WHERE due_at <= '{}'", world.now()))
-            == 0
+        world.db.count(&format!(
+            "jobs WHERE kind = 'delete_messages' AND due_at <= '{}'",
+            world.now()
+        )) == 0
     };
     world.advance(100 * DAY);
     eventually("the job has looked at the open match", has_looked);

@@ -210,7 +210,7 @@ fn settings_vacations_devices_and_plans_are_exported_and_erased() {
         "settings",
         "vacations",
         "endpoints",
-        "jobs",
+        "jobs WHERE kind NOT IN ('pack_logs', 'fill_insights')",
         "accounts WHERE away_until IS NOT NULL",
         "matches WHERE creator_plan IS NOT NULL",
     ] {

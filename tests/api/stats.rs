@@ -76,7 +76,8 @@ fn setting_auto_play_on_a_finished_match_counts_nothing_again() {
 
 #[test]
 fn the_leaderboard_puts_provisional_players_last_and_can_centre_on_one() {
-    let (world, node) = World::with_node();
+    let world = World::new();
+    let node = world.node(UNLIMITED);
     let [top, bottom, new, newer, unrated] =
         ["top", "bottom", "new", "newer", "unrated"].map(|name| node.register(name));
     for (winner, loser, times) in [(&top, &bottom, 10), (&new, &newer, 1)] {

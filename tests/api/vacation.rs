@@ -227,7 +227,7 @@ fn the_reminder_waits_and_the_end_is_announced_to_those_who_asked_for_all_notice
 
     leave(&world, &linh, 2 * DAY).ok();
     linh.delete(PATH).ok();
-    assert_eq!(world.db.count("jobs"), 0);
+    assert_eq!(world.db.jobs(), 0);
 }
 
 #[test]

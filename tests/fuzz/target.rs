@@ -2,6 +2,7 @@
 //! target on its seeds.
 #![cfg_attr(fuzzing, no_main)]
 
+mod archives;
 mod fields;
 mod records;
 
@@ -11,7 +12,8 @@ use std::sync::LazyLock;
 type Target = fn(&[u8]) -> bool;
 
 /// Each target has a file in `seeds`, with an input on each line.
-const TARGETS: [(&str, Target); 7] = [
+const TARGETS: [(&str, Target); 8] = [
+    ("archives", archives::archive),
     ("cards", fields::card),
     ("cursors", fields::cursor),
     ("times", fields::time),

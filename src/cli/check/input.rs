@@ -48,10 +48,10 @@ impl<R: Read> ObjectReader<R> {
                         || *byte == b','
                         || BYTE_ORDER_MARK.contains(byte) => {}
                 [0x1f, 0x8b, ..] => bail!("the input is compressed: pipe it through `gunzip`"),
-                _ if ahead.starts_with(b"sequence") || ahead.starts_with(b"\"sequence") => {
+                // The first column is `sequence`. The decoder may have read only three bytes so far.
+                [b's', b'e', b'q', ..] | [b'"', b's', b'e', ..] => {
                     bail!(
-                        "the input is CSV, which has no cards played and no secret: export \
-                         with format=ndjson"
+                        "the input is CSV, which is not a whole record: export with format=ndjson"
                     )
                 }
                 _ => {

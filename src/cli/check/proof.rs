@@ -52,7 +52,8 @@ const EVENT_FIELDS: [&str; 10] = [
     "result",
 ];
 
-pub fn prove(record: &Value) -> Result<()> {
+/// Returns the record's log if the record holds. That log has placeholders for ids and times.
+pub fn prove(record: &Value) -> Result<Log> {
     let claimed = &record["match"];
     let Some(events) = record["events"].as_array() else {
         bail!(
@@ -69,7 +70,7 @@ pub fn prove(record: &Value) -> Result<()> {
     let replayed = replay(&mut log, events, &joiner_entropy);
     let is_finished = log.public().status() == Status::Finished;
     let deals = render_deals(&log);
-    let expected = render_record(log);
+    let expected = render_record(log.clone());
     for (index, (event, deals)) in events.iter().zip(&deals).enumerate() {
         for field in EVENT_FIELDS {
             let expected = if field == "deals" {
@@ -107,7 +108,7 @@ pub fn prove(record: &Value) -> Result<()> {
             )?;
         }
     }
-    Ok(())
+    Ok(log)
 }
 
 /// Builds a log that has only its first event. Also returns the joiner's entropy, for the second.

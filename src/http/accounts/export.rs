@@ -143,7 +143,7 @@ pub async fn account_export(
         ..Filter::finished(Some(caller.account))
     };
     let render = |records| formats::json(records, ",", "");
-    let pages = exports::export(app, Visitor::SignedIn(caller), own, 0, render).await?;
+    let pages = exports::export(app, Visitor::SignedIn(caller), own, 0, None, render).await?;
     // Every record has a comma before it, so the very first byte is dropped.
     let mut first_comma = 1;
     let pages = pages.map_ok(move |mut page| page.split_off(std::mem::take(&mut first_comma)));

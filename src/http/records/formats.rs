@@ -4,7 +4,7 @@
 use csv::{Terminator, WriterBuilder};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::wire;
+use super::{plays, wire};
 use crate::{
     http::{input::choice_field, wire::Timestamp},
     model::{Error, EventKind, Record, Result},
@@ -19,13 +19,14 @@ pub enum Format {
     Ndjson,
     Csv,
     HandsCsv,
+    PlaysCsv,
 }
 
 impl Format {
     pub fn content_type(self) -> &'static str {
         match self {
             Self::Ndjson => "application/x-ndjson; charset=utf-8",
-            Self::Csv | Self::HandsCsv => "text/csv; charset=utf-8",
+            Self::Csv | Self::HandsCsv | Self::PlaysCsv => "text/csv; charset=utf-8",
         }
     }
 
@@ -34,23 +35,26 @@ impl Format {
             Self::Ndjson => "records.ndjson",
             Self::Csv => "matches.csv",
             Self::HandsCsv => "hands.csv",
+            Self::PlaysCsv => "plays.csv",
         }
     }
 
     /// What comes before the first record. Without the byte-order mark, Excel garbles names.
-    pub fn opening(self) -> &'static str {
-        match self {
-            Self::Ndjson => "",
+    pub fn opening(self) -> String {
+        let columns = match self {
+            Self::Ndjson => return String::new(),
             Self::Csv => {
-                "\u{feff}sequence,match_id,started_at,ended_at,rated,reason,winner_seat,hands,\
+                "sequence,match_id,started_at,ended_at,rated,reason,winner_seat,hands,\
                  id_0,username_0,score_0,rating_before_0,rating_after_0,\
-                 id_1,username_1,score_1,rating_before_1,rating_after_1\r\n"
+                 id_1,username_1,score_1,rating_before_1,rating_after_1"
             }
             Self::HandsCsv => {
-                "\u{feff}sequence,match_id,hand_number,dealer,\
-                 id_0,cards_0,tricks_0,points_0,id_1,cards_1,tricks_1,points_1\r\n"
+                "sequence,match_id,hand_number,dealer,\
+                 id_0,cards_0,tricks_0,points_0,id_1,cards_1,tricks_1,points_1"
             }
-        }
+            Self::PlaysCsv => plays::COLUMNS,
+        };
+        format!("\u{feff}{columns}\r\n")
     }
 
     pub fn renderer(self) -> fn(Vec<Record>) -> Result<Vec<u8>> {
@@ -58,6 +62,7 @@ impl Format {
             Self::Ndjson => |records| json(records, "", "\n"),
             Self::Csv => |records| csv(records.iter().map(match_row)),
             Self::HandsCsv => |records| csv(records.iter().flat_map(hand_rows)),
+            Self::PlaysCsv => |records| csv(records.iter().flat_map(plays::rows)),
         }
     }
 }
@@ -72,7 +77,7 @@ pub fn json(records: Vec<Record>, before_each: &str, after_each: &str) -> Result
     Ok(bytes)
 }
 
-fn csv(mut rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+pub fn csv(mut rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
     let mut writer = WriterBuilder::new()
         .terminator(Terminator::CRLF)
         .from_writer(Vec::new());
@@ -119,17 +124,15 @@ fn match_row(Record { sequence, view, .. }: &Record) -> Vec<String> {
 }
 
 /// One row for each completed hand.
-fn hand_rows(
-    Record {
-        sequence,
-        view,
-        events,
-    }: &Record,
-) -> impl Iterator<Item = Vec<String>> {
-    let deals = events.iter().filter_map(|event| match event.kind {
-        EventKind::Dealt { cards, .. } => Some(cards),
-        _ => None,
-    });
+fn hand_rows(record: &Record) -> impl Iterator<Item = Vec<String>> {
+    let Record { sequence, view, .. } = record;
+    let deals = record
+        .events()
+        .into_iter()
+        .filter_map(|event| match event.kind {
+            EventKind::Dealt { cards, .. } => Some(cards),
+            _ => None,
+        });
     view.public()
         .completed_hands
         .iter()

@@ -2,6 +2,8 @@
 
 pub mod analysis;
 pub mod formats;
+pub mod insights;
+pub mod plays;
 pub mod read;
 pub mod stats;
 pub mod wire;

@@ -20,13 +20,14 @@ use crate::{
     http::{
         extract::Query,
         input::{
-            DateOrTime, Direction, Flag, GivenId, MatchStatus, PageQuery, PlayerName,
+            DateOrTime, Direction, EndReason, Flag, GivenId, MatchStatus, PageQuery, PlayerName,
             PlayerOutcome, Within,
         },
         matches::wire::state::{Match, MatchList},
         responses::download,
     },
     model::{Filter, LeagueId, MatchId, Order, PlayerRef, Result, Visitor},
+    rules::{Reason, Status},
     service::records::{exports, read},
 };
 
@@ -49,6 +50,9 @@ struct FilterQuery {
     /// For `player`.
     #[param(inline)]
     outcome: Option<PlayerOutcome>,
+    /// Why the match ended. The last three are those of cancelled matches.
+    #[param(inline)]
+    reason: Option<EndReason>,
     /// Matches of the league with this id.
     #[param(inline)]
     league: Option<GivenId>,
@@ -71,6 +75,7 @@ impl FilterQuery {
             player: self.player.map(|player| player.0),
             opponent: self.opponent.map(|opponent| opponent.0),
             outcome: self.outcome.map(|outcome| outcome.0),
+            reason: self.reason.map(|reason| reason.0),
             league: self.league.map(|id| LeagueId(id.0)),
             rated: self.rated.map(|rated| rated.0),
             bots: self.bots.map(|bots| bots.0),
@@ -84,7 +89,7 @@ impl FilterQuery {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct ListQuery {
-    /// By default `finished`.
+    /// By default `finished`, or `cancelled` with such a `reason`.
     #[param(inline)]
     status: Option<MatchStatus>,
     /// By default `desc`, the newest first.
@@ -109,6 +114,9 @@ async fn list_matches(
     Query(page): Query<PageQuery>,
 ) -> Result<Json<MatchList>> {
     let mut filter = filter.of(visitor);
+    if filter.reason.is_some_and(Reason::cancels) {
+        filter.status = Status::Cancelled;
+    }
     filter.status = list.status.map_or(filter.status, |status| status.0);
     let order = list.order.map_or(Order::NewestFirst, |order| order.0);
     let paging = page.of(if order == Order::NewestFirst {
@@ -135,18 +143,22 @@ async fn get_record(app: Data<App>, visitor: Visitor, id: MatchId) -> Result<Jso
     ))
 }
 
+type Count = Within<1, { i32::MAX as u64 }>;
 type Sequence = Within<0, { (1 << 53) - 1 }>;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct ExportQuery {
-    /// By default `ndjson`, a `Record` a line. `csv` has a match a row, and `hands_csv` a hand a
-    /// row.
+    /// By default `ndjson`, a `Record` a line. `csv` has a match a row, `hands_csv` a hand a row, and
+    /// `plays_csv` a card a row.
     #[param(inline)]
     format: Option<ExportFormat>,
     /// The last `sequence` seen. Going on from it never misses or repeats a match.
     #[param(inline)]
     after: Option<Sequence>,
+    /// The most matches to export; by default all.
+    #[param(inline)]
+    limit: Option<Count>,
 }
 
 /// Export finished matches
@@ -175,10 +187,11 @@ async fn export_records(
         visitor,
         filter.of(visitor),
         after as i64,
+        export.limit.map(Count::get),
         format.renderer(),
     )
     .await?;
-    let body = stream::iter([Ok(format.opening().into())]).chain(pages);
+    let body = stream::iter([Ok(format.opening().into_bytes())]).chain(pages);
     Ok(download(
         format.content_type(),
         ContentDisposition::attachment(format.file_name()),

@@ -77,12 +77,12 @@ async fn get_player(app: Data<App>, visitor: Visitor, player: PlayerRef) -> Resu
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct ScopeQuery {
+pub struct ScopeQuery {
     #[param(inline)]
-    rated: Option<Flag>,
+    pub rated: Option<Flag>,
     /// Whether a bot played.
     #[param(inline)]
-    bots: Option<Flag>,
+    pub bots: Option<Flag>,
 }
 
 /// Get a player's stats

@@ -169,7 +169,7 @@ pub struct Record {
 
 impl From<model::Record> for Record {
     fn from(record: model::Record) -> Self {
-        let events = record.events.into_iter().map(Event::from).collect();
+        let events = record.events().into_iter().map(Event::from).collect();
         Self {
             sequence: record.sequence,
             r#match: (&record.view).into(),

@@ -3,23 +3,26 @@
 use crate::{
     model::{Error, Log, Result, settle},
     rules::{BySeat, Seat, Status, Time},
-    service::{leagues::results, moderation::farming},
+    service::{leagues::results, moderation::farming, records::insights},
     store::{
         Conn,
         matches::{derived, pairing},
-        records::{finishes, standings},
+        records::{self, finishes, standings},
     },
 };
 
-/// Records matches whose last event this transaction has just appended: their players' ratings and
-/// totals, their place in the order of finishes, their seats, and their leagues. The log of a rated match gains
-/// its changes of rating.
+/// Records matches whose last event this transaction has just appended: their players' ratings,
+/// totals and insights, their place in the order of finishes, their seats, and their leagues. The log
+/// of a rated match gains its changes of rating.
 ///
 /// This runs every statement even if no match counts, so that any success shows that matches can
 /// finish.
 pub fn record(tx: &mut Conn, logs: &mut [Log], now: Time, has_limits: bool) -> Result<()> {
     results::judge(tx, logs)?;
+    // The solver runs before the standings are locked.
+    let insights = insights::count(&*logs);
     add_to_standings(tx, logs)?;
+    records::insights::add(tx, &insights)?;
     if has_limits {
         farming::watch(tx, logs, now)?;
     }
@@ -62,7 +65,8 @@ pub fn add_to_standings(tx: &mut Conn, logs: &mut [Log]) -> Result<()> {
         standings.extend(players.into_iter().zip(pair.0));
         counted.push(&*log);
     }
-    standings::write(tx, &standings, &counted)
+    standings::write(tx, &standings, &counted)?;
+    standings::add_to_server_totals(tx, &counted)
 }
 
 fn is_finished(log: &Log) -> bool {

@@ -37,12 +37,7 @@ pub async fn review(app: &App, visitor: Visitor, id: MatchId) -> Result<Vec<Hand
     let mut reviews = Vec::new();
     for number in 1.. {
         let log = log.clone();
-        let work = move || {
-            Ok(bot::review_hand(
-                log.entries().map(|entry| &entry.event),
-                number,
-            ))
-        };
+        let work = move || Ok(bot::review_hand(log.events(), number));
         match app.review_workers.run(work).await? {
             Some(review) => reviews.push(review),
             None => break,

@@ -1,21 +1,27 @@
 //! `verify` and `rebuild`. Both replay every log through the code that wrote the derived tables in
 //! the first place.
 
-use std::{cell::RefCell, collections::HashMap, sync::Arc};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::ratings;
+use super::{insights, ratings};
 use crate::{
     model::{Error, Log, MatchId, Result},
     rules::Status,
     service::{leagues::results, matches::ending},
-    store::records::annulments,
     store::{
         Conn,
         matches::{derived, load},
-        records::audit::{self, Audited},
+        records::{
+            self, annulments,
+            audit::{self, Audited},
+        },
     },
 };
 
@@ -113,7 +119,11 @@ fn derive_all(tx: &mut Conn, on_progress: OnProgress, on_bad_log: OnBadLog) -> R
 fn derive(tx: &mut Conn, page: &[Audited], on_bad_log: OnBadLog) -> Result<()> {
     let wanted: Vec<_> = page.iter().map(|audited| audited.id.into()).collect();
     let mut logs = Vec::new();
+    let mut uncounted = HashSet::new();
     for (loaded, &audited) in load::logs(tx, &wanted)?.into_iter().zip(page) {
+        if !audited.has_insights {
+            uncounted.insert(audited.id);
+        }
         match require_sound(audited, loaded) {
             Ok(log) => logs.push(log),
             Err(error) => on_bad_log(error)?,
@@ -125,6 +135,8 @@ fn derive(tx: &mut Conn, page: &[Audited], on_bad_log: OnBadLog) -> Result<()> {
         .collect();
     ending::add_to_standings(tx, &mut logs)?;
     results::judge(tx, &logs)?;
+    let counted = logs.iter().filter(|log| !uncounted.contains(&log.id));
+    records::insights::add(tx, &insights::count(counted))?;
     derived::rewrite_columns(tx, &logs)?;
     derived::write_seats(tx, &logs, |log| sequences[&log.id])
 }

@@ -29,7 +29,7 @@ const PAGE_EVENTS: i32 = 4500;
 pub type Render = fn(Vec<Record>) -> Result<Vec<u8>>;
 
 /// Streams the records that pass a filter, from the one after the sequence `after` to the last that
-/// exists now.
+/// exists now, and at most `limit` of them.
 ///
 /// No connection is held between pages. Every check that could refuse the request happens before
 /// the first page.
@@ -38,10 +38,12 @@ pub async fn export(
     visitor: Visitor,
     filter: Filter<PlayerRef>,
     after: i64,
+    limit: Option<u32>,
     render: Render,
 ) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
     let filter = resolve(app, filter).await?;
-    let pager = Pager::open(app, visitor, filter, after).await?;
+    let mut pager = Pager::open(app, visitor, filter, after).await?;
+    pager.left = limit.map_or(usize::MAX, |limit| limit as usize);
     let pages = stream::try_unfold(pager, async |mut pager| {
         let page = pager.next().await?;
         Ok((!page.is_empty()).then_some((page, pager)))
@@ -71,6 +73,8 @@ struct Pager {
     filter: Filter,
     after: i64,
     last: i64,
+    /// How many more matches are wanted.
+    left: usize,
     _callers_permit: Option<Permit>,
     _nodes_permit: OwnedSemaphorePermit,
 }
@@ -95,6 +99,7 @@ impl Pager {
                 Ok(Self {
                     app: owned_app,
                     last: finishes::last_sequence(conn)?,
+                    left: usize::MAX,
                     after: after.max(lists::skippable(conn, &filter)?),
                     filter,
                     _callers_permit: callers_permit,
@@ -106,7 +111,12 @@ impl Pager {
 
     /// The next page of matches, which is empty at the end.
     async fn next(&mut self) -> Result<Vec<Finish>> {
-        let Self { after, last, .. } = *self;
+        let Self {
+            after, last, left, ..
+        } = *self;
+        if left == 0 {
+            return Ok(Vec::new());
+        }
         let filter = self.filter.clone();
         let page = self
             .app
@@ -117,10 +127,11 @@ impl Pager {
                     None => lists::in_sequence(conn, &filter, after, last, PAGE)?,
                 };
                 let fitting = lists::count_fitting(conn, &page, PAGE_EVENTS)?;
-                page.truncate(fitting.max(1));
+                page.truncate(fitting.clamp(1, left));
                 Ok(page)
             })
             .await?;
+        self.left -= page.len();
         if let Some(finish) = page.last() {
             self.after = finish.sequence;
         }

@@ -3,6 +3,9 @@
 pub mod analysis;
 pub mod audit;
 pub mod exports;
+pub mod insights;
+mod pace;
+pub mod packing;
 pub(super) mod ratings;
 pub mod read;
 pub mod stats;

@@ -27,8 +27,13 @@ pub async fn list(
 ) -> Result<Page<MatchView>> {
     let filter = resolve(app, filter).await?;
     let viewer = filter.viewer;
-    let ids = app
-        .db
+    // No index has the reason, so a rare one makes for a long scan.
+    let db = if filter.reason.is_some() {
+        &app.bulk_db
+    } else {
+        &app.db
+    };
+    let ids = db
         .run(move |conn| match filter.league {
             Some(league) => league_lists::list(conn, league, &filter, order, &paging),
             None => lists::list(conn, &filter, order, &paging),
@@ -66,6 +71,21 @@ pub(super) async fn resolve(app: &App, filter: Filter<PlayerRef>) -> Result<Filt
             "outcome",
             "add `player`, whose outcome it is",
         ));
+    }
+    if let Some(reason) = filter.reason {
+        let status = if reason.cancels() {
+            Status::Cancelled
+        } else {
+            Status::Finished
+        };
+        if status != filter.status {
+            let advice = format!(
+                "only a {} match has this reason, and these are {}",
+                status.into_str(),
+                filter.status.into_str()
+            );
+            return Err(Error::invalid("reason", advice));
+        }
     }
     if let Some(league) = filter.league {
         match app.db.run(move |conn| leagues::get(conn, league)).await {

@@ -23,6 +23,7 @@ pub(super) struct DerivedColumns {
     rated: bool,
     bots: bool,
     open_terms: Option<String>,
+    packed_reason: Option<&'static str>,
 }
 
 impl DerivedColumns {
@@ -41,6 +42,10 @@ impl DerivedColumns {
             rated: public.settings.rated,
             bots: log.has_bot(),
             open_terms: is_open.then(|| Offer::terms(public.settings)),
+            packed_reason: public
+                .ending
+                .filter(|_| log.is_packed)
+                .map(|ending| ending.reason.into_str()),
         }
     }
 
@@ -51,15 +56,16 @@ impl DerivedColumns {
 
 const REWRITE_COLUMNS: &str = "
     UPDATE matches m
-    SET (version, turn, status, listed_at, creator, opponent, private, rated, bots, open_terms) =
+    SET (version, turn, status, listed_at, creator, opponent, private, rated, bots, open_terms, packed_reason) =
         (new.version, new.turn, new.status, new.listed_at, new.creator, new.opponent, new.private,
-         new.rated, new.bots, new.open_terms),
+         new.rated, new.bots, new.open_terms, new.packed_reason),
         check_at = CASE WHEN new.status IN ('waiting', 'active') THEN m.check_at END
-    FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) AS new
-        (id, version, turn, status, listed_at, creator, opponent, private, rated, bots, open_terms)
+    FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+        AS new
+        (id, version, turn, status, listed_at, creator, opponent, private, rated, bots, open_terms, packed_reason)
     WHERE m.id = new.id AND m.id = ANY($1) AND new IS DISTINCT FROM
         (m.id, m.version, m.turn, m.status, m.listed_at, m.creator, m.opponent, m.private, m.rated,
-         m.bots, m.open_terms)";
+         m.bots, m.open_terms, m.packed_reason)";
 
 /// Corrects the derived columns of these matches where they differ from their logs.
 pub fn rewrite_columns(tx: &mut Conn, logs: &[Log]) -> Result<()> {
@@ -76,6 +82,7 @@ pub fn rewrite_columns(tx: &mut Conn, logs: &[Log]) -> Result<()> {
         .column(&rows, |row| row.rated)
         .column(&rows, |row| row.bots)
         .column(&rows, |row| row.open_terms.as_deref())
+        .column(&rows, |row| row.packed_reason)
         .run(tx)?;
     Ok(())
 }

@@ -399,29 +399,27 @@ fn seat(number: u8) -> Result<Seat, Fault> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::rules::FirstDealer;
 
     /// Logs with every kind of event, as a row's kind and data. They are never edited, only added
     /// to.
-    const GOLDEN: &str = include_str!("../../../tests/golden/logs.txt");
+    pub const GOLDEN: &str = include_str!("../../../tests/golden/logs.txt");
 
     /// Logs with the fields that format 2 added.
-    const GOLDEN_2: &str = include_str!("../../../tests/golden/logs-2.txt");
+    pub const GOLDEN_2: &str = include_str!("../../../tests/golden/logs-2.txt");
 
-    fn read(file: &'static str) -> Vec<Log> {
-        let row = |line: &'static str| {
-            line.split_once(' ')
-                .map(|(kind, data)| StoredEvent {
-                    at: Time::default(),
-                    kind,
-                    data,
-                })
-                .unwrap()
+    pub fn read(file: &'static str) -> Vec<Log> {
+        // The lines have no times, so each event comes a little over a second after the last.
+        let row = |(line, number): (&'static str, i64)| {
+            let (kind, data) = line.split_once(' ').unwrap();
+            let at =
+                Time::from_timestamp_micros(1_798_000_000_000_000 + number * 1_234_567).unwrap();
+            StoredEvent { at, kind, data }
         };
         file.split("\n\n")
-            .map(|log| decode(MatchId(Uuid::nil()), log.lines().map(row)).unwrap())
+            .map(|log| decode(MatchId(Uuid::nil()), log.lines().zip(0..).map(row)).unwrap())
             .collect()
     }
 

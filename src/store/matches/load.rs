@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use serde_json::Value;
 
-use super::{encoding, plans};
+use super::{archives, encoding, plans};
 use crate::{
     model::{Error, InviteCode, Log, MatchId, Metadata, RatingStep, Result, Revision},
     rules::{BySeat, Time, Vacation},
@@ -37,7 +37,7 @@ const LOAD: &str = "
                SELECT unnest(ARRAY[started_at, ends_at]) FROM vacations
                WHERE account_id = m.opponent AND ends_at > m.listed_at ORDER BY number
            ) END,
-           CASE WHEN m.rated AND m.status = 'finished' AND log.last IS NOT NULL THEN ARRAY(
+           CASE WHEN m.rated AND m.status = 'finished' AND m.revision IS DISTINCT FROM wanted.revision THEN ARRAY(
                SELECT unnest(ARRAY[rating_before, rating_after]) FROM seats
                WHERE match_id = m.id AND rating_after IS NOT NULL ORDER BY seat
            ) END,
@@ -99,19 +99,49 @@ pub fn logs(conn: &mut Conn, wanted: &[Wanted]) -> Result<Vec<Result<Arc<Log>>>>
         .rows(conn)?;
 
     let mut loaded = vec![Err(Error::NO_MATCH); distinct.len()];
+    let mut packed = Vec::new();
     for row in rows {
         let place = row.position as usize - 1;
         let Wanted { id, cached } = distinct[place];
         loaded[place] = match cached {
             Some(cached) if cached.revision == row.revision => Ok(cached.clone()),
+            _ if row.last_version.is_none() => {
+                packed.push((*id, row));
+                continue;
+            }
             _ => match replay(*id, cached.as_deref(), &row) {
                 Some(log) => log.and_then(|log| complete(log, row)).map(Arc::new),
                 None => logs(conn, &[(*id).into()])?.remove(0),
             },
         };
     }
+    for (id, log) in from_archives(conn, packed) {
+        loaded[places[&id]] = log;
+    }
     let result = |one: &Wanted| loaded[places[&one.id]].clone();
     Ok(wanted.iter().map(result).collect())
+}
+
+/// Loads the logs that have no rows in `events`. An archive is committed before those rows are
+/// deleted, so this later statement finds it. If the statement fails, only these logs do.
+fn from_archives(
+    conn: &mut Conn,
+    rows: Vec<(MatchId, LogRow)>,
+) -> Vec<(MatchId, Result<Arc<Log>>)> {
+    if rows.is_empty() {
+        return Vec::new();
+    }
+    let ids: Vec<_> = rows.iter().map(|&(id, _)| id).collect();
+    let mut found = archives::read(conn, &ids);
+    let mut load = |id, row| {
+        let log = found.as_mut().map_err(|error| error.clone())?.remove(&id);
+        let log =
+            log.ok_or_else(|| Error::damaged_log(id, "it has neither events nor an archive"))??;
+        complete(log, row).map(Arc::new)
+    };
+    rows.into_iter()
+        .map(|(id, row)| (id, load(id, row)))
+        .collect()
 }
 
 /// Replays a row's events. Returns `None` if they do not continue the cached copy that they were

@@ -1,7 +1,10 @@
-//! The tables `events`, `matches` and `seats`, a match's messages, and the idempotency keys of requests.
+//! The tables `events`, `archives`, `matches` and `seats`, a match's messages, and the idempotency
+//! keys of requests.
 
 pub mod admission;
 pub mod append;
+pub mod archive_format;
+pub mod archives;
 pub mod clocks;
 pub mod derived;
 mod encoding;

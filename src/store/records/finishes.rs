@@ -16,8 +16,7 @@ pub fn append(tx: &mut Conn, ids: &[MatchId]) -> Result<HashMap<MatchId, i64>> {
              UPDATE finish_counter SET sequence = sequence + cardinality($1)
              RETURNING sequence - cardinality($1) AS before
          ), numbered AS (
-             INSERT INTO finishes SELECT before + position, id
-             FROM counter, unnest($1) WITH ORDINALITY AS finished (id, position)
+             INSERT INTO finishes SELECT before + position, id, true FROM counter, unnest($1) WITH ORDINALITY AS finished (id, position)
          )
          SELECT before FROM counter")
     .bind(ids.to_vec())

@@ -24,7 +24,8 @@ const MATCHES: &str = "
     WHERE league_id = $1 AND status = $2 AND coalesce(account_id = $3, seat = 0)
         AND ($4 IS NULL OR opponent_id = $4) AND ($5 IS NULL OR outcome = $5)
         AND ($6 IS NULL OR rated = $6) AND ($7 IS NULL OR bots = $7)
-        AND ($8 IS NULL OR listed_at >= $8) AND ($9 IS NULL OR listed_at < $9)";
+        AND ($8 IS NULL OR listed_at >= $8) AND ($9 IS NULL OR listed_at < $9)
+        AND ($10 IS NULL OR (SELECT reason FROM end_reasons WHERE id = f.match_id) = $10)";
 
 fn all(conn: &mut Conn, league: LeagueId, filter: &Filter) -> Result<Vec<Found>> {
     sql(MATCHES)
@@ -37,6 +38,7 @@ fn all(conn: &mut Conn, league: LeagueId, filter: &Filter) -> Result<Vec<Found>>
         .bind(filter.bots)
         .bind(filter.since)
         .bind(filter.until)
+        .bind(filter.reason.map(|reason| reason.into_str()))
         .rows(conn)
 }
 

@@ -1,6 +1,10 @@
 //! Finds the matches that pass a filter: ordered by time for lists, and by sequence for exports.
 
-use diesel::{dsl::not, prelude::*, sql_types::Bool};
+use diesel::{
+    dsl::{self, not},
+    prelude::*,
+    sql_types::{Bool, Text},
+};
 use uuid::Uuid;
 
 use crate::{
@@ -14,9 +18,9 @@ use crate::{
 };
 
 /// Applies a filter to a query on `matches` or on `seats`, by the columns that both have. `$one`
-/// and `$other` are the table's two columns of accounts.
+/// and `$other` are the table's two columns of accounts, and `$id` is that of the match.
 macro_rules! narrowed {
-    ($query:expr, $filter:expr, $table:ident, $one:ident, $other:ident) => {{
+    ($query:expr, $filter:expr, $table:ident, $id:ident, $one:ident, $other:ident) => {{
         let viewer = $filter.viewer.map(|viewer| viewer.0);
         let is_own = $table::$one
             .nullable()
@@ -44,6 +48,16 @@ macro_rules! narrowed {
         // No bot plays a rated match. Postgres would read every rated match to find that out.
         if ($filter.rated, $filter.bots) == (Some(true), Some(true)) {
             query = query.filter(false.into_sql::<Bool>());
+        }
+        if let Some(reason) = $filter.reason {
+            let lookup = concat!(
+                "(SELECT reason FROM end_reasons WHERE id = ",
+                stringify!($table),
+                ".",
+                stringify!($id),
+                ") = "
+            );
+            query = query.filter(dsl::sql::<Bool>(lookup).bind::<Text, _>(reason.into_str()));
         }
         if let Some(since) = $filter.since {
             query = query.filter($table::listed_at.ge(since));
@@ -84,8 +98,15 @@ macro_rules! page_by_time {
 }
 
 fn of_player(filter: &Filter, player: AccountId) -> seats::BoxedQuery<'static, diesel::pg::Pg> {
-    let mut query = narrowed!(seats::table, filter, seats, account_id, opponent_id)
-        .filter(seats::account_id.eq(player.0));
+    let mut query = narrowed!(
+        seats::table,
+        filter,
+        seats,
+        match_id,
+        account_id,
+        opponent_id
+    )
+    .filter(seats::account_id.eq(player.0));
     if let Some(opponent) = filter.opponent {
         query = query.filter(seats::opponent_id.eq(opponent.0));
     }
@@ -112,7 +133,7 @@ pub fn list(
             match_id
         ),
         None => {
-            let query = narrowed!(matches::table, filter, matches, creator, opponent);
+            let query = narrowed!(matches::table, filter, matches, id, creator, opponent);
             page_by_time!(conn, query, filter, order, paging, matches, id)
         }
     };
@@ -146,6 +167,7 @@ pub fn in_sequence(
                 finishes::table.inner_join(matches::table),
                 filter,
                 matches,
+                id,
                 creator,
                 opponent
             )

@@ -3,6 +3,7 @@
 pub mod annulments;
 pub mod audit;
 pub mod finishes;
+pub mod insights;
 pub mod leaderboard;
 pub mod league_lists;
 pub mod lists;

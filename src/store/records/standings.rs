@@ -139,7 +139,7 @@ impl PairResult {
 }
 
 /// Stores the standings as they are after the finished matches in `logs`, and adds those matches to
-/// the rivalries and the server's totals.
+/// the rivalries.
 pub fn write(tx: &mut Conn, standings: &HashMap<AccountId, Standing>, logs: &[&Log]) -> Result<()> {
     let standings: Vec<_> = standings.iter().collect();
     let results: Vec<_> = logs.iter().filter_map(|log| PairResult::of(log)).collect();
@@ -155,6 +155,11 @@ pub fn write(tx: &mut Conn, standings: &HashMap<AccountId, Standing>, logs: &[&L
         .column(&results, |result| result.outcome.into_str())
         .run(tx)?;
 
+    Ok(())
+}
+
+/// Adds finished matches to the server's totals.
+pub fn add_to_server_totals(tx: &mut Conn, logs: &[&Log]) -> Result<()> {
     let hands = || logs.iter().flat_map(|log| &log.public().completed_hands);
     sql(
         "UPDATE server_totals SET matches = matches + $1, hands = hands + $2, sweeps = sweeps + $3",

@@ -44,7 +44,7 @@ fn erasure_unlinking_and_a_reset_revoke_the_token_of_each_app() {
     )
     .unwrap();
     world.advance(600);
-    eventually("all jobs are done", || world.db.count("jobs") == 0);
+    eventually("all jobs are done", || world.db.jobs() == 0);
     assert_eq!(
         apple.revoked(),
         ["app/erased", "app/reset", "app/unlinked", "table/erased"]

@@ -118,6 +118,11 @@ impl Database {
         self.one(&format!("SELECT count(*) FROM {rows}"))
     }
 
+    /// How many jobs are queued, apart from the two that go through all matches.
+    pub fn jobs(&self) -> i64 {
+        self.count("jobs WHERE kind NOT IN ('pack_logs', 'fill_insights')")
+    }
+
     /// Runs SQL that edits `events` despite its append-only trigger. It also changes every
     /// revision, so that nodes reload their cached logs.
     pub fn tamper(&self, sql: &str) {

@@ -13,7 +13,7 @@ use crate::support::*;
 fn nodes_find_the_new_primary_and_no_confirmed_move_is_missing_there() {
     let mut cluster = Cluster::start();
     let nodes = Nodes::start(&cluster.url());
-    let doubts = survive(&nodes.clients(), nodes.command(&["verify"]), |rng| {
+    let doubts = survive(&nodes.clients(), nodes.commands(), |rng| {
         for round in 1..=setting("SURVIVAL_FAULTS", 3) {
             sleep(Duration::from_millis(rng.random_range(1000..3000)));
             let old = cluster.primary().unwrap();

@@ -111,24 +111,20 @@ fn suffer(folder: TempDir, rare: &[Fault]) {
     let mut site = Site::start(folder);
     // For each kind of fault: how often it came, and the longest time until both nodes were ready.
     let mut counts = BTreeMap::<String, (u32, Duration)>::new();
-    let doubts = survive(
-        &site.nodes.clients(),
-        site.nodes.command(&["verify"]),
-        |rng| {
-            faults.shuffle(rng);
-            for &fault in &faults {
-                sleep(Duration::from_millis(rng.random_range(100..600)));
-                site.inflict(fault, rng);
-                let ended = Instant::now();
-                // Faults must not overlap by chance. Together they could keep a player from both
-                // nodes for a whole turn while heartbeats go on, which would be a loss on time.
-                eventually("both nodes are ready", || site.nodes.are_ready());
-                let (count, recovery) = counts.entry(format!("{fault:?}")).or_default();
-                *count += 1;
-                *recovery = ended.elapsed().max(*recovery);
-            }
-        },
-    );
+    let doubts = survive(&site.nodes.clients(), site.nodes.commands(), |rng| {
+        faults.shuffle(rng);
+        for &fault in &faults {
+            sleep(Duration::from_millis(rng.random_range(100..600)));
+            site.inflict(fault, rng);
+            let ended = Instant::now();
+            // Faults must not overlap by chance. Together they could keep a player from both
+            // nodes for a whole turn while heartbeats go on, which would be a loss on time.
+            eventually("both nodes are ready", || site.nodes.are_ready());
+            let (count, recovery) = counts.entry(format!("{fault:?}")).or_default();
+            *count += 1;
+            *recovery = ended.elapsed().max(*recovery);
+        }
+    });
     assert_ne!(doubts, 0, "no player noticed a fault");
 
     println!("Faults: {counts:.1?}");

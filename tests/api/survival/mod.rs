@@ -4,6 +4,7 @@
 mod failover;
 mod faults;
 mod nodes;
+mod packing;
 mod patroni;
 mod players;
 mod wire;
@@ -33,11 +34,11 @@ impl Drop for Done<'_> {
     }
 }
 
-/// Has four pairs play through the addresses in `doors` for as long as `suffer` runs, and then
+/// Has four pairs play through the addresses in `doors`, while logs are packed, for as long as `suffer` runs, and then
 /// compares all that they saw with the log. Returns how many requests got a 503 or no answer.
 pub fn survive(
     doors: &[Client; 2],
-    mut verify: Command,
+    command: impl Fn(&[&str]) -> Command,
     suffer: impl FnOnce(&mut StdRng),
 ) -> usize {
     let (seed, is_done) = (setting("SURVIVAL_SEED", 1), &AtomicBool::new(false));
@@ -60,9 +61,12 @@ pub fn survive(
             })
         };
         let playing = Vec::from_iter(pairs.iter().zip(1..).map(play));
+        let pack = command(&["pack", "--all"]);
+        let reading = scope.spawn(|| packing::pack_and_read_until(is_done, pack, doors));
         let done = Done(is_done);
         suffer(&mut StdRng::seed_from_u64(seed));
         drop(done);
+        reading.join().expect("a reader saw something wrong");
         playing
             .into_iter()
             .flat_map(|thread| thread.join().expect("a player saw something wrong"))
@@ -74,9 +78,12 @@ pub fn survive(
         .for_each(|history| history.check(&doors[0]));
     let matches = histories.len();
     assert_eq!(
-        run(&mut verify, b"").unwrap(),
+        run(&mut command(&["verify"]), b"").unwrap(),
         format!("Matches verified: {matches}. No differences.\n")
     );
+    // The packer is killed at random, so only this last run is sure to finish.
+    let packed_last = run(&mut command(&["pack", "--all"]), b"").unwrap();
+    assert_eq!(doors[1].export("").list().len(), matches);
     let sum = |of: fn(&History) -> usize| histories.iter().map(of).sum::<usize>();
     let (moves, doubts) = (
         sum(|history| history.moves.len()),
@@ -85,6 +92,7 @@ pub fn survive(
     println!(
         "Survived: {matches} matches, {moves} moves, {doubts} requests with a 503 or no answer"
     );
+    print!("After the faults: {packed_last}");
     assert_ne!(moves, 0);
     doubts
 }

@@ -31,10 +31,14 @@ impl Nodes {
         nodes
     }
 
-    pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = preference(arguments);
-        command.env("DATABASE_URL", &self.database_urls[0]);
-        command
+    /// Returns a maker of subcommands that use the first node's way to the database.
+    pub fn commands(&self) -> impl Fn(&[&str]) -> Command + use<> {
+        let url = self.database_urls[0].clone();
+        move |arguments| {
+            let mut command = preference(arguments);
+            command.env("DATABASE_URL", &url);
+            command
+        }
     }
 
     pub fn clients(&self) -> [Client; 2] {
@@ -68,10 +72,7 @@ impl Nodes {
 
     fn serve(&self, node: usize, address: &str) -> Process {
         let flags = ["--rate-limits=off", "--log-level=warn", "--listen", address];
-        Process::serve(
-            self.command(&flags)
-                .env("DATABASE_URL", &self.database_urls[node]),
-        )
+        Process::serve(preference(&flags).env("DATABASE_URL", &self.database_urls[node]))
     }
 }
 

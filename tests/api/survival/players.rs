@@ -105,7 +105,7 @@ impl Table<'_> {
                     .filter_map(|thread| thread.join().unwrap())
                 {
                     assert!(
-                        ["ok", "stale_version"].contains(&answer.outcome()),
+                        ["ok", "stale_version", "match_not_active"].contains(&answer.outcome()),
                         "{}",
                         answer.text
                     );
@@ -113,10 +113,14 @@ impl Table<'_> {
                 }
                 self.insist(sender, "POST", moves, body)
             });
-            let may_be_stale = body.get("expected_version").is_some()
-                && (is_twice || self.history.doubts > doubts);
+            let is_repeat = is_twice || self.history.doubts > doubts;
+            let may_be_stale = is_repeat && body.get("expected_version").is_some();
             view = match answer.outcome() {
                 "stale_version" if may_be_stale => {
+                    self.insist(player, "GET", &path, &Value::Null).ok()
+                }
+                // The last card's key has gone, because `pack --all` does not wait for keys to lapse.
+                "match_not_active" if is_repeat => {
                     self.insist(player, "GET", &path, &Value::Null).ok()
                 }
                 _ => answer.ok(),

@@ -152,7 +152,8 @@ fn the_page_on_slow_play_does_what_it_says() {
 #[test]
 #[ignore = "needs curl, jq, pandas and DuckDB; scripts/test runs it"]
 fn the_page_on_records_gets_the_right_numbers() {
-    let (_world, node) = World::with_node();
+    let world = World::at(chrono::Utc::now() - chrono::TimeDelta::days(40));
+    let node = world.node(&[]);
     let [linh, minh, an] = ["linh", "minh", "an"].map(|name| node.register(name));
     let resigned = [
         (&linh, &minh),
@@ -164,7 +165,8 @@ fn the_page_on_records_gets_the_right_numbers() {
         let game = Game::start(winner, loser, json!({"rated": true}));
         game.act(1, "/resign").ok()
     });
-    let long = Game::start(&an, &node.guest(), json!({}));
+    let ratings = [&linh, &minh].map(|player| player.get("/v1/players/me").ok()["rating"].take());
+    let long = Game::start(&an, &linh, json!({}));
     long.steps(65);
     let hands = long.act(0, "/resign").ok()["completed_hands"].take();
     let printed = Printed::by("docs/records.md", &node);
@@ -183,8 +185,36 @@ fn the_page_on_records_gets_the_right_numbers() {
     );
     assert_eq!(
         printed.json("Who has won most?")[0],
-        json!([["linh", 3], [long.players[1].name, 1], ["minh", 1]])
+        json!([["linh", 4], ["minh", 1]])
     );
+    let mut stood = printed.json("Who stood where at the end of last month?")[0]
+        .list()
+        .to_vec();
+    stood.sort_by_key(|row| row[0].to_string());
+    assert_eq!(
+        json!(stood),
+        json!([["linh", ratings[0], 4], ["minh", ratings[1], 4]])
+    );
+
+    let insights = &printed.json("Insights")[0];
+    let over_par = (insights["over_par"].number() as f64 / 3.0 * 100.0).round() / 100.0;
+    let best = printed.json("Who is best once luck is removed?");
+    assert!(
+        best[0].list().contains(&json!(["linh", 3, over_par])),
+        "{best}"
+    );
+    let losses = printed.json("Where do I lose tricks?");
+    let analysis = node.get(&long.path("/analysis")).ok();
+    let plays = analysis["hands"]
+        .list()
+        .iter()
+        .flat_map(|hand| hand["plays"].list());
+    let lost = plays
+        .filter(|play| play["seat"] == 1)
+        .map(|play| play["tricks_lost"].number());
+    let by_kind = losses[0]["tricks_lost"].as_object().unwrap().values();
+    assert_eq!(by_kind.map(Value::number).sum::<i64>(), lost.sum::<i64>());
+    assert_eq!(losses[1].list().len(), 5);
     assert!(
         printed
             .text("Checking records")

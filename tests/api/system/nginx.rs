@@ -194,7 +194,7 @@ fn a_rolling_restart_behind_the_example_fails_no_retrying_client() {
 
     survive(
         &[nginx.client.clone(), nginx.client.clone()],
-        nodes.command(&["verify"]),
+        nodes.commands(),
         |_| {
             for node in [0, 1, 0, 1] {
                 sleep(Duration::from_millis(500));

@@ -1,4 +1,5 @@
-//! A year of finished matches, with a player for every ten.
+//! A year of finished matches, with a player for every ten. They were played with idempotency keys,
+//! at a card an hour, and no node packs them or fills in their insights unless it is told to.
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
@@ -25,10 +26,16 @@ pub struct History {
 }
 
 impl History {
-    /// Both come from the same templates, so that a filter passes the same share of each.
-    pub async fn seed(sizes: [usize; 2]) -> [Self; 2] {
+    /// All come from the same templates, so that a filter passes the same share of each.
+    pub async fn seed<const N: usize>(sizes: [usize; N]) -> [Self; N] {
         let origin = Database::start();
         let templates = play_templates(&origin).await;
+        origin.run(
+            "DELETE FROM jobs;
+             SET session_replication_role = replica;
+             UPDATE events e SET at = at - (m.version - e.version) * interval '1 hour'
+             FROM matches m WHERE m.id = match_id",
+        );
         sizes.map(|size| {
             let database = origin.copy();
             fill(&database, &templates, size);
@@ -44,6 +51,7 @@ async fn play_templates(database: &Database) -> Vec<Game> {
     let node = Node::start(database);
     let pair = player::members(&node, 1).await.remove(0);
     let (mut conn, mut templates) = (node.connect().await, Vec::new());
+    conn.sends_keys = true;
     for (settings, count) in KINDS {
         for _ in 0..count {
             templates.push(Game::played(&mut conn, pair.clone(), settings, usize::MAX).await);

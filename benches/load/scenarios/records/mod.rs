@@ -1,21 +1,22 @@
 //! The same work on a history of finished four-hand matches, and on one ten times as long.
 
+pub mod analyze;
+pub mod backlog;
 mod history;
+mod passes;
 mod queries;
 
-use std::{process::Stdio, time::Instant};
-
 use history::History;
+use passes::Passes;
 
 use crate::{
-    Options,
-    node::{self, Node},
+    Options, node,
     postgres::number,
     report::{self, Target},
-    run::median,
 };
 
-/// Memory that followed the data would grow tenfold. Caches with a bound still fill further on the longer history.
+/// Memory that followed the data would grow tenfold. Caches with a bound still fill further on the
+/// longer history.
 const BOUNDED: Target = Target::AtMost(2.0);
 
 pub async fn measure(options: &Options) {
@@ -23,60 +24,65 @@ pub async fn measure(options: &Options) {
     let histories = History::seed(sizes).await;
     let both = histories.each_ref();
 
-    let rebuilds = both.map(|history| node::subcommand(&history.database, "rebuild"));
-    for history in both {
-        // A rebuild leaves the old rows behind as dead space.
-        history
-            .database
-            .run("VACUUM FULL seats, standings, rivalries");
-        history.database.settle();
-    }
-    let verifies = both.map(|history| node::subcommand(&history.database, "verify"));
-    report::sizes("Finished matches", sizes);
+    let unpacked = [
+        Passes::over(options, both[0]).await,
+        Passes::over(options, both[1]).await,
+    ];
+    report::sizes("Finished matches, not packed", sizes);
     report::growth(
-        "bytes stored a match, with indexes",
+        "bytes a match, with indexes",
         both.map(bytes_a_match),
         Target::None,
     );
-    for (name, costs) in [("rebuild", rebuilds), ("verify", verifies)] {
-        report::growth(
-            &format!("{name}, s"),
-            costs.each_ref().map(|cost| cost.seconds),
-            report::LINEAR,
-        );
-        report::growth(
-            &format!("{name}'s peak memory, MiB"),
-            costs.map(|cost| cost.peak_mib),
-            BOUNDED,
-        );
-    }
+    Passes::report(&unpacked);
 
-    let exports = [
-        export(options, both[0]).await,
-        export(options, both[1]).await,
+    let packings = both.map(|history| node::subcommand(&history.database, "pack"));
+    for history in both {
+        history.database.run("VACUUM FULL events");
+    }
+    let packed = [
+        Passes::over(options, both[0]).await,
+        Passes::over(options, both[1]).await,
     ];
-    let exports = exports.each_ref();
+    report::sizes("Finished matches, packed", sizes);
     report::growth(
-        "COPY of the events, s",
-        exports.map(|export| export.copy_seconds),
-        Target::None,
-    );
-    report::growth(
-        "the NDJSON export, s",
-        exports.map(|export| export.seconds),
+        "packing them, s",
+        packings.map(|cost| cost.seconds),
         report::LINEAR,
     );
-    report::growth(
-        "the server's peak memory in it, MiB",
-        exports.map(|export| export.peak_mib),
-        BOUNDED,
-    );
-    let to_copy = exports.map(|export| export.seconds / export.copy_seconds);
     report::row(
-        "the export as a multiple of COPY",
-        &to_copy,
-        Target::AtMost(3.0),
+        "bytes a match, with indexes",
+        &both.map(bytes_a_match),
+        Target::AtMost(4096.0),
     );
+    let archive = |history: &History| {
+        number(
+            &mut history.database.connect(),
+            "SELECT avg(length(data)) FROM archives",
+        ) as f64
+    };
+    report::row(
+        "bytes of an archive",
+        &both.map(archive),
+        Target::AtMost(1024.0),
+    );
+    for table in [
+        "archives",
+        "matches",
+        "seats",
+        "finishes",
+        "insights",
+        "rivalries",
+    ] {
+        let label = format!("bytes a match in {table}");
+        report::row(
+            &label,
+            &both.map(|history| bytes_in(history, table)),
+            Target::None,
+        );
+    }
+    Passes::report(&packed);
+    Passes::report_gain(&unpacked, &packed);
 
     report::sizes(
         "Queries, p50 ms; player-1 holds a tenth of the matches",
@@ -86,45 +92,14 @@ pub async fn measure(options: &Options) {
 }
 
 fn bytes_a_match(history: &History) -> f64 {
-    let query = "SELECT sum(pg_total_relation_size(relid)) / (SELECT count(*) FROM finishes) FROM pg_stat_user_tables";
-    number(&mut history.database.connect(), query) as f64
+    bytes_in(history, "%")
 }
 
-struct Export {
-    seconds: f64,
-    copy_seconds: f64,
-    peak_mib: f64,
-}
-
-async fn export(options: &Options, History { database, .. }: &History) -> Export {
-    let node = Node::start(database);
-    let public = number(
-        &mut database.connect(),
-        "SELECT count(*) FROM matches WHERE NOT private",
+/// What the tables whose names are `LIKE` a pattern take for each match, with their indexes.
+fn bytes_in(history: &History, tables: &str) -> f64 {
+    let query = format!(
+        "SELECT sum(pg_total_relation_size(relid)) / (SELECT count(*) FROM finishes)
+         FROM pg_stat_user_tables WHERE relname LIKE '{tables}'"
     );
-    let (mut copies, mut exports) = (Vec::new(), Vec::new());
-    for _ in 0..options.runs {
-        let mut psql = database.client("psql");
-        let began = Instant::now();
-        assert!(
-            psql.args(["-Xc", "COPY events TO STDOUT"])
-                .stdout(Stdio::null())
-                .status()
-                .unwrap()
-                .success()
-        );
-        copies.push(began.elapsed().as_secs_f64());
-
-        let began = Instant::now();
-        assert_eq!(
-            node.connect().await.count_lines("/v1/records").await,
-            public
-        );
-        exports.push(began.elapsed().as_secs_f64());
-    }
-    Export {
-        seconds: median(exports),
-        copy_seconds: median(copies),
-        peak_mib: node.peak_mib(),
-    }
+    number(&mut history.database.connect(), &query) as f64
 }

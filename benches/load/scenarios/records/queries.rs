@@ -14,10 +14,11 @@ use crate::{
     run::{median, ms},
 };
 
-const QUERIES: [&str; 37] = [
+const QUERIES: [&str; 41] = [
     "matches?status=finished",
     "matches?order=asc",
     "matches?status=active",
+    "matches?reason=score",
     "matches?rated=true",
     "matches?rated=false",
     "matches?bots=true",
@@ -41,12 +42,15 @@ const QUERIES: [&str; 37] = [
     "records?after={near_end}",
     "records?after={near_end}&format=csv",
     "records?after={near_end}&format=hands_csv",
+    "records?after={near_end}&format=plays_csv",
     "records?after={near_end}&player=player-1",
     "players",
     "players?search=player",
     "players/player-1",
     "players/player-1/stats",
     "players/player-1/stats?rated=true",
+    "players/player-1/insights",
+    "players/player-1/insights?rated=true",
     "players/player-1/ratings",
     "players/player-1/versus/player-2",
     "leaderboard",
@@ -74,10 +78,11 @@ pub async fn compare(options: &Options, histories: [&History; 2]) {
             .replace("{id}", &histories[0].sample);
         let first =
             last_sequences.map(|last| path.replace("{near_end}", &(last - 100).to_string()));
+        let most = if query.contains("insights") { 1.2 } else { 2.0 };
         report::growth(
             query,
             time(options, &mut conns, first).await,
-            Target::AtMost(2.0),
+            Target::AtMost(most),
         );
         if let [Some(small), Some(large)] = [
             last_page(&mut conns[0], &path).await,

@@ -24,6 +24,10 @@ SELECT concat('reversals ', account_id, ' ', sequence), to_jsonb(stored), to_jso
 FROM stored_reversals stored FULL JOIN reversals expected USING (account_id, sequence)
 WHERE stored IS DISTINCT FROM expected
 UNION ALL
+SELECT concat('insights ', account_id, ' ', month), to_jsonb(stored), to_jsonb(expected)
+FROM stored_insights stored FULL JOIN insights expected USING (account_id, month, rated, bots)
+WHERE stored IS DISTINCT FROM expected
+UNION ALL
 SELECT 'server_totals', to_jsonb(stored), to_jsonb(expected)
 FROM stored_server_totals stored FULL JOIN server_totals expected USING (only_row)
 WHERE stored IS DISTINCT FROM expected;

@@ -8,6 +8,7 @@ CREATE TEMP VIEW stored_rivalries AS TABLE rivalries;
 CREATE TEMP VIEW stored_server_totals AS TABLE server_totals;
 CREATE TEMP VIEW stored_fixtures AS TABLE fixtures;
 CREATE TEMP VIEW stored_reversals AS TABLE reversals;
+CREATE TEMP VIEW stored_insights AS TABLE insights;
 
 CREATE TEMP TABLE matches (LIKE matches INCLUDING DEFAULTS, PRIMARY KEY (id));
 CREATE TEMP TABLE seats (LIKE seats, PRIMARY KEY (match_id, seat));
@@ -16,6 +17,7 @@ CREATE TEMP TABLE rivalries (LIKE rivalries, PRIMARY KEY (account_id, opponent_i
 CREATE TEMP TABLE server_totals (LIKE server_totals INCLUDING DEFAULTS);
 CREATE TEMP TABLE fixtures (LIKE fixtures, PRIMARY KEY (match_id));
 CREATE TEMP TABLE reversals (LIKE reversals, PRIMARY KEY (account_id, sequence));
+CREATE TEMP TABLE insights (LIKE insights, PRIMARY KEY (account_id, month, rated, bots));
 CREATE TEMP TABLE mismatches (id bigserial PRIMARY KEY, name text NOT NULL, stored jsonb, expected jsonb);
 
 -- Postgres itself now refuses a write to any real table.

@@ -4,8 +4,13 @@
 use diesel::connection::SimpleConnection;
 use serde_json::Value;
 
+use uuid::Uuid;
+
+use super::{finishes, insights};
 use crate::{
     model::{Error, MatchId, Result},
+    rules::Time,
+    store::matches::archives,
     store::{Conn, sql::sql, types::row},
 };
 
@@ -16,6 +21,7 @@ const SETTINGS: &str = "
 
 /// Empties the derived tables and runs `derive`, in one transaction during which no node can serve.
 pub fn in_place<T>(conn: &mut Conn, derive: impl FnOnce(&mut Conn) -> Result<T>) -> Result<T> {
+    archives::hold_deletions(conn)?;
     conn.transaction_from(&format!("BEGIN; {SETTINGS}"), |tx| {
         // The first check keeps the lock from disturbing a serving node. Only the second, under the
         // lock, is free of races.
@@ -23,9 +29,36 @@ pub fn in_place<T>(conn: &mut Conn, derive: impl FnOnce(&mut Conn) -> Result<T>)
         tx.pg
             .batch_execute("LOCK heartbeat, nodes, matches, accounts IN EXCLUSIVE MODE")?;
         refuse_if_serving(tx)?;
-        tx.pg.batch_execute(include_str!("reset.sql"))?;
+        insights::lock_backlog(tx)?;
+        let last = finishes::last_sequence(tx)?;
+        insights::advance_backfill(tx, last)?;
+        reset(tx)?;
         derive(tx)
     })
+}
+
+/// Empties the derived tables. A log that has lost its row in `matches` gets a placeholder, which the
+/// replay fills in and whose clock is checked at once.
+fn reset(tx: &mut Conn) -> Result<()> {
+    tx.pg.batch_execute(include_str!("reset.sql"))?;
+    for ids_after in [unpacked_ids_after, archives::ids_after] {
+        let mut ids = ids_after(tx, MatchId(Uuid::nil()))?;
+        while let Some(&last) = ids.last() {
+            sql("INSERT INTO matches (id, revision, check_at, version, status, listed_at, creator, private, rated, bots)
+                 SELECT logged, 0, 'epoch', 0, '', 'epoch', logged, false, false, false FROM unnest($1) AS logged
+                 WHERE NOT EXISTS (SELECT FROM matches WHERE id = logged OFFSET 0)
+                     AND logged NOT IN (SELECT match_id FROM set_aside)")
+            .bind(ids)
+            .run(tx)?;
+            ids = ids_after(tx, last)?;
+        }
+    }
+    Ok(())
+}
+
+fn unpacked_ids_after(tx: &mut Conn, after: MatchId) -> Result<Vec<MatchId>> {
+    let unpacked = archives::unpacked_after(tx, after, Time::UNIX_EPOCH)?;
+    Ok(unpacked.iter().map(|log| log.id).collect())
 }
 
 fn refuse_if_serving(tx: &mut Conn) -> Result<()> {
@@ -64,11 +97,12 @@ pub fn on_copies<T>(
     derive: impl FnOnce(&mut Conn) -> Result<T>,
     mut report: impl FnMut(Mismatch),
 ) -> Result<T> {
+    archives::hold_deletions(conn)?;
     conn.transaction_from(
         &format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {SETTINGS}"),
         |tx| {
             tx.pg.batch_execute(include_str!("copy.sql"))?;
-            tx.pg.batch_execute(include_str!("reset.sql"))?;
+            reset(tx)?;
             let derived = derive(tx)?;
             tx.pg.batch_execute(include_str!("compare.sql"))?;
             let mut after = 0;
@@ -103,12 +137,14 @@ row! {
     pub struct Audited {
         pub id: MatchId,
         pub sequence: Option<i64>,
+        /// Whether it should be in `insights` by now.
+        pub has_insights: bool,
     }
 }
 
 /// The next finished matches whose sequence is above `after` and below `before`, in that order.
 pub fn finished_between(tx: &mut Conn, after: i64, before: i64) -> Result<Vec<Audited>> {
-    sql("SELECT match_id, sequence FROM finishes
+    sql("SELECT match_id, sequence, had_insights OR sequence <= (SELECT sequence FROM insights_backfill) FROM finishes
          WHERE sequence > $1 AND sequence < $2 AND match_id NOT IN (SELECT match_id FROM set_aside)
          ORDER BY sequence LIMIT 200")
     .bind(after)
@@ -119,7 +155,7 @@ pub fn finished_between(tx: &mut Conn, after: i64, before: i64) -> Result<Vec<Au
 /// The next matches of any status, in the order of their ids.
 pub fn any_after(tx: &mut Conn, id: MatchId) -> Result<Vec<Audited>> {
     sql(
-        "SELECT id, (SELECT sequence FROM finishes WHERE match_id = id) FROM matches
+        "SELECT id, (SELECT sequence FROM finishes WHERE match_id = id), false FROM matches
          WHERE id > $1 ORDER BY id LIMIT 200",
     )
     .bind(id)
@@ -129,7 +165,7 @@ pub fn any_after(tx: &mut Conn, id: MatchId) -> Result<Vec<Audited>> {
 /// Locks one match, if it exists.
 pub fn lock(tx: &mut Conn, id: MatchId) -> Result<Option<Audited>> {
     sql(
-        "SELECT id, (SELECT sequence FROM finishes WHERE match_id = id) FROM matches
+        "SELECT id, (SELECT sequence FROM finishes WHERE match_id = id), false FROM matches
          WHERE id = $1 FOR UPDATE",
     )
     .bind(id)

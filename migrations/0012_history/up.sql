@@ -1,0 +1,74 @@
+-- Fact: the logs of ended matches, each packed into one value. It is read by key alone and joined to nothing, so that Citus
+-- can spread it over several machines. docs/history.md has the format.
+CREATE TABLE archives (
+    match_id uuid PRIMARY KEY,
+    data     bytea NOT NULL
+);
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON archives EXECUTE FUNCTION refuse_change();
+
+-- The only change that `events` now allows is to delete whole logs that have an archive, in a transaction that says so.
+CREATE FUNCTION refuse_unless_packing() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'DELETE' AND current_setting('preference.packing', true) = 'on' THEN
+        RETURN NULL;
+    END IF;
+    RAISE EXCEPTION '% is append-only', TG_TABLE_NAME;
+END $$;
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON events EXECUTE FUNCTION refuse_unless_packing();
+
+CREATE FUNCTION require_archives() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    ids uuid[] := ARRAY(SELECT DISTINCT match_id FROM deleted);
+BEGIN
+    IF (SELECT count(*) FROM archives WHERE match_id = ANY(ids)) <> cardinality(ids) THEN
+        RAISE EXCEPTION 'events is append-only, except for logs that have an archive';
+    END IF;
+    IF EXISTS (SELECT FROM events WHERE match_id = ANY(ids)) THEN
+        RAISE EXCEPTION 'events is append-only, except for whole logs';
+    END IF;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER only_archived AFTER DELETE ON events REFERENCING OLD TABLE AS deleted
+    WHEN (current_setting('preference.packing', true) = 'on') EXECUTE FUNCTION require_archives();
+
+-- Derived: why a match ended, once its log is packed. Until then its last event says.
+ALTER TABLE matches ADD packed_reason text;
+CREATE VIEW end_reasons AS
+    SELECT id, coalesce(packed_reason, (
+        SELECT CASE kind
+            WHEN 'played' THEN 'score' WHEN 'resigned' THEN 'resignation' WHEN 'timed_out' THEN 'timeout' ELSE data ->> 'reason'
+        END
+        FROM events WHERE match_id = id AND version = matches.version
+    )) AS reason
+    FROM matches;
+
+-- Derived: what each player made of the completed hands of public matches, by the month in UTC in which the match ended.
+CREATE TABLE insights (
+    account_id      uuid NOT NULL,
+    -- Such as 202612.
+    month           integer NOT NULL,
+    rated           boolean NOT NULL,
+    bots            boolean NOT NULL,
+    hands           integer NOT NULL,
+    hands_led       integer NOT NULL,
+    tricks          integer NOT NULL,
+    par             integer NOT NULL,
+    lost_leading    integer NOT NULL,
+    lost_following  integer NOT NULL,
+    lost_discarding integer NOT NULL,
+    PRIMARY KEY (account_id, month, rated, bots)
+);
+
+-- A match is in `insights` if the transaction that finished it put it there, which one of the first release did not, or if a job
+-- has since got to its sequence.
+ALTER TABLE finishes ADD had_insights boolean NOT NULL DEFAULT false;
+CREATE TABLE insights_backfill (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    sequence bigint NOT NULL DEFAULT 0
+);
+INSERT INTO insights_backfill DEFAULT VALUES;
+
+-- The id up to which a job that goes through all matches has got.
+ALTER TABLE jobs ADD cursor uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000';
+INSERT INTO jobs (kind, subject, due_at)
+SELECT unnest(ARRAY['pack_logs', 'fill_insights']), '00000000-0000-0000-0000-000000000000', 'epoch';

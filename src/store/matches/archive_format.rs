@@ -1,0 +1,278 @@
+//! The packed form of a log, which `docs/history.md` describes. The types here define format 1, so
+//! neither their fields nor their variants may ever change, or change places.
+
+use chrono::TimeDelta;
+use flate2::Crc;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::{
+    model::{AccountId, Entry, Error, LeagueId, Log, MatchId, Origin, Result},
+    rules::{BySeat, Card, Cards, Event, Length, Seat, Secret, Settings, Setup, Time},
+};
+
+const FORMAT: u8 = 1;
+
+/// The bits of a packed card, above the five of its number.
+const SEAT_BIT: u8 = 1 << 5;
+const AUTOMATIC_BIT: u8 = 1 << 6;
+
+type Id = [u8; 16];
+
+#[derive(Serialize, Deserialize)]
+struct Archive<'a> {
+    /// In microseconds since 1970.
+    created_at: i64,
+    creator: Id,
+    invited: Option<Id>,
+    rematch_of: Option<Id>,
+    league: Option<Id>,
+    length: PackedLength,
+    turn_seconds: u32,
+    bank_seconds: u32,
+    first_dealer: Option<u8>,
+    allow_vacation: bool,
+    rated: bool,
+    private: bool,
+    unlisted: bool,
+    expires_in: u32,
+    secret: [u8; 32],
+    entropy: &'a str,
+    /// Each event after the first, behind the microseconds since the one before.
+    #[serde(borrow)]
+    events: Vec<(i64, PackedEvent<'a>)>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum PackedLength {
+    Hands(u8),
+    TargetScore(u16),
+}
+
+#[derive(Serialize, Deserialize)]
+enum PackedEvent<'a> {
+    Joined { account: Id, entropy: &'a str },
+    Dealt { dealer: u8, cards: [u32; 2] },
+    Played { card: u8 },
+    PlayedFromBank { card: u8, bank_ms: u32 },
+    Resigned { seat: u8 },
+    TimedOut { seat: u8 },
+    Cancelled { reason: &'a str },
+}
+
+/// Packs a log, without its idempotency keys.
+pub fn pack(log: &Log) -> Vec<u8> {
+    let first = log.entries().next().expect("a log has its first entry");
+    let Event::Created(setup) = &first.event else {
+        unreachable!("a log starts with its creation")
+    };
+    let Settings {
+        length,
+        turn_seconds,
+        bank_seconds,
+        first_dealer,
+        allow_vacation,
+        rated,
+        private,
+        unlisted,
+    } = setup.settings;
+    let Origin {
+        creator,
+        invited,
+        rematch_of,
+        league,
+    } = log.origin;
+    let event = |(last, entry): (&Entry, _)| {
+        let Entry { at, .. }: &Entry = entry;
+        (
+            at.timestamp_micros() - last.at.timestamp_micros(),
+            pack_event(log, entry),
+        )
+    };
+    let archive = Archive {
+        created_at: first.at.timestamp_micros(),
+        creator: creator.0.into_bytes(),
+        invited: invited.map(|id| id.0.into_bytes()),
+        rematch_of: rematch_of.map(|id| id.0.into_bytes()),
+        league: league.map(|id| id.0.into_bytes()),
+        length: match length {
+            Length::Hands(hands) => PackedLength::Hands(hands),
+            Length::TargetScore(target) => PackedLength::TargetScore(target),
+        },
+        turn_seconds,
+        bank_seconds,
+        first_dealer: first_dealer.seat().map(Seat::number),
+        allow_vacation,
+        rated,
+        private,
+        unlisted,
+        expires_in: setup.expires_in,
+        secret: setup.secret.0,
+        entropy: setup.entropy.as_str(),
+        events: log
+            .entries()
+            .zip(log.entries().skip(1))
+            .map(event)
+            .collect(),
+    };
+    let bytes = postcard::to_extend(&archive, vec![FORMAT]).expect("these types always serialise");
+    seal(log.id, bytes)
+}
+
+fn pack_event<'a>(log: &Log, entry: &'a Entry) -> PackedEvent<'a> {
+    match entry.event {
+        Event::Created(_) => unreachable!("the rules refuse a second creation"),
+        Event::Joined { ref entropy } => PackedEvent::Joined {
+            account: log
+                .joiner
+                .expect("a match that was joined has a joiner")
+                .0
+                .into_bytes(),
+            entropy: entropy.as_str(),
+        },
+        Event::Dealt { dealer, cards } => PackedEvent::Dealt {
+            dealer: dealer.number(),
+            cards: cards.0.map(Cards::bits),
+        },
+        Event::Played {
+            seat,
+            card,
+            bank_spent_ms,
+        } => {
+            let card = card.number()
+                + seat.number() * SEAT_BIT
+                + u8::from(entry.automatic) * AUTOMATIC_BIT;
+            match bank_spent_ms {
+                0 => PackedEvent::Played { card },
+                bank_ms => PackedEvent::PlayedFromBank { card, bank_ms },
+            }
+        }
+        Event::Resigned { seat } => PackedEvent::Resigned {
+            seat: seat.number(),
+        },
+        Event::TimedOut { seat } => PackedEvent::TimedOut {
+            seat: seat.number(),
+        },
+        Event::Cancelled { reason } => PackedEvent::Cancelled {
+            reason: reason.into_str(),
+        },
+    }
+}
+
+/// Appends the checksum. It covers the match's id too, so one match's archive cannot pass for another's.
+pub fn seal(id: MatchId, mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(checksum(id, &bytes));
+    bytes
+}
+
+fn checksum(id: MatchId, bytes: &[u8]) -> [u8; 4] {
+    let mut crc = Crc::new();
+    crc.update(id.0.as_bytes());
+    crc.update(bytes);
+    crc.sum().to_le_bytes()
+}
+
+/// Rebuilds a log by replaying its archive through the rules.
+pub fn unpack(id: MatchId, bytes: &[u8]) -> Result<Log> {
+    let damaged = |fault| Error::damaged_log(id, format_args!("its archive {fault}"));
+    let (content, _) = bytes
+        .split_last_chunk()
+        .filter(|&(content, &sum)| sum == checksum(id, content))
+        .ok_or_else(|| damaged("fails its checksum"))?;
+    match content.split_first() {
+        Some((&FORMAT, rest)) => match postcard::take_from_bytes(rest) {
+            Ok((archive, [])) => {
+                replay(id, archive).ok_or_else(|| damaged("is refused by the rules"))
+            }
+            _ => Err(damaged("cannot be read")),
+        },
+        Some((&format, _)) if format > FORMAT => Err(Error::UnreadableLog {
+            cause: format!("match {id}: its archive was written by a newer node"),
+            is_from_newer_release: true,
+        }),
+        _ => Err(damaged("cannot be read")),
+    }
+}
+
+fn replay(id: MatchId, archive: Archive) -> Option<Log> {
+    let origin = Origin {
+        creator: AccountId(Uuid::from_bytes(archive.creator)),
+        invited: archive.invited.map(Uuid::from_bytes).map(AccountId),
+        rematch_of: archive.rematch_of.map(Uuid::from_bytes).map(MatchId),
+        league: archive.league.map(Uuid::from_bytes).map(LeagueId),
+    };
+    let first_dealer = match archive.first_dealer {
+        Some(number) => Some(Seat::from_number(number)?),
+        None => None,
+    };
+    let setup = Setup {
+        settings: Settings {
+            length: match archive.length {
+                PackedLength::Hands(hands) => Length::Hands(hands),
+                PackedLength::TargetScore(target) => Length::TargetScore(target),
+            },
+            turn_seconds: archive.turn_seconds,
+            bank_seconds: archive.bank_seconds,
+            first_dealer: first_dealer.into(),
+            allow_vacation: archive.allow_vacation,
+            rated: archive.rated,
+            private: archive.private,
+            unlisted: archive.unlisted,
+        },
+        expires_in: archive.expires_in,
+        secret: Secret(archive.secret),
+        entropy: archive.entropy.parse().ok()?,
+    };
+    let mut at = Time::from_timestamp_micros(archive.created_at)?;
+    let mut log = Log::new(id, origin, setup, at);
+    log.is_packed = true;
+    for (micros, event) in archive.events {
+        at = at.checked_add_signed(TimeDelta::microseconds(micros))?;
+        let entry = unpack_event(&mut log, at, event)?;
+        log.push(entry).ok()?;
+    }
+    // Only a match that has ended is ever packed.
+    log.public().ending.map(|_| log)
+}
+
+fn unpack_event(log: &mut Log, at: Time, packed: PackedEvent) -> Option<Entry> {
+    let played = |bits: u8, bank_spent_ms| {
+        let seat = Seat::BOTH[usize::from(bits & SEAT_BIT != 0)];
+        let event = Event::Played {
+            seat,
+            card: Card::from_number(bits),
+            bank_spent_ms,
+        };
+        (bits < 2 * AUTOMATIC_BIT).then_some(Entry {
+            automatic: bits & AUTOMATIC_BIT != 0,
+            ..Entry::new(at, event)
+        })
+    };
+    let event = match packed {
+        PackedEvent::Played { card } => return played(card, 0),
+        PackedEvent::PlayedFromBank { card, bank_ms } => return played(card, bank_ms),
+        PackedEvent::Joined { account, entropy } => {
+            log.joiner = Some(AccountId(Uuid::from_bytes(account)));
+            Event::Joined {
+                entropy: entropy.parse().ok()?,
+            }
+        }
+        PackedEvent::Dealt { dealer, cards } => Event::Dealt {
+            dealer: Seat::from_number(dealer)?,
+            cards: BySeat(cards.map(Cards::from_bits)),
+        },
+        PackedEvent::Resigned { seat } => Event::Resigned {
+            seat: Seat::from_number(seat)?,
+        },
+        PackedEvent::TimedOut { seat } => Event::TimedOut {
+            seat: Seat::from_number(seat)?,
+        },
+        PackedEvent::Cancelled { reason } => Event::Cancelled {
+            reason: reason.parse().ok()?,
+        },
+    };
+    Some(Entry::new(at, event))
+}
+
+#[cfg(test)]
+mod tests;
