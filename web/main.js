@@ -1,6 +1,7 @@
 /** @import {View, Visit} from './screens/types.js' */
-import { Problem, isOutage } from './api/http.js';
-import { accountSwitched, forgetSession, loginEnded } from './api/session.js';
+import { banChanged, currentBan } from './api/client.js';
+import { isOutage } from './api/http.js';
+import { accountSwitched, loginEnded } from './api/session.js';
 import { startStream } from './api/stream.js';
 import { byId, fill, h } from './lib/dom.js';
 import { noteFormState } from './lib/form-state.js';
@@ -11,7 +12,6 @@ import { loadScreen } from './routes.js';
 import { drawShell } from './shell.js';
 import { t } from './text/common.js';
 import { languageChanged } from './text/language.js';
-import { button } from './ui/controls.js';
 import { notice } from './ui/layout.js';
 import { onDemand } from './ui/on-demand.js';
 import { refusal } from './ui/refusal.js';
@@ -59,7 +59,7 @@ async function draw() {
 
 /** @param {AbortSignal} signal */
 async function open(signal) {
-  const { screen, id } = await onDemand(loadScreen(currentPath()));
+  const { screen, id } = await onDemand(loadScreen(currentPath(), Boolean(currentBan())));
   return screen({ id, signal, memory });
 }
 
@@ -71,21 +71,12 @@ async function open(signal) {
 function errorView(error, signal) {
   if (signal.aborted) return notice(t.common.sorry);
   if (isOutage(error)) setTimeout(() => signal.aborted || redraw(), RETRY_AFTER);
-  const isBanned = error instanceof Problem && error.code === 'account_banned';
-  const signOut = () => {
-    forgetSession();
-    show();
-  };
-  return notice(
-    t.common.sorry,
-    h('p', {}, refusal(error)),
-    link('/', t.common.home, { class: 'button primary' }),
-    isBanned && button(t.common.signOut, signOut),
-  );
+  return notice(t.common.sorry, h('p', {}, refusal(error)), link('/', t.common.home, { class: 'button primary' }));
 }
 
 navigated.listen(show);
 loginEnded.listen(show);
+banChanged.listen(() => navigated.emit());
 languageChanged.listen(redraw);
 // When this tab signs in or out, the code that did so navigates by itself.
 accountSwitched.listen((where) => where === 'elsewhere' && show());

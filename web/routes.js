@@ -17,6 +17,8 @@ const ROUTES = {
   friends: async () => (await import('./screens/friends.js')).friendsScreen,
   leagues: async () => (await import('./screens/leagues.js')).leaguesScreen,
   rules: async () => (await import('./screens/rules.js')).rulesScreen,
+  about: async () => (await import('./screens/about.js')).aboutScreen,
+  moderation: async () => (await import('./screens/moderation.js')).moderationScreen,
   account: async () => (await import('./screens/account.js')).accountScreen,
   vacation: async () => (await import('./screens/vacation.js')).vacationScreen,
   'sign-in': async () => (await import('./screens/sign-in.js')).signInScreen,
@@ -28,16 +30,24 @@ const ROUTES = {
   'league/*': async () => (await import('./screens/league.js')).leagueScreen,
   'match/*': async () => (await import('./screens/match.js')).matchScreen,
   'match/*/review': async () => (await import('./screens/review.js')).reviewScreen,
+  'moderation/*': async () => (await import('./screens/moderation.js')).moderationScreen,
+  'moderation/*/history': async () => (await import('./screens/player-history.js')).playerHistoryScreen,
   'player/*': async () => (await import('./screens/player.js')).playerScreen,
 };
 
 /** @type {(typeof ROUTES)[string]} */
 const NOT_FOUND = async () => (await import('./screens/not-found.js')).notFoundScreen;
 
-/** @param {string} path */
-export async function loadScreen(path) {
+/** @type {(typeof ROUTES)[string]} */
+const BANNED = async () => (await import('./screens/banned.js')).bannedScreen;
+
+/**
+ * @param {string} path
+ * @param {boolean} isBanned The server refuses a banned account everything, so one screen stands for all.
+ */
+export async function loadScreen(path, isBanned) {
   const [section = '', id, ...rest] = path.split('/').filter(Boolean);
   const pattern = id ? [section, '*', ...rest].join('/') : section;
   const load = Object.hasOwn(ROUTES, pattern) ? ROUTES[pattern] : NOT_FOUND;
-  return { screen: await load(), id };
+  return { screen: await (isBanned ? BANNED : load)(), id };
 }

@@ -5,6 +5,7 @@
  */
 import { alertLinks } from './alerts.js';
 import { connected, send } from './api/http.js';
+import { serverInfo } from './api/server.js';
 import { account, accountSwitched, loginEnded } from './api/session.js';
 import { matchesChanged, myTurns } from './api/store.js';
 import { allUnread, unreadChanged } from './api/unread.js';
@@ -19,6 +20,7 @@ import { icon } from './ui/icon.js';
 import { toast } from './ui/toasts.js';
 
 const PROBE_INTERVAL = 5000;
+const ANNOUNCEMENT_INTERVAL = 300_000;
 
 const alerts = h('div', { class: 'alerts' });
 const unreadDot = h('i', { class: 'dot', role: 'img' });
@@ -41,7 +43,7 @@ export function drawShell(title) {
       tab(account() ? '/friends' : '/leaderboard', 'people', t.nav.players, ['friends', 'leaderboard', 'player']),
       tab('/rules', 'book', t.nav.rules),
       account()
-        ? tab('/account', 'person', t.nav.account, ['vacation'])
+        ? tab('/account', 'person', t.nav.account, ['vacation', 'moderation'])
         : tab(returningHere('/sign-in'), 'person', t.common.signIn),
     ),
     alerts,
@@ -51,6 +53,15 @@ export function drawShell(title) {
   drawAlerts();
   drawUnread();
   drawConnection();
+  checkAnnouncement();
+}
+
+/** The table works without the announcement, so a failure is left for the next check. */
+async function checkAnnouncement() {
+  const server = await serverInfo().catch(() => undefined);
+  if (!server || !(server.announcement || byId('banner').hasChildNodes())) return;
+  const loaded = await import('./ui/announcement.js').catch(() => undefined);
+  await loaded?.showAnnouncement(server.announcement);
 }
 
 /**
@@ -95,5 +106,7 @@ connected.listen((isNow) => {
   isConnected = isNow;
   drawConnection();
 });
+document.addEventListener('visibilitychange', () => document.hidden || checkAnnouncement());
+setInterval(() => document.hidden || checkAnnouncement(), ANNOUNCEMENT_INTERVAL);
 // Any answer takes the offline notice down, but the screen may have nothing else to ask for.
 setInterval(() => isConnected || document.hidden || send('GET', '/readyz').catch(() => {}), PROBE_INTERVAL);

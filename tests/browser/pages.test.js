@@ -114,6 +114,7 @@ describe('pages', () => {
         '/leagues': '.row',
         [`/league/${league.id}`]: '.copy-box',
         '/rules': '.card',
+        '/about': '.panel',
         '/account': 'summary',
         '/vacation': 'form',
         '/sign-in': 'form',

@@ -165,7 +165,7 @@ describe('words name the cause, and lead on', () => {
     await press(page, 'Block');
     await press(page.getByRole('dialog'), 'Block');
     await sees(page, 'You have blocked this player.');
-    assert.deepEqual(await page.locator('.profile button').allInnerTexts(), ['Unblock']);
+    assert.deepEqual(await page.locator('.profile button').allInnerTexts(), ['Unblock', 'Report']);
 
     const theirs = await visit(`/match/${match.id}`, { as: other });
     allow(/status of 40[13]/);

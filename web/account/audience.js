@@ -1,6 +1,6 @@
 /** @import {AccountSettings} from '../api/types.js' */
 import { get, write } from '../api/client.js';
-import { messagesAreOn } from '../api/unread.js';
+import { messagesAreOn } from '../api/server.js';
 import { t } from '../text/audience.js';
 import { form, select } from '../ui/form.js';
 import { liveView } from '../ui/live-view.js';

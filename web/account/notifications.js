@@ -1,7 +1,7 @@
 /** @import {AccountSettings} from '../api/types.js' */
 import { get, write } from '../api/client.js';
 import { Problem } from '../api/http.js';
-import { messagesAreOn } from '../api/unread.js';
+import { messagesAreOn } from '../api/server.js';
 import { pushChanged, pushState, turnPushOff, turnPushOn } from '../app/push.js';
 import { h } from '../lib/dom.js';
 import { t } from '../text/notifications.js';

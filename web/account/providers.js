@@ -10,7 +10,7 @@
  * @property {string} from The screen to return to after a failure.
  * @property {string} next The screen to go on to after a success.
  */
-import { readJson, send } from '../api/http.js';
+import { serverInfo } from '../api/server.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { returnPath } from '../lib/navigation.js';
@@ -27,14 +27,7 @@ const KEY = 'provider-trip';
 /** This outlasts the server's 10 minutes, so that the server's error about a late return still reaches the right screen. */
 const LONGEST_TRIP = 60 * 60 * 1000;
 
-/** @type {Provider[] | undefined} */
-let offered;
-
-/** Lists the providers that the table offers. It sends no token, since a login that has ended is the reason to ask. */
-export async function webProviders() {
-  offered ??= /** @type {ServerInfo} */ (await send('GET', '/v1/server').then(readJson)).web_sign_in;
-  return offered;
-}
+export const webProviders = async () => (await serverInfo()).web_sign_in;
 
 /**
  * @param {Provider} provider

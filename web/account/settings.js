@@ -23,7 +23,8 @@ export function nameSection(me) {
     updateAccount(await write('PATCH', '/v1/me', values));
     toast(text.done);
   };
-  const options = { submit: text.submit, action, refusals: t.signIn.refusals, suggestions: nameSuggestions };
+  const refusals = { ...t.signIn.refusals, ...text.refusals };
+  const options = { submit: text.submit, action, refusals, suggestions: nameSuggestions };
   return section(text, form(options, usernameField({ value: me.username })));
 }
 

@@ -8,12 +8,21 @@
 import { randomText } from '../lib/bytes.js';
 import { scoped } from '../lib/storage.js';
 import { Topic } from '../lib/topic.js';
-import { isUnauthorized, readJson, send } from './http.js';
+import { isBan, isUnauthorized, readJson, send } from './http.js';
 import { withRetries } from './retry.js';
 import { accessToken, accountOnScreen, requireAccount, updateAccount } from './session.js';
 
 /** @type {Topic<void>} Fires when something has happened, in this tab or another, that may outdate fetched data. */
 export const dataChanged = new Topic();
+
+/** @type {Topic<void>} Fires when the signed-in account turns out to be banned, and when it no longer is. */
+export const banChanged = new Topic();
+
+/** @type {{accountId: string | undefined, refusal: unknown} | undefined} */
+let ban;
+
+/** Returns the refusal that the signed-in account gets, while it is banned. */
+export const currentBan = () => (ban?.accountId === accountOnScreen() ? ban?.refusal : undefined);
 
 const otherTabs = new BroadcastChannel(scoped('writes'));
 otherTabs.onmessage = () => dataChanged.emit();
@@ -27,8 +36,30 @@ otherTabs.onmessage = () => dataChanged.emit();
  * @param {RequestOptions} [options]
  */
 export async function request(method, path, options) {
-  const sender = accountOnScreen();
+  const accountId = accountOnScreen();
+  try {
+    const response = await sendAs(accountId, method, path, options);
+    if (currentBan()) {
+      ban = undefined;
+      banChanged.emit();
+    }
+    return response;
+  } catch (error) {
+    if (isBan(error) && !currentBan()) {
+      ban = { accountId, refusal: error };
+      banChanged.emit();
+    }
+    throw error;
+  }
+}
 
+/**
+ * @param {string | undefined} sender
+ * @param {string} method
+ * @param {string} path
+ * @param {RequestOptions} [options]
+ */
+async function sendAs(sender, method, path, options) {
   /** @param {string | undefined} token */
   async function sendWith(token) {
     requireAccount(sender);

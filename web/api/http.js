@@ -11,6 +11,11 @@ import { url } from '../lib/urls.js';
  * @property {number} [timeout] In milliseconds, until the end of the answer's body. 0 means none.
  */
 
+/**
+ * @typedef {Partial<Record<'field' | 'reason' | 'suggestion' | 'ban_reason' | 'until', string>>
+ *   & {status?: number, retryAfter?: number}} Details
+ */
+
 const TIMEOUT = 15_000;
 
 /** @type {Topic<boolean>} Whether the server can be reached. */
@@ -20,22 +25,29 @@ export const connected = new Topic();
 export class Problem extends Error {
   /**
    * @param {string} code
-   * @param {{status?: number, field?: string, reason?: string, suggestion?: string, retryAfter?: number}} [details]
+   * @param {Details} [details]
    */
-  constructor(code, { status = 0, field = '', reason = '', suggestion = '', retryAfter = 0 } = {}) {
+  constructor(code, details = {}) {
     super(code);
     this.code = code;
-    this.status = status;
-    this.field = field;
-    this.reason = reason;
-    this.suggestion = suggestion;
-    this.retryAfter = retryAfter;
+    this.status = details.status ?? 0;
+    this.field = details.field ?? '';
+    this.reason = details.reason ?? '';
+    this.suggestion = details.suggestion ?? '';
+    this.retryAfter = details.retryAfter ?? 0;
+    this.ban_reason = details.ban_reason ?? '';
+    this.until = details.until ?? '';
   }
 }
 
 /** @param {unknown} error */
 export function isOutage(error) {
   return error instanceof Problem && (error.code === 'offline' || error.code === 'unavailable');
+}
+
+/** @param {unknown} error */
+export function isBan(error) {
+  return error instanceof Problem && error.code === 'account_banned';
 }
 
 /** @param {unknown} error */
@@ -101,10 +113,8 @@ export function throwOffline() {
 
 /** @param {Response} response */
 async function problemOf(response) {
-  const { code, field, reason, suggestion } = (await response.json().catch(() => undefined)) ?? {};
+  const { code, ...details } = (await response.json().catch(() => undefined)) ?? {};
   const retryAfter = Number(response.headers.get('Retry-After')) || 0;
   // An error without a code comes from a proxy. It counts as an outage, so that even a 401 signs nobody out.
-  return code
-    ? new Problem(code, { status: response.status, field, reason, suggestion, retryAfter })
-    : new Problem('unavailable');
+  return code ? new Problem(code, { ...details, status: response.status, retryAfter }) : new Problem('unavailable');
 }

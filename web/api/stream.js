@@ -11,7 +11,7 @@ import { scoped } from '../lib/storage.js';
 import { pause } from '../lib/time.js';
 import { Topic } from '../lib/topic.js';
 import { request } from './client.js';
-import { connected, throwOffline } from './http.js';
+import { connected, isBan, throwOffline } from './http.js';
 import { keepTrying } from './retry.js';
 import { account, accountSwitched } from './session.js';
 
@@ -73,7 +73,7 @@ function release() {
  */
 async function read(signal) {
   const { body } = await request('GET', '/v1/me/stream?include=messages', { signal, timeout: 0 }).catch((error) => {
-    if (!signal.aborted) tellAllTabs({ type: 'lost' });
+    if (!signal.aborted && !isBan(error)) tellAllTabs({ type: 'lost' });
     throw error;
   });
   const reader = (body ?? throwOffline()).pipeThrough(new TextDecoderStream()).getReader();

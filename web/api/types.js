@@ -20,21 +20,25 @@
  * @typedef {Schemas['Match']} Match
  * @typedef {Schemas['MatchPlayer']} MatchPlayer
  * @typedef {Schemas['Message']} Message
+ * @typedef {Schemas['ModerationAction']} ModerationAction
  * @typedef {Schemas['NamedPlayer']} NamedPlayer
  * @typedef {Schemas['Opponent']} Opponent
  * @typedef {Schemas['PersonalToken']} PersonalToken
  * @typedef {Schemas['Plan']} Plan
  * @typedef {Schemas['PlayReview']} PlayReview
  * @typedef {Schemas['Player']} Player
+ * @typedef {Schemas['PlayerHistory']} PlayerHistory
  * @typedef {Schemas['PlayerStats']} PlayerStats
  * @typedef {Schemas['Preferences']} Preferences
  * @typedef {Schemas['Rank']} Rank
  * @typedef {Schemas['RatingChange']} RatingChange
  * @typedef {Schemas['Record']} MatchRecord
+ * @typedef {Schemas['Report']} Report
  * @typedef {Schemas['ServerInfo']} ServerInfo
  * @typedef {Schemas['Settings']} Settings
  * @typedef {Schemas['Standing']} Standing
  * @typedef {Schemas['Tokens']} Tokens
+ * @typedef {Schemas['Usage']} Usage
  * @typedef {Schemas['Vacation']} Vacation
  * @typedef {Schemas['Webhook']} Webhook
  * @typedef {Schemas['You']} You

@@ -1,11 +1,12 @@
 /**
  * The messages that the player has not read, as the server last listed them.
  *
- * @import {Message, ServerInfo} from './types.js'
+ * @import {Message} from './types.js'
  */
 import { Topic } from '../lib/topic.js';
-import { dataChanged, get, getAll } from './client.js';
+import { dataChanged, getAll } from './client.js';
 import { keepTrying } from './retry.js';
+import { messagesAreOn } from './server.js';
 import { accountSwitched } from './session.js';
 import { messageStreamed, streamOpened } from './stream.js';
 
@@ -23,8 +24,6 @@ export const allUnread = () => unread;
 
 /** @param {{id: string}} match */
 export const unreadIn = ({ id }) => unread.filter(({ match_id }) => match_id === id);
-
-export const messagesAreOn = () => get('/v1/server').then((/** @type {ServerInfo} */ server) => server.messages);
 
 /** @param {Message[]} messages */
 function store(messages) {

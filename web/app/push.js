@@ -1,11 +1,11 @@
 /**
  * Subscribes this browser to Web Push, and registers the subscription as the login's device.
  *
- * @import {ServerInfo} from '../api/types.js'
  * @typedef {{accountId?: string, endpoint: string, language: string}} Registered What the server was last told.
  */
 import { get, write } from '../api/client.js';
 import { Problem } from '../api/http.js';
+import { serverInfo } from '../api/server.js';
 import { account } from '../api/session.js';
 import { load, save } from '../lib/storage.js';
 import { Topic } from '../lib/topic.js';
@@ -19,8 +19,7 @@ export const pushChanged = new Topic();
 /** @type {() => Registered | undefined} */
 const registered = () => load('push');
 
-/** @type {() => Promise<string | undefined>} */
-const serverKey = () => get('/v1/server').then((/** @type {ServerInfo} */ server) => server.web_push_key);
+const serverKey = async () => (await serverInfo()).web_push_key;
 
 const isSupported = () => 'serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window;
 

@@ -4,6 +4,7 @@
  * @import {League} from '../api/types.js'
  */
 import { cancelLeague, isOrganiser, leaveLeague, myStanding } from '../api/leagues.js';
+import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { duration, terms } from '../text/format.js';
@@ -14,6 +15,7 @@ import { confirmed } from '../ui/dialog.js';
 import { icon } from '../ui/icon.js';
 import { actions, hint, panel } from '../ui/layout.js';
 import { onDemand } from '../ui/on-demand.js';
+import { reportButton } from '../ui/report-button.js';
 import { describeStage } from './stage.js';
 
 /** @param {League} league */
@@ -54,11 +56,14 @@ export function rulesPanel(league, inThisStage) {
   const asking = (id, question, act) =>
     button(question.yes, async () => (await confirmed(question, inThisStage)) && act(league), { id });
 
+  const rename = async () => (await onDemand(import('../moderation/actions.js'))).renameLeague(league.id);
   const buttons = [
     previous_id && link(`/league/${previous_id}`, t.league.lastSeason, { class: 'button', id: 'last-season' }),
     status === 'open' && mine && asking('leave', t.league.leave.open, leaveLeague),
     status === 'running' && mine?.playing ? asking('leave', t.league.leave.running, leaveLeague) : undefined,
     status === 'open' && isOrganiser(league) && asking('cancel', t.league.cancel, cancelLeague),
+    !isOrganiser(league) && reportButton({ player: league.organiser, league }, t.league.report),
+    account()?.moderator && button(t.league.rename, rename, { id: 'rename' }),
   ].filter(Boolean);
   return panel(
     t.league.rules.title,

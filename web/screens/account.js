@@ -19,7 +19,7 @@ import { useStyles } from '../lib/styles.js';
 import { fillGuarded } from '../lib/taps.js';
 import { t } from '../text/account.js';
 import { button } from '../ui/controls.js';
-import { actions, avatar, panel } from '../ui/layout.js';
+import { aboutLink, actions, avatar, panel } from '../ui/layout.js';
 import { signInScreen } from './sign-in.js';
 
 useStyles('players');
@@ -61,6 +61,7 @@ export async function accountScreen({ signal }) {
     { class: 'page' },
     top,
     h('div', { class: 'panel sections' }, credentials, sections, dataSection()),
+    aboutLink(),
   );
   return { title: t.nav.account, content };
 }
@@ -75,6 +76,7 @@ function heading(me) {
     actions(
       link(`/player/${me.id}`, t.account.myPage, { class: 'button', id: 'my-page' }),
       link('/vacation', t.account.vacation, { class: 'button', id: 'vacation' }),
+      me.moderator && link('/moderation', t.account.moderation, { class: 'button', id: 'moderation' }),
       button(t.common.signOut, signOut, { id: 'sign-out' }),
     ),
   );

@@ -17,6 +17,7 @@ import { avatar, hint, panel } from '../ui/layout.js';
 import { liveView } from '../ui/live-view.js';
 import { nameForm } from '../ui/name-form.js';
 import { openOfferDialog } from '../ui/offer-dialog.js';
+import { playerMark } from '../ui/player-marks.js';
 import { playersPage } from '../ui/players-page.js';
 import { row, rowList } from '../ui/rows.js';
 
@@ -79,5 +80,6 @@ function playerRow(player, detail, listButton) {
   const { id, username } = player;
   const attributes = { id: `challenge-${id}`, 'aria-label': t.friends.challenge(username) };
   const challenge = button(t.offers.challenge.title, () => openOfferDialog('challenge', username), attributes);
-  return row({ lead: avatar(player), title: username, detail, path: `/player/${id}`, end: [challenge, listButton] });
+  const end = [player.banned ? playerMark(player) : challenge, listButton];
+  return row({ lead: avatar(player), title: username, detail, path: `/player/${id}`, end });
 }

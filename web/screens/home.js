@@ -29,7 +29,7 @@ import { t } from '../text/home.js';
 import { button, segments } from '../ui/controls.js';
 import { countdown } from '../ui/countdown.js';
 import { icon } from '../ui/icon.js';
-import { panel } from '../ui/layout.js';
+import { aboutLink, panel } from '../ui/layout.js';
 import { matchRow } from '../ui/match-row.js';
 import { onDemand } from '../ui/on-demand.js';
 import { rowList } from '../ui/rows.js';
@@ -79,7 +79,7 @@ export function homeScreen({ signal }) {
   unreadChanged.listen(followUnread, signal);
   matchesChanged.listen(draw, signal);
   if (account()) keepTrying(followFinished, signal);
-  const content = h('div', { class: 'page home' }, urgent, hero(), waysToPlay(), others);
+  const content = h('div', { class: 'page home' }, urgent, hero(), waysToPlay(), others, aboutLink());
   return { title: t.nav.play, content };
 }
 

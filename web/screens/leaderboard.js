@@ -8,6 +8,7 @@ import { t } from '../text/players.js';
 import { field, form } from '../ui/form.js';
 import { avatar, hint, panel } from '../ui/layout.js';
 import { pagedList } from '../ui/paged-list.js';
+import { playerMark } from '../ui/player-marks.js';
 import { playersPage } from '../ui/players-page.js';
 import { row } from '../ui/rows.js';
 
@@ -63,7 +64,12 @@ function playerRow(player, rank) {
   return row({
     lead: [rank && h('span', { class: `rank ${medal}` }, rank), avatar(player)],
     title: player.username,
-    detail: [isMe && h('b', {}, t.common.you, ' · '), t.player.ratedMatches(player.rated_matches)],
+    detail: [
+      isMe && h('b', {}, t.common.you, ' · '),
+      t.player.ratedMatches(player.rated_matches),
+      ' ',
+      playerMark(player),
+    ],
     path: `/player/${player.id}`,
     end: player.rated_matches > 0 && h('b', { class: 'rating' }, player.rating, player.provisional && '?'),
   });

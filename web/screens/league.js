@@ -63,7 +63,7 @@ export async function leagueScreen({ id, signal }) {
     const table = league.started_at && standingsPanel(league);
     fillGuarded(parts.players, isOpen ? entrantsPanel(league, inThisStage.signal) : table);
     crossTable.draw(league, fixtures);
-    fillGuarded(parts.rules, league.status !== 'cancelled' && rulesPanel(league, inThisStage.signal));
+    fillGuarded(parts.rules, rulesPanel(league, inThisStage.signal));
   }
 
   function drawMine() {

@@ -8,8 +8,9 @@ import { addFriend, fetchFriends, removeFriend } from '../api/friends.js';
 import { fetchPlayer, isErased } from '../api/players.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
+import { link } from '../lib/navigation.js';
 import { useStyles } from '../lib/styles.js';
-import { date, dayAndMinute, number } from '../text/format.js';
+import { date, dayAndMinute, number, signed } from '../text/format.js';
 import { t } from '../text/players.js';
 import { button } from '../ui/controls.js';
 import { confirmed } from '../ui/dialog.js';
@@ -20,7 +21,9 @@ import { liveView } from '../ui/live-view.js';
 import { matchRow } from '../ui/match-row.js';
 import { openOfferDialog } from '../ui/offer-dialog.js';
 import { pagedList } from '../ui/paged-list.js';
+import { playerMark } from '../ui/player-marks.js';
 import { ratingChart } from '../ui/rating-chart.js';
+import { reportButton } from '../ui/report-button.js';
 
 useStyles('players');
 
@@ -70,8 +73,16 @@ function recordPanels([stats, ratings, versus]) {
       versus?.matches ? hint(t.player.versus(versus)) : undefined,
       hint(t.player.publicOnly),
     ),
-    ratings.items.length > 0 && panel(t.player.rating, ratingChart(ratings.items.toReversed())),
+    ratings.items.length > 0 &&
+      panel(t.player.rating, ratingChart(ratings.items.toReversed()), annulments(ratings.items)),
   ];
+}
+
+/** Explains the steps of the chart that no match made. @param {RatingChange[]} changes */
+function annulments(changes) {
+  const undone = changes.filter(({ annulment }) => annulment);
+  const sum = undone.reduce((total, { before, after }) => total + after - before, 0);
+  return undone.length > 0 && hint(t.player.annulled(undone.length, signed(sum)));
 }
 
 /** @param {Profile} profile */
@@ -88,7 +99,7 @@ function heading(profile) {
     'header',
     { class: 'profile' },
     avatar(player),
-    h('div', {}, h('h1', {}, username), lines),
+    h('div', {}, h('h1', {}, username), playerMark(player), lines),
     buttons(profile),
   );
 }
@@ -98,16 +109,22 @@ function buttons({ player, isBlocked, isFriend }) {
   const { id, username, bot } = player;
   if (account()?.id === id || isErased(player)) return undefined;
   const path = `/v1/me/blocks/${id}`;
-  if (isBlocked) return actions(button(t.player.unblock, () => write('DELETE', path), { id: 'unblock' }));
-
+  const history = link(`/moderation/${id}/history`, t.player.moderate, { class: 'button', id: 'moderate' });
+  const oversight = bot ? [] : [reportButton({ player }), account()?.moderator && history];
+  if (isBlocked)
+    return actions(
+      button(t.player.unblock, () => write('DELETE', path), { id: 'unblock' }),
+      oversight,
+    );
   const challenge = () => openOfferDialog('challenge', username);
   const block = async () => (await confirmed(t.player.block(username))) && write('PUT', path);
   const friendship = isFriend
     ? button(t.friends.remove(username).yes, () => removeFriend(id), { id: 'unfriend' })
     : button(t.friends.add, () => addFriend(id), { id: 'befriend' });
   return actions(
-    button(t.offers.challenge.title, challenge, { class: 'button primary', id: 'challenge' }),
-    account() && !bot && [friendship, button(t.player.block(username).yes, block, { id: 'block' })],
+    !player.banned && button(t.offers.challenge.title, challenge, { class: 'button primary', id: 'challenge' }),
+    account() && !bot && [!player.banned && friendship, button(t.player.block(username).yes, block, { id: 'block' })],
+    oversight,
   );
 }
 

@@ -125,9 +125,10 @@ async function link({ provider, trip, credentials }) {
 async function signInAgain({ trip, credentials }) {
   const me = await withRetries(fetchAccount);
   const old = storedSession();
-  // With a name that is taken, an identity that has no account is refused and does not get one.
+  // With a name that is taken, or that the word filter refuses, an identity that has no account does not get one.
   const { tokens } = await authenticate({ ...credentials, username: me.username }).catch((error) => {
-    throw ['username_taken', 'registration_closed'].includes(error.code) ? new Problem('other_identity') : error;
+    const hasNoAccount = ['username_taken', 'invalid_field', 'registration_closed'].includes(error.code);
+    throw hasNoAccount ? new Problem('other_identity') : error;
   });
   if (tokens.account.id !== me.id) {
     endInBackground(tokens);

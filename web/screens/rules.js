@@ -2,7 +2,7 @@ import { h } from '../lib/dom.js';
 import { useStyles } from '../lib/styles.js';
 import { t } from '../text/rules.js';
 import { cardFace } from '../ui/card.js';
-import { page, panel } from '../ui/layout.js';
+import { aboutLink, page, panel } from '../ui/layout.js';
 
 useStyles('rules');
 
@@ -31,6 +31,7 @@ export function rulesScreen() {
     section(scoring),
     section(clock),
     section(deal),
+    aboutLink(),
   );
   return { title, content };
 }

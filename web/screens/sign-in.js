@@ -3,11 +3,13 @@ import { providerChoice } from '../account/providers.js';
 import { replaceLogin } from '../account/sign-out.js';
 import { write } from '../api/client.js';
 import { unlessDone } from '../api/retry.js';
+import { serverInfo } from '../api/server.js';
 import { account, signIn, updateAccount } from '../api/session.js';
 import { go, link, returnPath, returningHere } from '../lib/navigation.js';
 import { t } from '../text/sign-in.js';
 import { form } from '../ui/form.js';
 import { hint, notice } from '../ui/layout.js';
+import { policyLinks } from '../ui/operator.js';
 
 export async function signInScreen() {
   /** @param {Record<string, string>} values */
@@ -37,6 +39,7 @@ export async function registerScreen() {
     await providerChoice(),
     form(options, usernameField({ hint: t.signIn.usernameHint }), newPasswordField()),
     link(returningHere('/sign-in'), t.signIn.haveAccount),
+    policyLinks(await serverInfo()),
   );
 }
 

@@ -1,12 +1,14 @@
-/** @import {Match, Message} from '../api/types.js' */
+/** @import {Match, Message, ServerInfo} from '../api/types.js' */
 import { postOnce, write } from '../api/client.js';
 import { keepTrying } from '../api/retry.js';
+import { account } from '../api/session.js';
 import { hasFastClock, isMyTurn, latestOf, matchChanged } from '../api/store.js';
 import { messageStreamed } from '../api/stream.js';
 import { unreadChanged, unreadIn } from '../api/unread.js';
 import { fill, h } from '../lib/dom.js';
+import { load, save } from '../lib/storage.js';
 import { useStyles } from '../lib/styles.js';
-import { guardTaps } from '../lib/taps.js';
+import { fillGuarded, guardTaps } from '../lib/taps.js';
 import { serverNow } from '../lib/time.js';
 import { dayAndMinute } from '../text/format.js';
 import { t, translationOf } from '../text/messages.js';
@@ -14,9 +16,12 @@ import { button, runOnce } from '../ui/controls.js';
 import { countdown } from '../ui/countdown.js';
 import { openDialog } from '../ui/dialog.js';
 import { field } from '../ui/form.js';
+import { icon } from '../ui/icon.js';
 import { hint } from '../ui/layout.js';
+import { policyLinks } from '../ui/operator.js';
 import { pagedList } from '../ui/paged-list.js';
 import { refusal } from '../ui/refusal.js';
+import { reportButton } from '../ui/report-button.js';
 
 useStyles('conversation');
 
@@ -26,8 +31,13 @@ const WRITING_LASTS = 7 * 86_400_000;
 /** @type {Map<string, string>} What was typed and not sent, by match and seat. It outlasts the dialog. */
 const drafts = new Map();
 
-/** Opens a match's messages in a dialog, and marks them as read while it is in view. @param {Match} match */
-export function openConversation(match) {
+/**
+ * Opens a match's messages in a dialog, and marks them as read while it is in view.
+ *
+ * @param {Match} match
+ * @param {ServerInfo} server
+ */
+export function openConversation(match, server) {
   const closed = new AbortController();
   const { signal } = closed;
   const path = `/v1/matches/${match.id}/messages`;
@@ -36,7 +46,7 @@ export function openConversation(match) {
   const turn = h('p', { class: 'turn' });
   const { ended_at } = latestOf(match);
   const isOver = ended_at && serverNow() - Date.parse(ended_at) > WRITING_LASTS;
-  const writing = isOver ? hint(t.messages.refusals.match_not_active) : composer(match, path);
+  const writing = isOver ? hint(t.messages.refusals.match_not_active) : behindTerms(server, composer(match, path));
 
   const dialog = openDialog(t.table.messages, turn, log, writing, spoken);
   dialog.classList.add('conversation');
@@ -79,16 +89,38 @@ export function openConversation(match) {
  * @param {Match} match
  * @param {Message} message
  */
-function bubble({ you, players }, { seat, text, at }) {
+function bubble({ you, players }, { id, seat, text, at }) {
   const translation = translationOf(text);
   const isMine = seat === you?.seat;
+  const flag = { class: 'icon-button', id: `report-${id}`, 'aria-label': t.messages.report, title: t.messages.report };
   return h(
     'li',
     { class: isMine ? 'message mine' : 'message' },
     h('p', { dir: 'auto' }, text),
     translation && h('i', {}, translation),
     h('small', {}, isMine ? t.common.you : players[seat].username, ' · ', dayAndMinute(at)),
+    !isMine && reportButton({ player: players[seat], message: { id, text } }, icon('flag'), flag),
   );
+}
+
+/**
+ * Shows the controls for writing once the player has accepted the operator's terms, if there are any. The browser
+ * remembers that for each account, until the terms get another address.
+ *
+ * @param {ServerInfo} server
+ * @param {HTMLElement[]} controls
+ */
+function behindTerms(server, controls) {
+  const key = `terms:${account()?.id}`;
+  if (!server.terms_url || load(key) === server.terms_url) return controls;
+  const accept = () => {
+    save(key, server.terms_url);
+    fillGuarded(gate, controls);
+    gate.querySelector('button')?.focus();
+  };
+  const acceptButton = button(t.messages.accept, accept, { class: 'button primary' });
+  const gate = h('div', { class: 'group' }, h('p', {}, t.messages.terms), policyLinks(server), acceptButton);
+  return gate;
 }
 
 /**

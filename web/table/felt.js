@@ -134,17 +134,16 @@ function createPlate(player) {
    * @param {Match} match
    * @param {Scene} scene
    */
-  function draw({ players, turn }, { hand, dealer, tricksWon, scores, turn: seatToPlay }) {
+  function draw({ players, turn, annulled }, { hand, dealer, tricksWon, scores, turn: seatToPlay }) {
     // `rating` may be a few seconds old, so a match that has changed it shows its own outcome.
     const { seat, username, bot, guest, rating, rating_after } = players[player.seat];
+    const shownRating = annulled ? rating : (rating_after ?? rating);
     const deadline = turn?.seat === seat && turn.deadline;
     name.textContent = username;
     element.classList.toggle('on-turn', (turn?.seat ?? seatToPlay) === seat);
     fill(
       status,
-      deadline
-        ? h('span', { role: 'timer' }, countdown(deadline))
-        : !bot && !guest && h('span', {}, rating_after ?? rating),
+      deadline ? h('span', { role: 'timer' }, countdown(deadline)) : !bot && !guest && h('span', {}, shownRating),
       dealer === seat && h('span', {}, t.table.dealer),
     );
     fill(tallies, hand && tally(t.table.tricks, tricksWon[seat]), tally(t.table.score, scores[seat]));

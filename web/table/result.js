@@ -47,6 +47,7 @@ export function createResult(match, signal) {
   /** @param {Awaited<ReturnType<typeof fetchPlayer>>} profile */
   function onOpponent({ player, isBlocked }) {
     obstacle = isBlocked ? t.ending.blocked : undefined;
+    if (player.banned) obstacle = t.ending.banned;
     if (isErased(player)) obstacle = t.ending.erased;
     drawRematch();
   }
@@ -65,7 +66,9 @@ export function createResult(match, signal) {
     { class: 'panel stack result', id: 'result', tabindex: -1 },
     h('h2', {}, headline),
     outcome,
-    match.you && before && after && hint(t.ending.rating(after, signed(after - before))),
+    match.annulled
+      ? hint(t.ending.annulled)
+      : match.you && before && after && hint(t.ending.rating(after, signed(after - before))),
     leagueNote(match, signal),
     status,
     buttons,

@@ -11,6 +11,7 @@ import { icon } from '../ui/icon.js';
 import { hint, panel } from '../ui/layout.js';
 import { onDemand } from '../ui/on-demand.js';
 import { refusal } from '../ui/refusal.js';
+import { reportButton } from '../ui/report-button.js';
 import { toast } from '../ui/toasts.js';
 import { scoreSheet } from './score-sheet.js';
 
@@ -32,7 +33,9 @@ export function createSidePanel(match, signal) {
 
   const league =
     match.league_id && link(`/league/${match.league_id}`, [icon('trophy'), t.table.league], { class: 'button' });
-  return { element: panel(t.table.scores, hint(terms(match.settings)), sheet, league, controls), draw };
+  const player = match.you && match.players[1 - match.you.seat];
+  const report = player && !player.bot && reportButton({ player, match });
+  return { element: panel(t.table.scores, hint(terms(match.settings)), sheet, league, controls, report), draw };
 }
 
 /**

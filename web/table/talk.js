@@ -1,10 +1,11 @@
 /**
  * The table's way into its messages: a button that counts the unread ones, and a glimpse of each as it arrives.
  *
- * @import {Match} from '../api/types.js'
+ * @import {Match, ServerInfo} from '../api/types.js'
  */
 import { keepTrying } from '../api/retry.js';
-import { messagesAreOn, unreadChanged, unreadIn } from '../api/unread.js';
+import { serverInfo } from '../api/server.js';
+import { unreadChanged, unreadIn } from '../api/unread.js';
 import { fill, h } from '../lib/dom.js';
 import { currentPath, url } from '../lib/urls.js';
 import { t } from '../text/table.js';
@@ -23,11 +24,24 @@ const glimpsed = new Set();
  */
 export function offerTalk(match, place, signal) {
   if (!match.you || match.players.some(({ bot }) => bot)) return;
+  keepTrying(async () => {
+    const server = await serverInfo();
+    if (server.messages && !signal.aborted) await startTalk(match, server, place, signal);
+  }, signal);
+}
+
+/**
+ * @param {Match} match
+ * @param {ServerInfo} server
+ * @param {(opener: HTMLElement) => void} place
+ * @param {AbortSignal} signal
+ */
+async function startTalk(match, server, place, signal) {
   const opener = button(icon('chat'), open, { class: 'talk', id: 'messages', title: t.table.messages });
 
   async function open() {
     const { openConversation } = await onDemand(import('./conversation.js'));
-    if (!signal.aborted) openConversation(match);
+    if (!signal.aborted) openConversation(match, server);
   }
 
   function draw() {
@@ -42,18 +56,13 @@ export function offerTalk(match, place, signal) {
     toast(h('span', { class: 'glimpse' }, author, h('bdi', {}, newest.text)));
   }
 
-  async function start() {
-    if (!(await messagesAreOn()) || signal.aborted) return;
-    place(opener);
-    // The inbox and a notification link straight to the messages, and a reload should not open them again.
-    if (location.search === '?messages') {
-      history.replaceState(null, '', url(currentPath()));
-      await open();
-    }
-    draw();
-    unreadChanged.listen(draw, signal);
-    document.addEventListener('visibilitychange', draw, { signal });
+  place(opener);
+  // The inbox and a notification link straight to the messages, and a reload should not open them again.
+  if (location.search === '?messages') {
+    history.replaceState(null, '', url(currentPath()));
+    await open();
   }
-
-  keepTrying(start, signal);
+  draw();
+  unreadChanged.listen(draw, signal);
+  document.addEventListener('visibilitychange', draw, { signal });
 }

@@ -4,6 +4,7 @@ import { translated } from './language.js';
 const en = {
   account: {
     myPage: 'My stats',
+    moderation: 'Moderation',
     vacation: 'Vacation',
     none: 'None yet.',
     guest: {
@@ -16,6 +17,10 @@ const en = {
       about: 'Your old name becomes free for others.',
       submit: 'Change name',
       done: 'Your name is changed.',
+      refusals: {
+        rate_limited: 'A name can be changed 5 times a day.',
+        name_locked: 'A moderator chose this name, and it stays for 30 days from then.',
+      },
     },
     password: {
       title: 'Password',
@@ -97,13 +102,23 @@ const en = {
 const vi = {
   account: {
     myPage: 'Thống kê của tôi',
+    moderation: 'Kiểm duyệt',
     vacation: 'Nghỉ phép',
     none: 'Chưa có.',
     guest: {
       title: 'Bạn đang là khách',
       about: 'Tài khoản này chỉ có trên trình duyệt này. Hãy chọn tên và mật khẩu để giữ nó và chơi các trận xếp hạng.',
     },
-    name: { title: 'Tên', about: 'Người khác sẽ có thể dùng tên cũ của bạn.', submit: 'Đổi tên', done: 'Đã đổi tên.' },
+    name: {
+      title: 'Tên',
+      about: 'Người khác sẽ có thể dùng tên cũ của bạn.',
+      submit: 'Đổi tên',
+      done: 'Đã đổi tên.',
+      refusals: {
+        rate_limited: 'Mỗi ngày chỉ được đổi tên 5 lần.',
+        name_locked: 'Người kiểm duyệt đã đặt tên này, và bạn phải giữ nó 30 ngày kể từ lúc đó.',
+      },
+    },
     password: {
       title: 'Mật khẩu',
       about: 'Đổi mật khẩu sẽ đăng xuất các thiết bị khác.',

@@ -22,6 +22,8 @@ const en = {
     },
     as: { win: 'a win', draw: 'a draw', loss: 'a loss' },
     blocked: 'You have blocked this player.',
+    banned: 'Your opponent is banned.',
+    annulled: 'A moderator annulled this match, so it counts for no rating.',
     erased: 'Your opponent has erased their account.',
   },
 };
@@ -48,6 +50,8 @@ const vi = {
     },
     as: { win: 'thắng', draw: 'hòa', loss: 'thua' },
     blocked: 'Bạn đã chặn người chơi này.',
+    banned: 'Đối thủ đang bị cấm.',
+    annulled: 'Người kiểm duyệt đã hủy xếp hạng của trận này, nên nó không tính vào hệ số.',
     erased: 'Đối thủ đã xóa tài khoản.',
   },
 };

@@ -27,6 +27,11 @@ export function dateAndTime(time) {
   return `${date(time)}, ${new Date(time).toLocaleTimeString(t.code)}`;
 }
 
+/** @param {string} time */
+export function dateAndMinute(time) {
+  return `${date(time)}, ${new Date(time).toLocaleTimeString(t.code, { timeStyle: 'short' })}`;
+}
+
 /** Formats a time within the coming weeks. @param {string} time */
 export function dayAndMinute(time) {
   return new Date(time).toLocaleString(t.code, { day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit' });

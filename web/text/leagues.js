@@ -28,6 +28,8 @@ const en = {
     nextSeason: 'Next season',
     openNextSeason: 'Open the next season',
     lastSeason: 'Last season',
+    report: 'Report its name',
+    rename: 'Rename the league',
     scorings: {
       score: { title: 'By score', about: 'Whoever wins the match by its score wins it in the league.' },
       par: {
@@ -122,6 +124,8 @@ const vi = {
     nextSeason: 'Mùa tiếp theo',
     openNextSeason: 'Mở mùa tiếp theo',
     lastSeason: 'Mùa trước',
+    report: 'Báo cáo tên giải',
+    rename: 'Đổi tên giải',
     scorings: {
       score: { title: 'Theo tỉ số', about: 'Ai thắng trận theo tỉ số thì được tính thắng trong giải.' },
       par: {

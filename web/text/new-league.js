@@ -22,6 +22,7 @@ const en = {
       too_short: 'Give the league a name of at least 2 characters.',
       too_long: 'A league’s name may have 60 characters. Shorten it.',
       character: 'The name has an invisible control character. Type it again.',
+      offensive: 'That name has a word that is not allowed here. Choose another.',
       leagues: 'You organise 10 leagues that are open or running. Cancel one, or let one finish.',
       rated_without_clock: 'A rated league needs a clock.',
     },
@@ -48,6 +49,7 @@ const vi = {
     openSeason: 'Mở mùa mới',
     refusals: {
       too_short: 'Hãy đặt tên giải từ 2 ký tự trở lên.',
+      offensive: 'Tên này có từ không được phép ở đây. Hãy chọn tên khác.',
       too_long: 'Tên giải chỉ được dài 60 ký tự. Hãy rút ngắn lại.',
       character: 'Tên có ký tự điều khiển vô hình. Hãy gõ lại.',
       leagues: 'Bạn đang tổ chức 10 giải chưa kết thúc. Hãy hủy một giải, hoặc chờ một giải xong.',

@@ -64,6 +64,11 @@ const en = {
     }),
     blocked: 'You have blocked this player.',
     unblock: 'Unblock',
+    banned: 'Banned',
+    moderator: 'Moderator',
+    moderate: 'Moderate',
+    annulled: (count = 0, change = '') =>
+      `A moderator annulled ${count === 1 ? '1 match' : `${count} matches`}, shown in red, which changed the rating by ${change}.`,
     erased: 'This account was erased.',
     publicOnly: 'Private matches are not counted here.',
   },
@@ -131,6 +136,11 @@ const vi = {
     }),
     blocked: 'Bạn đã chặn người chơi này.',
     unblock: 'Bỏ chặn',
+    banned: 'Đang bị cấm',
+    moderator: 'Người kiểm duyệt',
+    moderate: 'Kiểm duyệt',
+    annulled: (count, change) =>
+      `Người kiểm duyệt đã hủy xếp hạng ${count} trận (đoạn màu đỏ), làm hệ số thay đổi ${change}.`,
     erased: 'Tài khoản này đã bị xóa.',
     publicOnly: 'Trận riêng tư không được tính ở đây.',
   },

@@ -5,6 +5,8 @@
  * @import {Child} from '../lib/dom.js'
  */
 import { h } from '../lib/dom.js';
+import { link } from '../lib/navigation.js';
+import { t } from '../text/common.js';
 import { icon } from './icon.js';
 
 /** @type {(title: string, ...content: Child[]) => HTMLElement} */
@@ -29,6 +31,9 @@ export const hint = (...content) => h('p', { class: 'hint' }, ...content);
 
 /** @type {(...buttons: Child[]) => HTMLElement} */
 export const actions = (...buttons) => h('div', { class: 'actions' }, ...buttons);
+
+/** Draws the last line of a page, which leads to the operator's contact, terms and privacy policy. */
+export const aboutLink = () => h('p', { class: 'hint footer' }, link('/about', t.common.about, { id: 'about' }));
 
 /** @param {NamedPlayer & {bot?: boolean, guest?: boolean}} player */
 export function avatar({ id, username, bot, guest }) {

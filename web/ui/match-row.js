@@ -42,9 +42,10 @@ export function matchRow(match, playerId, end) {
 }
 
 /** @param {Match} match */
-function about({ hand, result, settings, updated_at, league_id }) {
+function about({ hand, result, settings, updated_at, league_id, annulled }) {
   if (!hand && !result) return terms(settings);
   const stage = hand ? t.terms.hand(hand.number) : date(updated_at);
-  const kinds = [league_id && t.terms.league, settings.rated && t.terms.rated, settings.private && t.terms.private];
+  const rating = annulled ? t.terms.annulled : settings.rated && t.terms.rated;
+  const kinds = [league_id && t.terms.league, rating, settings.private && t.terms.private];
   return [stage, ...kinds].filter(Boolean).join(' · ');
 }

@@ -13,9 +13,13 @@ export function ratingChart(changes) {
   const highest = Math.max(...ratings);
   const bottom = Math.floor((lowest - 1) / STEP) * STEP;
   const top = Math.ceil((highest + 1) / STEP) * STEP;
-  const points = ratings
-    .map((rating, index) => `${(100 * index) / changes.length},${(100 * (top - rating)) / (top - bottom)}`)
-    .join(' ');
+  const places = ratings.map(
+    (rating, index) => `${(100 * index) / changes.length},${(100 * (top - rating)) / (top - bottom)}`,
+  );
+  const points = places.join(' ');
+  const annulled = changes.flatMap(({ annulment }, index) =>
+    annulment ? `M${places[index]}L${places[index + 1]}` : [],
+  );
   const last = changes[changes.length - 1];
 
   /** @type {(name: string, texts: (string | number)[]) => HTMLElement} */
@@ -35,6 +39,7 @@ export function ratingChart(changes) {
       svg('path', { class: 'chart-grid', d: 'M0 0H100M0 50H100M0 100H100' }),
       svg('polygon', { points: `0,100 ${points} 100,100` }),
       svg('polyline', { points }),
+      annulled.length > 0 && svg('path', { class: 'chart-annulled', d: annulled.join('') }),
     ),
     axis('chart-dates', [date(changes[0].at), date(last.at)]),
   );

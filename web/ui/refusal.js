@@ -1,10 +1,11 @@
 /** Explains an error to a player. The server's own `detail` is in English and meant for a programmer. */
 import { Problem } from '../api/http.js';
+import { knownServerInfo } from '../api/server.js';
 import { account } from '../api/session.js';
 import { link, returningHere } from '../lib/navigation.js';
 import { currentPath } from '../lib/urls.js';
 import { t } from '../text/common.js';
-import { timeLeft } from '../text/format.js';
+import { dateAndMinute, timeLeft } from '../text/format.js';
 import { textFor } from '../text/language.js';
 
 /**
@@ -26,12 +27,25 @@ export function refusal(error, own = {}) {
  * @param {Problem} problem
  * @param {Record<string, string>} own
  */
-function sentence({ code, reason, field, retryAfter }, own) {
-  if (code === 'rate_limited') return t.tooFast(timeLeft(retryAfter || 1));
+function sentence(problem, own) {
+  const { code, reason, field, retryAfter } = problem;
+  if (code === 'account_banned') return [t.refusals.account_banned, ...banTerms(problem), contact()].join(' ');
+  if (code === 'rate_limited') return `${own[code] ?? t.refusals[code]} ${t.wait(timeLeft(retryAfter || 1))}`;
   // The server gives the same reason whichever of the two players is the guest.
   if (reason === 'guest' && account()?.guest === false) return t.refusals.opponentIsGuest;
   const particular = own[reason] ?? own[field] ?? textFor(t.reasons, reason) ?? own[code];
   return particular ?? textFor(t.refusals, code) ?? t.refusals.other;
+}
+
+/** Says why an account is banned, and until when. @param {{ban_reason?: string, until?: string}} ban */
+export function banTerms({ ban_reason, until }) {
+  const end = until ? t.ban.until(dateAndMinute(until)) : t.ban.noEnd;
+  return ban_reason ? [t.ban.reason(ban_reason), end] : [end];
+}
+
+function contact() {
+  const address = knownServerInfo()?.contact;
+  return address ? t.ban.contact(address.replace(/^mailto:/, '')) : t.ban.ask;
 }
 
 /** @param {Problem} problem */

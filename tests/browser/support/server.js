@@ -7,6 +7,14 @@ import { join } from 'node:path';
 
 export const PASSWORD = 'a long password';
 
+/** The developer's own settings must not lead a test to their database. */
+function environment() {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(DATABASE_URL|PREFERENCE_(?!POSTGRES))/.test(name),
+  );
+  return { ...Object.fromEntries(inherited), PREFERENCE_WEBHOOK_ALLOW: '127.0.0.1/32' };
+}
+
 /** Runs the real binary on loopback, with a private Postgres in a folder of its own. */
 export class Server {
   port = 0;
@@ -31,10 +39,7 @@ export class Server {
     await chmod(this.#folder, 0o711);
 
     const settings = ['--data-dir', join(this.#folder, 'data'), '--listen', `127.0.0.1:${this.port}`];
-    const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(DATABASE_URL|PREFERENCE_(?!POSTGRES))/.test(name),
-    );
-    const env = { ...Object.fromEntries(inherited), PREFERENCE_WEBHOOK_ALLOW: '127.0.0.1/32' };
+    const env = environment();
     const child = spawn(process.env.PREFERENCE_BIN, [...settings, '--rate-limits', 'off', ...this.#flags], { env });
     this.#process = child;
 
@@ -76,6 +81,14 @@ export class Server {
 
   register(username) {
     return this.call(undefined, 'POST', '/v1/auth/register', { username, password: PASSWORD });
+  }
+
+  /** Registers an account, which the operator then makes a moderator. */
+  async registerModerator(username) {
+    const tokens = await this.register(username);
+    const command = ['account', 'promote', username, '--data-dir', join(this.#folder, 'data')];
+    execFileSync(process.env.PREFERENCE_BIN, command, { env: environment(), stdio: 'pipe' });
+    return { ...tokens, account: await this.call(tokens, 'GET', '/v1/me') };
   }
 
   /** Registers `name-0` and `name-1`. */

@@ -1,0 +1,169 @@
+import assert from 'node:assert/strict';
+import { before, describe, it } from 'node:test';
+
+import { NARROW, useTable } from './support/browser.js';
+import {
+  assertAccessible,
+  assertInView,
+  disappears,
+  follow,
+  openSection,
+  press,
+  sees,
+  showsToast,
+  submit,
+} from './support/page.js';
+import { PASSWORD } from './support/server.js';
+
+const MARKUP = '<img src=x onerror=alert(1)> go away';
+const TERMS = 'https://example.com/terms';
+const OPERATOR = [
+  '--contact',
+  'help@example.com',
+  '--terms-url',
+  TERMS,
+  '--privacy-url',
+  'https://example.com/privacy',
+];
+
+/** Presses a moderator's button, and sends the dialog that it opens. */
+async function act(page, name, values = { reason: 'Against the terms' }) {
+  await page.getByRole('main').getByRole('button', { name, exact: true }).first().click();
+  await submit(page.getByRole('dialog'), values);
+  await disappears(page.getByRole('dialog'));
+}
+
+describe('a public server', () => {
+  const { server, visit, allow } = useTable(OPERATOR);
+  let judge;
+
+  before(async () => {
+    judge = await server.registerModerator('Thanh');
+  });
+
+  it('takes reports of a message, a player and a league, on which a moderator acts', async () => {
+    const [pest, me] = await server.registerPair('rude');
+    const match = await server.startMatch(pest, me);
+    const league = await server.openLeague(pest, [], { name: 'A rude league' });
+    await server.call(pest, 'POST', `/v1/matches/${match.id}/messages`, { text: MARKUP });
+    const page = await visit(`/match/${match.id}?messages`, { as: me, viewport: NARROW });
+    const dialog = page.getByRole('dialog').last();
+    const send = async (values) => {
+      await submit(dialog, values);
+      await sees(page, 'A moderator will read your report.');
+      await page.keyboard.press('Escape');
+    };
+
+    assert.equal(await page.getByRole('link', { name: 'Terms of use' }).getAttribute('href'), TERMS);
+    assert.equal(await page.locator('.composer, .phrases').count(), 0);
+    await press(page, 'Accept the terms');
+    allow(/status of 422/);
+    await submit(page, { text: 'oh shit' });
+    await sees(page, 'The message has a word that is not allowed here.');
+    await press(page, 'Report this message');
+    await sees(page, 'What should the moderators know?');
+    await send({ text: 'It was out of the blue.' });
+    await press(page, 'Close');
+
+    await press(page, 'Report');
+    await submit(dialog);
+    await sees(page, 'Choose what is wrong.');
+    await page.getByLabel('An offensive name').check();
+    await assertAccessible(page);
+    await send();
+    await page.goto(`/league/${league.id}`);
+    await press(page, 'Report its name');
+    await send();
+
+    const desk = await visit('/account', { as: judge, viewport: NARROW });
+    await follow(desk, 'Moderation');
+    await sees(desk, 'Open reports');
+    assert.deepEqual(await desk.locator('.quoted').allInnerTexts(), [
+      MARKUP,
+      'It was out of the blue.',
+      'A rude league',
+    ]);
+    await assertAccessible(desk);
+    for (const name of ['Delete the message', 'Rename the league', 'Rename', 'Resolve']) await act(desk, name);
+    await sees(desk, 'Resolved on');
+    assert.deepEqual((await server.call(me, 'GET', `/v1/matches/${match.id}/messages`)).items, []);
+    await disappears(page.getByText('A rude league'));
+
+    await follow(desk, 'Log');
+    await sees(desk, 'Made a moderator: Thanh');
+    const logged = (await desk.locator('.entry strong').allInnerTexts()).map((line) => line.split(':')[0]);
+    assert.deepEqual(logged.slice(0, 4), ['Resolved a report', 'Renamed', 'Renamed a league', 'Deleted a message']);
+
+    allow(/status of 403/);
+    const theirs = await visit('/moderation', { as: pest });
+    await sees(theirs, 'Only a moderator can do that.');
+    await follow(theirs, 'Account');
+    await submit(await openSection(theirs, 'Name'), { username: 'another' });
+    await sees(theirs, 'A moderator chose this name');
+  });
+
+  it('annuls matches, and tells a banned player why, until when and whom to ask', async () => {
+    const [farmer, other] = await server.registerPair('farm');
+    await server.call(other, 'PUT', '/v1/me/friends/farm-0');
+    const matches = [];
+    while (matches.length < 3)
+      matches.push(await server.resign(other, await server.startMatch(farmer, other, { rated: true })));
+    const theirs = await visit('/', { as: farmer, locale: 'vi-VN' });
+    const desk = await visit('/moderation/players', { as: judge, viewport: NARROW });
+    await submit(desk, { player: 'farm-0' });
+    await act(desk, 'Annul');
+    await act(desk, 'Annul matches', { since: '2020-01-01T00:00', reason: 'Farming' });
+    await showsToast(desk, '2 matches were annulled.');
+
+    allow(/status of 403/);
+    await act(desk, 'Ban', { reason: MARKUP });
+    await sees(desk, 'The ban ends on');
+    await assertAccessible(desk);
+    await sees(theirs, `Lý do: “${MARKUP}”.`);
+    await sees(theirs, 'Lệnh cấm kết thúc vào');
+    assert.equal(await theirs.getByText('help@example.com').getAttribute('href'), 'mailto:help@example.com');
+    assert.equal(await theirs.locator('#connection').innerText(), '');
+
+    const page = await visit('/sign-in');
+    await submit(page, { username: 'farm-0', password: PASSWORD });
+    await sees(page, /This account is banned\. The reason is: .* The ban ends on .* Contact: help@example\.com/);
+    await submit(page, { username: 'farm-1', password: PASSWORD });
+    await page.waitForURL('/');
+    await follow(page, 'Players');
+    await sees(page.locator('.row'), 'Banned');
+    assert.equal(await page.getByRole('button', { name: 'Challenge' }).count(), 0);
+    await follow(page, 'farm-0');
+    await sees(page.locator('.profile'), 'Banned');
+    await sees(page, 'A moderator annulled 3 matches');
+    await page.locator('.row', { hasText: 'Annulled' }).first().getByRole('link').click();
+    await sees(page, 'A moderator annulled this match');
+    await sees(page.locator('.far .plate'), '1500');
+
+    await act(desk, 'Lift the ban');
+    await sees(theirs, 'Mười lá bài.');
+  });
+
+  it('shows the announcement until it is closed, but never over the cards, and the operator’s pages', async () => {
+    const desk = await visit('/moderation/server', { as: judge, viewport: NARROW });
+    await act(desk, 'Announce', { text: MARKUP });
+    await sees(desk, 'The database takes');
+    await assertAccessible(desk);
+
+    const players = await server.registerPair('news');
+    const { id } = await server.startMatch(...players);
+    const page = await visit('/', { as: players[1], viewport: NARROW });
+    await sees(page.locator('#banner'), MARKUP);
+    await page.locator(`#alert-${id}`).click();
+    await assertInView(page, '.near .card', '.near .plate');
+    await follow(page, 'Rules');
+    await press(page, 'Close');
+    await follow(page, 'About this server');
+    await sees(page.getByRole('main'), MARKUP);
+    assert.equal(await page.locator('#banner').innerText(), '');
+    const links = await page.locator('main a').evaluateAll((all) => all.map(({ href }) => href));
+    assert.deepEqual(links, ['mailto:help@example.com', TERMS, 'https://example.com/privacy']);
+
+    await act(desk, 'Take it down', {});
+    await disappears(desk.getByText(MARKUP).first());
+  });
+});

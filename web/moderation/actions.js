@@ -1,0 +1,121 @@
+/**
+ * What a moderator can do. Each function opens a dialog that says what follows, and asks for the reason to log.
+ *
+ * @import {NamedPlayer, Report} from '../api/types.js'
+ * @import {Child} from '../lib/dom.js'
+ */
+import { write } from '../api/client.js';
+import { Problem } from '../api/http.js';
+import { fetchServerInfo } from '../api/server.js';
+import { h } from '../lib/dom.js';
+import { serverNow } from '../lib/time.js';
+import { duration } from '../text/format.js';
+import { t } from '../text/moderation.js';
+import { showAnnouncement } from '../ui/announcement.js';
+import { openDialog } from '../ui/dialog.js';
+import { field, form, select } from '../ui/form.js';
+import { toast } from '../ui/toasts.js';
+import { textArea } from './text-area.js';
+
+const HOUR = 3600;
+const DAY = 86_400;
+
+const BAN_TERMS = [DAY, 3 * DAY, 7 * DAY, 30 * DAY, 365 * DAY, 0];
+const ANNOUNCEMENT_TERMS = [HOUR, DAY, 3 * DAY, 7 * DAY, 0];
+
+/** @type {(method: Parameters<typeof write>[0], path: string, body: object) => Promise<any>} */
+const moderate = (method, path, body) => write(method, `/v1/moderation${path}`, body);
+
+/**
+ * @param {{title: string, about: string}} text
+ * @param {Child} subject Whom or what it concerns.
+ * @param {(values: Record<string, string>) => Promise<unknown>} act It may return a sentence about its outcome.
+ * @param {Child} [fields]
+ */
+function ask({ title, about }, subject, act, fields = reasonField()) {
+  /** @param {Record<string, string>} values */
+  async function action(values) {
+    const outcome = await act(values);
+    dialog.close();
+    toast(typeof outcome === 'string' ? outcome : t.moderation.done);
+  }
+  const element = form({ submit: title, action, refusals: t.moderation.refusals }, fields);
+  const dialog = openDialog(title, subject && h('strong', {}, subject), h('p', {}, about), element);
+}
+
+const reasonField = () => textArea(t.moderation.reason, 'reason', { hint: t.moderation.reasonHint });
+
+/** @type {(terms: number[], usual: number) => HTMLElement} */
+const termField = (terms, usual) =>
+  select(
+    t.moderation.term,
+    'term',
+    terms.map((seconds) => [seconds, seconds ? duration(seconds) : t.moderation.noEnd]),
+    usual,
+  );
+
+/** @param {string} term */
+const endOf = (term) => (Number(term) ? new Date(serverNow() + Number(term) * 1000).toISOString() : undefined);
+
+/** @param {Report} report */
+export function resolve({ id, player }) {
+  ask(t.moderation.ask.resolve, player.username, (body) => moderate('POST', `/reports/${id}/resolve`, body));
+}
+
+/** @param {NamedPlayer} player */
+export function ban({ id, username }) {
+  /** @param {Record<string, string>} values */
+  const act = ({ reason, term }) => moderate('POST', `/players/${id}/ban`, { reason, until: endOf(term) });
+  ask(t.moderation.ask.ban, username, act, [termField(BAN_TERMS, 7 * DAY), reasonField()]);
+}
+
+/** @param {NamedPlayer} player */
+export function unban({ id, username }) {
+  ask(t.moderation.ask.unban, username, (body) => moderate('POST', `/players/${id}/unban`, body));
+}
+
+/** @param {NamedPlayer} player */
+export function renamePlayer({ id, username }) {
+  ask(t.moderation.ask.renamePlayer, username, (body) => moderate('POST', `/players/${id}/rename`, body));
+}
+
+/** @param {NamedPlayer} player */
+export function annulPlayer({ id, username }) {
+  /** @param {Record<string, string>} values */
+  async function act({ reason, since }) {
+    if (!since) throw new Problem('invalid_field', { field: 'since' });
+    const { annulled } = await moderate('POST', `/players/${id}/annul`, { reason, since: new Date(since) });
+    return t.moderation.annulled(annulled);
+  }
+  const since = field(t.moderation.since, { name: 'since', type: 'datetime-local' });
+  ask(t.moderation.ask.annulPlayer, username, act, [since, reasonField()]);
+}
+
+/** @param {string} id */
+export function annulMatch(id) {
+  ask(t.moderation.ask.annulMatch, undefined, (body) => moderate('POST', `/matches/${id}/annul`, body));
+}
+
+/** @param {string} id */
+export function deleteMessage(id) {
+  ask(t.moderation.ask.deleteMessage, undefined, (body) => moderate('DELETE', `/messages/${id}`, body));
+}
+
+/** @param {string} id */
+export function renameLeague(id) {
+  ask(t.moderation.ask.renameLeague, undefined, (body) => moderate('POST', `/leagues/${id}/rename`, body));
+}
+
+/** @param {string} [current] */
+export function announce(current) {
+  /** @param {Record<string, string>} values */
+  const act = ({ text, term }) => moderate('PUT', '/announcement', { text, until: endOf(term) }).then(showCurrent);
+  const text = textArea(t.moderation.announcement.text, 'text', { value: current });
+  ask(t.moderation.ask.announce, undefined, act, [text, termField(ANNOUNCEMENT_TERMS, DAY)]);
+}
+
+export function endAnnouncement() {
+  ask(t.moderation.ask.endAnnouncement, undefined, () => moderate('DELETE', '/announcement', {}).then(showCurrent), []);
+}
+
+const showCurrent = async () => showAnnouncement((await fetchServerInfo()).announcement);
