@@ -142,13 +142,20 @@ describe('pages', () => {
     assert.equal(await page.getByRole('heading', { level: 1 }).innerText(), 'Cách chơi');
   });
 
-  it('leads from the leaderboard to a player’s stats and matches, and downloads those', async () => {
+  it('leads from the leaderboard to a player’s stats, insights and matches, and downloads those', async () => {
     const page = await visit('/leaderboard');
     await follow(page, 'Linh');
     const { rating_after } = finished.players[0];
     assert.match(await page.locator('.chart').getAttribute('aria-label'), new RegExp(`from 1500 to ${rating_after}`));
     assert.equal(await page.locator('.figures dd').first().innerText(), '1');
     assert.equal(await page.locator('.row a').getAttribute('href'), `/match/${finished.id}`);
+
+    const { over_par, luck } = await server.call(undefined, 'GET', '/v1/players/linh/insights');
+    const shown = await page.locator('.figures.two dd').allInnerTexts();
+    const [skillShown, luckShown] = shown.map((figure) => Number(figure.replace('−', '-')));
+    assert.deepEqual([skillShown, luckShown], [over_par / 2, luck / 2]);
+    const month = page.getByRole('table', { name: 'By month' }).getByRole('cell');
+    assert.deepEqual(await month.allTextContents(), [...shown, '2']);
 
     const [file] = await Promise.all([page.waitForEvent('download'), press(page, 'Download as CSV')]);
     assert.equal(file.suggestedFilename(), 'Linh.csv');

@@ -15,6 +15,7 @@
  * @typedef {Schemas['Friend']} Friend
  * @typedef {Schemas['HeadToHead']} HeadToHead
  * @typedef {Schemas['Identity']} Identity
+ * @typedef {Schemas['Insights']} Insights
  * @typedef {Schemas['League']} League
  * @typedef {Schemas['Login']} Login
  * @typedef {Schemas['Match']} Match

@@ -16,6 +16,7 @@ import { button } from '../ui/controls.js';
 import { confirmed } from '../ui/dialog.js';
 import { download } from '../ui/download.js';
 import { icon } from '../ui/icon.js';
+import { insightsPanel } from '../ui/insights.js';
 import { actions, avatar, hint, panel } from '../ui/layout.js';
 import { liveView } from '../ui/live-view.js';
 import { matchRow } from '../ui/match-row.js';
@@ -31,9 +32,10 @@ useStyles('players');
 export async function playerScreen({ id: idOrName, signal }) {
   /** @type {Player} From here on the id is used, since a name may pass to somebody else. */
   const { id, username } = await get(`/v1/players/${idOrName}`);
-  const [profile, record, history] = await Promise.all([
+  const [profile, record, insights, history] = await Promise.all([
     liveView(() => fetchProfile(id), heading, { signal }),
     liveView(() => fetchRecord(id), recordPanels, { signal }),
+    liveView(() => get(`/v1/players/${id}/insights`), insightsPanel, { signal }),
     pagedList(
       { path: '/v1/matches', query: { player: id }, whenEmpty: t.player.noMatches, signal },
       (/** @type {Match} */ match) => matchRow(match, id),
@@ -42,7 +44,10 @@ export async function playerScreen({ id: idOrName, signal }) {
 
   const saveCsv = () => download(`/v1/records?format=csv&player=${id}`, `${username}.csv`);
   const matches = panel(t.player.matches, history.element, button([icon('download'), t.player.csv], saveCsv));
-  return { title: username, content: h('div', { class: 'page' }, profile.element, record.element, matches) };
+  return {
+    title: username,
+    content: h('div', { class: 'page' }, profile.element, record.element, insights.element, matches),
+  };
 }
 
 /** @param {string} id */
