@@ -16,6 +16,14 @@ const TIMEOUT = 60_000;
 /** The pages' `setTimeout` runs this many times faster. Otherwise the pauses after tricks would take most of a run. */
 const TIMER_SPEED = 4;
 
+/** Chromium heeds only the last list of features to disable, so this repeats those of Playwright's that matter here. */
+const DISABLED_FEATURES = [
+  'AcceptCHFrame,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,GlobalMediaControls,HttpsUpgrades',
+  'LensOverlay,MediaRouter,PaintHolding,RenderDocument,ThirdPartyStoragePartitioning,Translate',
+  // These start processes that no page uses, which cost most of a second for each profile.
+  'SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup',
+];
+
 export const PHONE = { width: 360, height: 740 };
 export const NARROW = { width: 320, height: 480 };
 export const SHORT = { width: 375, height: 553 };
@@ -28,7 +36,7 @@ export function launchChromium() {
   const executablePath = process.env.CHROMIUM_BIN ?? onPath.find(existsSync);
   assert.ok(executablePath, 'Install Chromium, or set CHROMIUM_BIN.');
   const args = [`--host-resolver-rules=MAP ${HOST} 127.0.0.1`, '--disable-gpu', '--disable-quic'];
-  return chromium.launch({ executablePath, args });
+  return chromium.launch({ executablePath, args: [...args, `--disable-features=${DISABLED_FEATURES.join()}`] });
 }
 
 /** Starts a server and a browser for one suite. A test fails if any page logs an error that it did not `allow`. */
