@@ -125,6 +125,15 @@ pub fn subcommand(database: &Database, name: &str) -> Cost {
     cost_of(preference(Path::new(THIS_BUILD), database).arg(name))
 }
 
+/// Starts a subcommand without waiting for it.
+pub fn spawn(database: &Database, name: &str) -> Child {
+    preference(Path::new(THIS_BUILD), database)
+        .arg(name)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap()
+}
+
 /// Runs `analyze` on so many threads.
 pub fn analyze(records: &Path, threads: usize) -> Cost {
     cost_of(

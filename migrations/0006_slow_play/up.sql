@@ -1,40 +1,3 @@
--- Two releases at once. A node of the first release (format 1) ignores what it does not know, so it would get newer
--- features wrong. The first use of such a feature raises `heartbeat.format`, once no such node is serving.
-ALTER TABLE heartbeat ADD format integer NOT NULL DEFAULT 1;
-ALTER TABLE nodes ADD format integer NOT NULL DEFAULT 1;
-
--- An older node may only have been paused, so from then on Postgres itself refuses it. The shared lock orders each of
--- its writes against the transaction that raises the format.
-CREATE FUNCTION refuse_older_node() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM pg_advisory_xact_lock_shared(hashtext('preference format'), 0);
-    IF (SELECT format FROM heartbeat) > 1 THEN
-        RAISE object_not_in_prerequisite_state USING MESSAGE = 'this node is too old for the database: upgrade it';
-    END IF;
-    RETURN NEW;
-END
-$$;
-
--- Its beats are recognised by the format that they do not record.
-CREATE TRIGGER refuse_older_node BEFORE INSERT ON nodes FOR EACH ROW
-    WHEN (NEW.format = 1) EXECUTE FUNCTION refuse_older_node();
-
--- Its other writes are recognised by the name of its connections. Later releases add their format to that name.
-DO $$
-DECLARE
-    name text;
-BEGIN
-    FOREACH name IN ARRAY ARRAY['heartbeat', 'matches', 'accounts', 'blocks', 'logins', 'personal_tokens', 'endpoints']
-    LOOP
-        EXECUTE format(
-            'CREATE TRIGGER refuse_older_node BEFORE INSERT OR UPDATE OR DELETE ON %I
-             WHEN (current_setting(''application_name'') = ''preference'') EXECUTE FUNCTION refuse_older_node()',
-            name
-        );
-    END LOOP;
-END
-$$;
-
 -- State: each seat's plan. It is null for a player who wants to be asked for every card.
 ALTER TABLE matches ADD creator_plan jsonb, ADD joiner_plan jsonb;
 
@@ -74,3 +37,14 @@ ALTER TABLE endpoints
     ADD all_notices boolean NOT NULL DEFAULT false,
     -- A browser's keys for Web Push: its public key, followed by its 16-byte authentication secret.
     ADD push_keys bytea;
+
+-- When the quiet hours or the vacation end that a notice was last held for.
+ALTER TABLE outbox ADD held_until timestamptz;
+
+-- State: while anybody may join a match, its creator's rounded rating, by which quick match searches. A node of the first
+-- release leaves the default, which is a new player's rating.
+ALTER TABLE matches ADD open_rating smallint NOT NULL DEFAULT 1500;
+UPDATE matches SET open_rating = round(rating) FROM standings WHERE open_terms IS NOT NULL AND account_id = creator;
+
+DROP INDEX matches_by_terms;
+CREATE INDEX matches_by_terms ON matches (open_terms, open_rating, listed_at, id) WHERE open_terms IS NOT NULL;

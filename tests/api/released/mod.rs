@@ -2,6 +2,7 @@
 //! it gave on that data, and its OpenAPI document.
 
 mod making;
+mod programs;
 
 use std::{fs, path::PathBuf};
 
@@ -54,6 +55,11 @@ impl Exchange {
     }
 }
 
+/// The sources of the last release, with its binary. `tests/long/last-release` puts them there.
+pub fn last_checkout() -> PathBuf {
+    in_checkout("target/released")
+}
+
 fn releases() -> Vec<PathBuf> {
     let folders = Vec::from_iter(
         in_checkout("tests/released")
@@ -83,8 +89,11 @@ fn holds(actual: &Value, expected: &Value) -> bool {
 }
 
 #[test]
-fn every_released_backup_restores_verifies_and_answers_as_it_did() {
-    for release in releases() {
+fn every_released_backup_restores_verifies_and_answers_as_it_did_whether_packed_or_not() {
+    for (release, is_packed) in releases()
+        .iter()
+        .flat_map(|release| [(release, false), (release, true)])
+    {
         let Answers { now, exchanges } =
             serde_json::from_slice(&fs::read(release.join("answers.json")).unwrap()).unwrap();
         let world = World::at(now);
@@ -94,19 +103,24 @@ fn every_released_backup_restores_verifies_and_answers_as_it_did() {
         )
         .unwrap();
         run(&mut world.command(&["verify"]), b"").unwrap();
+        if is_packed {
+            let packed = run(&mut world.command(&["pack", "--all"]), b"").unwrap();
+            assert_ne!(packed, "Matches packed: 0.\n");
+        }
         let node = world.node(&["--public-url=https://cards.example"]);
         for exchange in exchanges {
-            let (
-                (status, actual),
-                Exchange {
-                    request, answer, ..
-                },
-            ) = (exchange.send(&node), &exchange);
+            let (status, actual) = exchange.send(&node);
+            let Exchange {
+                request, answer, ..
+            } = &exchange;
             assert!(
                 status == exchange.status && holds(&actual, answer),
                 "{request} gave {actual}, and not {answer}"
             );
         }
+        eventually("the insights are filled in", || {
+            world.db.count("finishes WHERE NOT had_insights AND sequence > (SELECT sequence FROM insights_backfill)") == 0
+        });
         run(&mut world.command(&["verify"]), b"").unwrap();
     }
 }

@@ -32,6 +32,8 @@ pub struct Client {
     tokens: Arc<Mutex<Value>>,
     headers: Vec<(String, String)>,
     pub patience: Option<Duration>,
+    /// Whether the node may be of an older release, whose answers lack what the document now requires.
+    pub may_be_older: bool,
 }
 
 impl Client {
@@ -98,6 +100,7 @@ impl Client {
     pub fn at(&self, other: &Self) -> Self {
         Self {
             url: other.url.clone(),
+            may_be_older: other.may_be_older,
             ..self.clone()
         }
     }
@@ -150,7 +153,7 @@ impl Client {
         body: impl Into<Vec<u8>>,
     ) -> reqwest::Result<Answer> {
         let body = body.into();
-        let answer = read(method, path, self.open(method, path, body.clone())?)?;
+        let answer = self.exchange(method, path, body.clone())?;
         let mut tokens = self.tokens.lock().unwrap();
         if answer.outcome() != "token_expired" || tokens["refresh_token"].is_null() {
             return Ok(answer);
@@ -162,7 +165,15 @@ impl Client {
             )
             .ok();
         drop(tokens);
-        read(method, path, self.open(method, path, body)?)
+        self.exchange(method, path, body)
+    }
+
+    fn exchange(&self, method: &str, path: &str, body: Vec<u8>) -> reqwest::Result<Answer> {
+        let answer = read(self.open(method, path, body)?)?;
+        if !self.may_be_older {
+            contract::check(method, path, &answer);
+        }
+        Ok(answer)
     }
 
     /// Sends a request, and returns the response without reading its body.
@@ -219,15 +230,14 @@ impl Client {
     }
 }
 
-fn read(method: &str, path: &str, response: Response) -> reqwest::Result<Answer> {
+fn read(response: Response) -> reqwest::Result<Answer> {
     let (status, headers) = (response.status().as_u16(), response.headers().clone());
     let text = String::from_utf8_lossy(&response.bytes()?).into_owned();
-    let answer = Answer {
+    let body = serde_json::from_str(&text).unwrap_or_default();
+    Ok(Answer {
         status,
         headers,
-        body: serde_json::from_str(&text).unwrap_or_default(),
+        body,
         text,
-    };
-    contract::check(method, path, &answer);
-    Ok(answer)
+    })
 }

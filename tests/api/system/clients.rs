@@ -1,6 +1,8 @@
 //! Clients generated from the committed OpenAPI document, into `target/clients`. Their players are
 //! in `tests/clients`.
 
+use std::path::Path;
+
 use crate::support::program::{Program, command, in_checkout};
 use crate::support::*;
 
@@ -30,10 +32,15 @@ fn assert_played_a_whole_match(node: &Client, printed: &str) {
 #[test]
 #[ignore = "needs Node and tests/clients/typescript/node_modules; scripts/test runs it"]
 fn a_generated_typescript_client_passes_its_checks_and_plays_a_match() {
+    try_typescript(&in_checkout(""));
+}
+
+/// Generates a checkout's TypeScript client from that checkout's document, and plays with it.
+pub fn try_typescript(checkout: &Path) {
     let npm = |script| {
         let mut npm = command("npm");
         npm.args(["run", "--silent", "--no-update-notifier", script]);
-        npm.current_dir(in_checkout("tests/clients/typescript"))
+        npm.current_dir(checkout.join("tests/clients/typescript"))
             .env("NODE_NO_WARNINGS", "1");
         npm
     };
@@ -50,10 +57,20 @@ fn a_generated_typescript_client_passes_its_checks_and_plays_a_match() {
 #[test]
 #[ignore = "needs the Python tools of tests/requirements.txt; scripts/test runs it"]
 fn a_generated_python_client_passes_its_checks_and_plays_a_match() {
+    try_python(&in_checkout(""));
+}
+
+/// Generates a checkout's Python client from that checkout's document, and plays with it.
+pub fn try_python(checkout: &Path) {
     const GENERATED: &str = "target/clients/python";
     const PLAYER: &str = "tests/clients/python/play.py";
     let package = format!("{GENERATED}/preference_client");
-    std::fs::create_dir_all(in_checkout(GENERATED)).unwrap();
+    std::fs::create_dir_all(checkout.join(GENERATED)).unwrap();
+    let command = |program| {
+        let mut command = command(program);
+        command.current_dir(checkout);
+        command
+    };
 
     let mut generate = command("openapi-python-client");
     generate.args([

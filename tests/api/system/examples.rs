@@ -5,9 +5,9 @@ use nix::sys::signal::Signal;
 use crate::support::program::{Program, command};
 use crate::support::*;
 
-const EXAMPLES: [&str; 2] = ["examples/player.sh", "examples/player.py"];
+pub const EXAMPLES: [&str; 2] = ["examples/player.sh", "examples/player.py"];
 
-fn start(example: &str, player: &Client) -> Program {
+pub fn start(example: &str, player: &Client) -> Program {
     let mut command = command("env");
     command
         .arg(example)
@@ -16,7 +16,7 @@ fn start(example: &str, player: &Client) -> Program {
     Program::start(&mut command)
 }
 
-fn two_players(node: &Client) -> [Client; 2] {
+pub fn two_players(node: &Client) -> [Client; 2] {
     ["linh", "minh"].map(|name| node.register(name).with_personal_token())
 }
 
@@ -35,7 +35,7 @@ fn await_trouble(programs: &[Program; 2], trouble: &str) {
 }
 
 #[track_caller]
-fn await_result(node: &Client, game: &Game) {
+pub fn await_result(node: &Client, game: &Game) {
     let result = || node.get(&game.path("")).ok()["result"].take();
     eventually("the match is over", || !result().is_null());
     assert_eq!(result()["reason"], "score");

@@ -1,3 +1,55 @@
+-- Maps a name_key to one value for all the ways in which keyboards type that name. Real accents stay. The index is not
+-- unique, because accounts that exist may already share a value.
+CREATE FUNCTION typed_form(name_key text) RETURNS text LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN regexp_replace(
+    -- Turkish dotless i, the comma under Romanian s and t, eth for Vietnamese d with stroke, and Persian yeh and kaf.
+    translate(
+        -- Turkish capital I with a dot is folded to an i with a second dot.
+        replace(normalize(name_key, NFKD), U&'i\0307', 'i'),
+        U&'\0131\0326\00F0\06CC\06A9', U&'i\0327\0111\064A\0643'
+    ),
+    -- Vietnamese puts the tone of oa, oe and uy on either vowel.
+    '(o(?=.[ae])|u(?=.y))([\u0300\u0301\u0303\u0309\u0323])(.)(?![\u0300-\u036f])', '\1\3\2', 'g'
+);
+CREATE INDEX accounts_by_typed_form ON accounts (typed_form(name_key));
+
+-- Who an account is at an OpenID Connect provider. `provider` is a name from the operator's settings.
+CREATE TABLE identities (
+    provider     text NOT NULL,
+    -- The `sub` of the provider's ID tokens.
+    subject      text NOT NULL,
+    account_id   uuid NOT NULL REFERENCES accounts,
+    created_at   timestamptz NOT NULL,
+    -- The idempotency key of the request that linked it.
+    key_hash     bigint,
+    request_hash bigint,
+    PRIMARY KEY (provider, subject),
+    UNIQUE (account_id, provider)
+);
+
+-- Nonces for ID tokens. A spent one stays until it expires, so that a repeat of its request can be recognised.
+CREATE TABLE nonces (
+    hash         bytea PRIMARY KEY,
+    expires_at   timestamptz NOT NULL,
+    -- A sign-in with an idempotency key derives its refresh token from this.
+    salt         bytea NOT NULL,
+    spent        boolean NOT NULL DEFAULT false,
+    made_account boolean NOT NULL DEFAULT false
+);
+CREATE INDEX nonces_by_expiry ON nonces (expires_at);
+
+-- Apple's refresh tokens, which are kept only to be revoked. A job revokes and deletes one that has no identity.
+CREATE TABLE grants (
+    id            uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    provider      text NOT NULL,
+    subject       text NOT NULL,
+    client_id     text NOT NULL,
+    refresh_token text NOT NULL,
+    -- When that job first found it without an identity.
+    orphaned_at   timestamptz,
+    UNIQUE (provider, subject, client_id)
+);
+
 ALTER TABLE accounts
     ADD moderator         boolean NOT NULL DEFAULT false,
     -- While the account is banned: what its owner is told, and when the ban ends if it has a term.

@@ -68,7 +68,5 @@ CREATE TABLE insights_backfill (
 );
 INSERT INTO insights_backfill DEFAULT VALUES;
 
--- The id up to which a job that goes through all matches has got.
-ALTER TABLE jobs ADD cursor uuid NOT NULL DEFAULT '00000000-0000-0000-0000-000000000000';
 INSERT INTO jobs (kind, subject, due_at)
 SELECT unnest(ARRAY['pack_logs', 'fill_insights']), '00000000-0000-0000-0000-000000000000', 'epoch';
