@@ -5,7 +5,7 @@ use crate::support::*;
 /// A kind of event that no release knows, and an event that the rules refuse.
 const DAMAGES: [(&str, &str); 2] = [("claimed", "unavailable"), ("played", "internal_error")];
 
-fn damage(world: &World, game: &Game, kind: &str) {
+pub fn damage(world: &World, game: &Game, kind: &str) {
     world.db.tamper(&format!(
         "INSERT INTO events SELECT id, version + 1, now(), '{kind}', '{{}}' FROM matches
          WHERE id = '{}'",

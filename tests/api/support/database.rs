@@ -4,7 +4,7 @@ use std::{
     fs,
     path::Path,
     process::{Child, Command, Stdio},
-    sync::LazyLock,
+    sync::{LazyLock, Mutex},
 };
 
 use nix::unistd::Pid;
@@ -13,7 +13,7 @@ use preference::unstable::LocalPostgres;
 use tempfile::TempDir;
 use url::Url;
 
-use super::eventually;
+use super::{PATIENCE, eventually};
 
 /// Makes a temporary folder that Postgres can reach even when it runs as another user.
 pub fn scratch() -> TempDir {
@@ -70,6 +70,8 @@ fn with_name(url: &str, database: &str) -> String {
 pub struct Database {
     pub url: String,
     name: String,
+    /// The connection of the last query. Tests poll, and a new connection costs far more than a query.
+    idle: Mutex<Option<postgres::Client>>,
 }
 
 impl Database {
@@ -87,6 +89,7 @@ impl Database {
         Self {
             url: with_name(&CLUSTER.0, &name),
             name,
+            idle: Mutex::default(),
         }
     }
 
@@ -110,7 +113,12 @@ impl Database {
 
     #[track_caller]
     pub fn one<T: FromSqlOwned>(&self, sql: &str) -> T {
-        self.connect().query_one(sql, &[]).unwrap().get(0)
+        let mut idle = self.idle.lock().unwrap().take();
+        idle.take_if(|conn| conn.is_valid(PATIENCE).is_err());
+        let mut conn = idle.unwrap_or_else(|| self.connect());
+        let value = conn.query_one(sql, &[]).unwrap().get(0);
+        *self.idle.lock().unwrap() = Some(conn);
+        value
     }
 
     #[track_caller]
