@@ -132,10 +132,6 @@ pub fn run(command: Command, config: Config, database: &Database) -> Result<()> 
 
 async fn execute(command: Command, app: &Arc<App>) -> Result<()> {
     let find = async |player| operator::find(app, &player).await;
-    let by = |reason| Authority {
-        moderator: None,
-        reason,
-    };
     match command {
         Command::Create { username, password } => {
             let (password, shown) = password.get()?;
@@ -163,12 +159,12 @@ async fn execute(command: Command, app: &Arc<App>) -> Result<()> {
         } => {
             let account = find(player).await?;
             let reason = reason.map(|text| read_note("reason", &text)).transpose()?;
-            sanctions::ban(app, by(reason), account.id, until).await?;
+            sanctions::ban(app, Authority::operator(reason), account.id, until).await?;
             report("Banned", &account)
         }
         Command::Unban { player } => {
             let account = find(player).await?;
-            sanctions::unban(app, by(None), account.id).await?;
+            sanctions::unban(app, Authority::operator(None), account.id).await?;
             report("Unbanned", &account)
         }
         Command::Promote { player } => {
@@ -182,7 +178,7 @@ async fn execute(command: Command, app: &Arc<App>) -> Result<()> {
             report("Demoted", &account)
         }
         Command::Show { player } => {
-            let history = history::of_player(app, find(player).await?.id).await?;
+            let history = history::of_player(app, None, find(player).await?.id).await?;
             print(serde_json::to_string_pretty(&http::PlayerHistory::from(history))? + "\n")
         }
         Command::Export { player } => export(app, find(player).await?).await,

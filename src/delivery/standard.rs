@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use chrono::SecondsFormat;
 use hmac::{Hmac, KeyInit, Mac};
 use reqwest::header::{HeaderMap, HeaderValue};
 use serde_json::{Value, json};
@@ -12,7 +11,7 @@ use uuid::Uuid;
 
 use super::{Attempt, transport::Reply};
 use crate::{
-    model::{About, MatchDetails, Notice},
+    model::{About, MatchDetails, Notice, timestamp},
     rules::Time,
 };
 
@@ -24,7 +23,7 @@ pub fn body(notice: &Notice) -> String {
     let data = match &notice.about {
         About::Nothing => json!({}),
         About::Match(details) | About::Message { at: details, .. } => match_data(details),
-        About::League { id, name, url } => json!({"league_id": id.0, "name": name, "url": url}),
+        About::League { id, name, url, .. } => json!({"league_id": id.0, "name": name, "url": url}),
         About::Vacation { until, url } => json!({"until": timestamp(*until), "url": url}),
     };
     json!({"type": notice.kind.into_str(), "timestamp": timestamp(notice.timestamp), "data": data})
@@ -58,10 +57,6 @@ fn without_nulls(mut object: Value) -> Value {
         fields.retain(|_, value| !value.is_null());
     }
     object
-}
-
-fn timestamp(time: Time) -> String {
-    time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
 /// Builds the signature headers, or returns `None` if the secret is malformed. The signature has

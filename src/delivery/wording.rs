@@ -62,7 +62,6 @@ enum Subject<'a> {
     Won(Reason),
     Lost(Reason),
     Drew,
-    Withdrawn,
     Declined,
     NobodyJoined,
     Expired,
@@ -102,7 +101,6 @@ impl Subject<'_> {
         match (reason, winner, about.seat) {
             (_, Some(winner), seat) if winner == seat => Self::Won(reason),
             (_, Some(_), _) => Self::Lost(reason),
-            (Reason::Withdrawn, _, Seat::Joiner) => Self::Withdrawn,
             (Reason::Declined, _, Seat::Creator) => Self::Declined,
             (Reason::Expired, ..) if about.opponent.is_none() => Self::NobodyJoined,
             (Reason::Expired, ..) => Self::Expired,
@@ -179,10 +177,6 @@ fn english(subject: Subject, name: &str) -> (&'static str, String) {
         }
         Subject::Lost(_) => ("You lost", format!("{name} beat you on points.")),
         Subject::Drew => ("A draw", format!("You and {name} finished level.")),
-        Subject::Withdrawn => (
-            "Challenge withdrawn",
-            format!("{name} withdrew the challenge."),
-        ),
         Subject::Declined => (
             "Challenge declined",
             format!("{name} declined your challenge."),
@@ -257,10 +251,6 @@ fn vietnamese(subject: Subject, name: &str) -> (&'static str, String) {
         }
         Subject::Lost(_) => ("Bạn thua", format!("{name} hơn điểm bạn và thắng trận.")),
         Subject::Drew => ("Trận hòa", format!("Bạn và {name} bằng điểm nhau.")),
-        Subject::Withdrawn => (
-            "Lời thách đấu đã rút",
-            format!("{name} đã rút lời thách đấu."),
-        ),
         Subject::Declined => (
             "Lời thách đấu bị từ chối",
             format!("{name} đã từ chối lời thách đấu của bạn."),
@@ -358,12 +348,6 @@ mod tests {
                 None,
                 creator,
                 "Challenge declined: minh declined your challenge.",
-            ),
-            (
-                Reason::Withdrawn,
-                None,
-                joiner,
-                "Challenge withdrawn: minh withdrew the challenge.",
             ),
             (
                 Reason::Withdrawn,

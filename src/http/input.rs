@@ -104,10 +104,7 @@ choice_field!(PushLanguage(Language));
 impl NewUsername {
     /// A name is checked after deserialising, because Serde's errors cannot carry a `reason`.
     pub fn check(&self) -> Result<Username, Error> {
-        self.0.parse().map_err(|problem| Error::InvalidName {
-            field: "username",
-            problem,
-        })
+        Username::read(&self.0)
     }
 }
 

@@ -1,20 +1,18 @@
 //! What the JSON of all features has in common. A field without a value is left out, and is never
 //! `null`.
 
-use chrono::SecondsFormat;
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 use crate::rules::{Card, Cards, Time};
 
-/// RFC 3339 in UTC, in whole seconds, since Apple's default date decoder refuses fractions.
 #[derive(Clone, Copy, ToSchema)]
 #[schema(value_type = String, format = DateTime, description = "")]
 pub struct Timestamp(pub Time);
 
 impl Timestamp {
     pub fn text(self) -> String {
-        self.0.to_rfc3339_opts(SecondsFormat::Secs, true)
+        crate::model::timestamp(self.0)
     }
 }
 

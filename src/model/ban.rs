@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use chrono::SecondsFormat;
-
+use super::timestamp;
 use crate::rules::Time;
 
 #[derive(Clone, Debug, Default)]
@@ -18,11 +17,7 @@ impl fmt::Display for Ban {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("This account is banned")?;
         if let Some(until) = self.until {
-            write!(
-                f,
-                " until {}",
-                until.to_rfc3339_opts(SecondsFormat::Secs, true)
-            )?;
+            write!(f, " until {}", timestamp(until))?;
         }
         if let Some(reason) = &self.reason {
             write!(f, ", for this reason: “{reason}”")?;

@@ -5,7 +5,7 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use chrono::TimeDelta;
 use sha2::{Digest, Sha256};
 
-use super::{Hash, Username, random_secret, tokens::hmac};
+use super::{Hash, random_secret, tokens::hmac};
 use crate::rules::Time;
 
 /// Who somebody is at a provider.
@@ -30,14 +30,14 @@ pub struct IdentityClaim {
     pub nonce: Nonce,
     /// Apple's code, which is exchanged for a [`Grant`].
     pub authorization_code: Option<String>,
-    /// The name for an account that is new, or was a guest's.
-    pub username: Option<Username>,
+    /// The name for an account that is new, or was a guest's. Any other account ignores it.
+    pub username: Option<String>,
 }
 
 impl IdentityClaim {
     /// The request in a canonical form, to which an idempotency key is bound.
     pub fn canonical(&self) -> String {
-        let username = self.username.as_ref().map_or("", Username::as_str);
+        let username = self.username.as_deref().unwrap_or_default();
         format!("{} {} {username}", self.id_token, self.nonce.text())
     }
 }

@@ -7,6 +7,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::{
     AccountId, Denial, Error, LeagueId, LeagueRow, Offer, Player, Preferences, Result, Scoring,
+    SeatChoices,
 };
 use crate::rules::{FirstDealer, Length, Settings, Time};
 
@@ -17,6 +18,15 @@ pub enum LeagueStatus {
     Running,
     Finished,
     Cancelled,
+}
+
+/// What is stored of one player in one league.
+pub struct LeagueEntry {
+    pub league: LeagueId,
+    pub membership: Membership,
+    pub joined_at: Time,
+    /// They are cleared when the league starts.
+    pub choices: SeatChoices,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
@@ -97,6 +107,12 @@ pub struct League {
 impl League {
     pub fn ends_at(&self) -> Option<Time> {
         Some(self.started_at? + self.settings.length())
+    }
+
+    /// When the first card of each match is due, if there is a clock and nothing stops it.
+    pub fn first_deadline(&self) -> Option<Time> {
+        let seconds = self.settings.turn_seconds + self.settings.bank_seconds;
+        (seconds > 0).then_some(self.started_at? + TimeDelta::seconds(seconds.into()))
     }
 
     /// Whether the league is still running though its time is up.

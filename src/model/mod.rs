@@ -50,7 +50,7 @@ pub use identity::{FlowSecret, Grant, Identity, IdentityClaim, LinkedIdentity, N
 pub use ids::{AccountId, LeagueId, MatchId};
 pub use insight::{Insight, Insights, Month};
 pub use job::{Job, JobKind};
-pub use league::{League, LeagueSettings, LeagueStatus, LeagueView, Membership};
+pub use league::{League, LeagueEntry, LeagueSettings, LeagueStatus, LeagueView, Membership};
 pub use live::{Announcement, Topic};
 pub use log::{Entry, Log, Metadata, Origin, Revision};
 pub use message::{MESSAGES_LAST, Message, WRITING_LASTS};
@@ -76,3 +76,8 @@ pub use tokens::{
 pub use vacation::{VACATION_WARNING, VacationHistory, VacationStatus};
 pub use view::{EventKind, EventView, MatchView};
 pub use words::WordFilter;
+
+/// RFC 3339 in UTC, in whole seconds, since Apple's default date decoder refuses fractions.
+pub fn timestamp(time: crate::rules::Time) -> String {
+    time.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
+}

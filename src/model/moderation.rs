@@ -14,6 +14,15 @@ pub struct Authority {
     pub reason: Option<String>,
 }
 
+impl Authority {
+    pub fn operator(reason: Option<String>) -> Self {
+        Self {
+            moderator: None,
+            reason,
+        }
+    }
+}
+
 /// The names are sent and stored, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case", const_into_str)]
@@ -31,6 +40,7 @@ pub enum ActionKind {
     Promote,
     Demote,
     Erase,
+    ResetPassword,
 }
 
 /// An entry in the moderation log.

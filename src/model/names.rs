@@ -8,13 +8,21 @@ use unicode_script::{Script, UnicodeScript};
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 use uuid::{Uuid, fmt::Hyphenated};
 
-use super::{AccountId, BadName, NameFault, codes::random_code};
+use super::{AccountId, BadName, Error, NameFault, codes::random_code};
 
 /// A name that an account may take.
 #[derive(Clone, Debug)]
 pub struct Username(String);
 
 impl Username {
+    /// Reads the field `username`.
+    pub fn read(typed: &str) -> Result<Self, Error> {
+        typed.parse().map_err(|problem| Error::InvalidName {
+            field: "username",
+            problem,
+        })
+    }
+
     /// A random name, such as `guest-7k2m9xq4`.
     pub fn made_up(prefix: &str) -> Self {
         Self(format!("{prefix}-{}", random_code(8).to_lowercase()))

@@ -141,6 +141,8 @@ pub enum About {
         id: LeagueId,
         name: String,
         url: String,
+        /// In `league.started`, when the first cards are due.
+        first_deadline: Option<Time>,
     },
     Vacation {
         until: Time,
@@ -166,7 +168,10 @@ impl About {
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        self.as_match()?.deadline
+        match self {
+            Self::League { first_deadline, .. } => *first_deadline,
+            _ => self.as_match()?.deadline,
+        }
     }
 }
 

@@ -79,6 +79,13 @@ fn a_refused_name_leaves_the_token_good_for_another_try() {
     named("Nguyễn Linh").invalid("username");
     assert_eq!(named("minh").is(201)["account"]["username"], "minh");
     named("hoa").refused(INVALID);
+
+    // An app may send the provider's name for the person at every sign-in.
+    let again = with(&issuer.credentials(&node, "1"), "username", "Nguyễn Linh");
+    assert_eq!(
+        node.post(SIGN_IN, again).ok()["account"]["username"],
+        "minh"
+    );
 }
 
 #[test]

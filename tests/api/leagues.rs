@@ -453,9 +453,14 @@ fn an_erased_player_leaves_and_an_erased_organisers_open_leagues_are_cancelled()
     let running = Club::running(&node, json!({}));
     let leaver = &running.members[0];
     let open = Club::open(&running.organiser, json!({})).with([leaver.clone()]);
+    let closed = Club::open(&running.organiser, json!({})).with([leaver.clone()]);
+    let place = closed.path(&format!("/players/{}", leaver.id));
+    assert!(running.organiser.delete(&place).status < 300);
+    let export = leaver.get("/v1/me/export").ok();
+    assert_eq!(export["leagues"].each("id"), json!([open.id, running.id]));
     assert_eq!(
-        leaver.get("/v1/me/export").ok()["leagues"].each("id"),
-        json!([open.id, running.id])
+        export["league_memberships"].each("status"),
+        json!(["removed", "playing", "playing"])
     );
     leaver.delete("/v1/me").is(204);
     assert_eq!(running.column("losses"), json!([2, 0, 0]));

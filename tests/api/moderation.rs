@@ -5,7 +5,7 @@ mod annulment;
 use crate::{
     leagues::Club,
     support::{
-        mocks::{Answer as Reply, Receiver},
+        mocks::{Answer as Reply, Issuer, Receiver},
         *,
     },
 };
@@ -283,6 +283,45 @@ fn a_name_that_was_taken_away_is_retired_and_renaming_is_locked_for_30_days() {
     let club = Club::open(&node.register("linh"), json!({}));
     let league = moderate(&thanh, &format!("/leagues/{}/rename", club.id)).ok();
     assert!(league["name"].text().starts_with("league-"));
+}
+
+#[test]
+fn a_guest_whose_name_was_taken_away_registers_and_keeps_the_given_name() {
+    let (world, issuer) = (World::new(), Issuer::start("acme"));
+    let node = world.node(&[&issuer.flag()]);
+    let thanh = moderator(&world, &node);
+    let guests = [node.guest(), node.guest()];
+    let given = guests.each_ref().map(|guest| {
+        moderate(&thanh, &format!("/players/{}/rename", guest.id)).ok()["player"]["username"].take()
+    });
+    let upgrade = json!({"username": "walrus", "password": PASSWORD});
+    guests[0].post("/v1/me/upgrade", upgrade).ok();
+    let mut link = issuer.credentials(&node, "1");
+    link["username"] = "zebra".into();
+    guests[1].post("/v1/me/identities", link).is(201);
+    for (guest, given) in guests.iter().zip(given) {
+        let me = guest.get("/v1/me").ok();
+        assert_eq!([&me["username"], &me["guest"]], [&given, &json!(false)]);
+    }
+}
+
+#[test]
+fn a_moderator_neither_sees_nor_resolves_a_report_about_themselves() {
+    let (world, node) = World::with_node();
+    let thanh = moderator(&world, &node);
+    let body = json!({"player": "thanh", "reason": "cheating"});
+    let report = node.guest().post("/v1/reports", body).is(201);
+    assert_eq!(queue(&thanh), json!([]));
+    assert_eq!(
+        thanh.get("/v1/moderation/players/me").ok()["reports"],
+        json!([])
+    );
+    moderate(&thanh, &format!("/reports/{}/resolve", report["id"].text())).refused("not_found");
+    let shown = run(&mut world.command(&["account", "show", "thanh"]), b"").unwrap();
+    assert_eq!(
+        serde_json::from_str::<Value>(&shown).unwrap()["reports"],
+        json!([report])
+    );
 }
 
 #[test]

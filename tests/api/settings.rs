@@ -1,6 +1,7 @@
 //! An account's settings, and what they do to each kind of push.
 
 use crate::{
+    leagues::Club,
     notices::settle,
     support::{
         mocks::{Browser, Providers, Receiver},
@@ -163,6 +164,21 @@ fn a_push_does_not_wait_if_the_deadline_is_near_the_morning_or_the_quiet_hours_a
 }
 
 #[test]
+fn the_start_of_a_league_does_not_wait_if_its_first_cards_are_due_by_the_morning() {
+    let linh = Player::new(quiet_nights());
+    let start =
+        |turn_seconds| {
+            let clock = json!({"turn_seconds": turn_seconds, "bank_seconds": HOUR});
+            let club = Club::open(&linh.node.register(&format!("club{turn_seconds}")), clock)
+                .with([linh.client.clone(), linh.node.guest(), linh.node.guest()]);
+            club.organiser.act(&club.path("/start")).ok();
+            linh.pushed_by_each()[2].clone()
+        };
+    assert_eq!(start(8 * HOUR + 1), json!([]));
+    assert_eq!(start(8 * HOUR), json!(["league.started"]));
+}
+
+#[test]
 fn a_new_type_of_notice_reaches_browsers_and_the_devices_that_asked_for_all() {
     let linh = Player::new(json!({}));
     let until = linh.world.in_seconds(2 * DAY);
@@ -180,7 +196,9 @@ fn a_new_type_of_notice_reaches_browsers_and_the_devices_that_asked_for_all() {
 fn settings_vacations_devices_and_plans_are_exported_and_erased() {
     let linh = Player::new(quiet_nights());
     let client = &linh.client;
-    let settings = client.patch(PATH, json!({"discard": "lowest"})).ok();
+    let settings = client
+        .patch(PATH, json!({"discard": "lowest", "auto_play": true}))
+        .ok();
     linh.start_match(DAY).act(0, "/resign").ok();
     let game = linh.start_match(HOUR);
     let plan = json!({"hand_number": 1, "leads": game.view(0)["you"]["cards"]});
@@ -212,7 +230,7 @@ fn settings_vacations_devices_and_plans_are_exported_and_erased() {
         "endpoints",
         "jobs WHERE kind NOT IN ('pack_logs', 'fill_insights')",
         "accounts WHERE away_until IS NOT NULL",
-        "matches WHERE creator_plan IS NOT NULL",
+        "matches WHERE creator_plan IS NOT NULL OR auto_play[1]",
     ] {
         assert_eq!(linh.world.db.count(rows), 0, "{rows}");
     }

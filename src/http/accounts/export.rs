@@ -9,6 +9,7 @@ use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
+use uuid::Uuid;
 
 use super::{
     friends::Friend,
@@ -21,14 +22,17 @@ use crate::{
     http::{
         extract::Owner,
         leagues::wire::League,
-        matches::{messages::Message, wire::state::Match},
+        matches::{
+            messages::Message,
+            wire::{plans::Plan, state::Match},
+        },
         moderation::wire::{FormerName, ModerationAction, Report},
         notifications::wire::{RegisteredDevice, Webhook},
         records::{formats, wire::Record},
         responses::download,
         wire::Timestamp,
     },
-    model::{Caller, Error, Filter, PlayerRef, Result, Visitor},
+    model::{Caller, Error, Filter, LeagueEntry, PlayerRef, Result, Visitor},
     service::{accounts::export, records::exports},
 };
 
@@ -51,6 +55,7 @@ struct AccountExport {
     messages: Vec<Message>,
     /// Those that the account organises or plays in.
     leagues: Vec<League>,
+    league_memberships: Vec<LeagueMembership>,
     former_names: Vec<FormerName>,
     /// Those that the account made.
     reports: Vec<Report>,
@@ -62,6 +67,29 @@ struct AccountExport {
     matches: Vec<Match>,
     /// The finished matches, private ones included.
     records: Vec<Record>,
+}
+
+/// A league that the account has joined. Its choices for the matches are kept until the start.
+#[derive(Serialize, ToSchema)]
+struct LeagueMembership {
+    league_id: Uuid,
+    /// `playing`, `left` or `removed`.
+    status: &'static str,
+    joined_at: Timestamp,
+    auto_play: bool,
+    plan: Plan,
+}
+
+impl From<LeagueEntry> for LeagueMembership {
+    fn from(entry: LeagueEntry) -> Self {
+        Self {
+            league_id: entry.league.0,
+            status: entry.membership.into_str(),
+            joined_at: Timestamp(entry.joined_at),
+            auto_play: entry.choices.auto_play,
+            plan: entry.choices.plan.into(),
+        }
+    }
 }
 
 /// A vacation that the account has taken, or is on.
@@ -94,6 +122,7 @@ pub async fn account_export(
     app: &Arc<App>,
     caller: Caller,
 ) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
+    let place = exports::Place::take(app, Visitor::SignedIn(caller))?;
     let data = export::gather(app, caller.account).await?;
     let export = AccountExport {
         account: data.account.into(),
@@ -118,6 +147,7 @@ pub async fn account_export(
             .into_iter()
             .map(|view| League::new(view, &app.config))
             .collect(),
+        league_memberships: data.league_entries.into_iter().map(Into::into).collect(),
         former_names: data.former_names.into_iter().map(Into::into).collect(),
         reports: data.reports.into_iter().map(Into::into).collect(),
         moderation_actions: data.actions.into_iter().map(Into::into).collect(),
@@ -143,7 +173,7 @@ pub async fn account_export(
         ..Filter::finished(Some(caller.account))
     };
     let render = |records| formats::json(records, ",", "");
-    let pages = exports::export(app, Visitor::SignedIn(caller), own, 0, None, render).await?;
+    let pages = exports::export(app, place, own, 0, None, render).await?;
     // Every record has a comma before it, so the very first byte is dropped.
     let mut first_comma = 1;
     let pages = pages.map_ok(move |mut page| page.split_off(std::mem::take(&mut first_comma)));

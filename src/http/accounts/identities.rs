@@ -71,15 +71,15 @@ struct IdentityCredentials {
 }
 
 impl IdentityCredentials {
-    fn read(self) -> Result<IdentityClaim> {
+    fn read(self) -> IdentityClaim {
         let code = self.authorization_code.map(|code| code.trim().to_owned());
-        Ok(IdentityClaim {
+        IdentityClaim {
             provider: self.provider,
             id_token: self.id_token.trim().to_owned(),
             nonce: model::Nonce::read(&self.nonce),
             authorization_code: code.filter(|code| !code.is_empty()),
-            username: self.username.map(|name| name.check()).transpose()?,
-        })
+            username: self.username.map(|name| name.0),
+        }
     }
 }
 
@@ -106,7 +106,7 @@ async fn sign_in_with_identity(
     Key(key): Key,
     Body(body): Body<IdentityCredentials>,
 ) -> Result<HttpResponse> {
-    let signed_in = identities::sign_in(&app, client, body.read()?, key).await?;
+    let signed_in = identities::sign_in(&app, client, body.read(), key).await?;
     let mut response = if signed_in.is_new_account {
         HttpResponse::Created()
     } else {
@@ -199,7 +199,7 @@ async fn link_identity(
         authorization_code: body.authorization_code,
     };
     let password = body.password.as_deref().map(Password::attempt);
-    let linked = identities::link(&app, caller, credentials.read()?, password, key).await?;
+    let linked = identities::link(&app, caller, credentials.read(), password, key).await?;
     Ok(HttpResponse::Created().json(Identity::from(linked)))
 }
 

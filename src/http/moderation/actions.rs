@@ -52,8 +52,12 @@ async fn against(
     Ok((authority(app, moderator, Some(reason)).await?, id))
 }
 
-async fn history_of(app: &App, id: AccountId) -> Result<Json<PlayerHistory>> {
-    Ok(Json(history::of_player(app, id).await?.into()))
+async fn history_of(app: &App, moderator: Moderator, id: AccountId) -> Result<Json<PlayerHistory>> {
+    Ok(Json(
+        history::of_player(app, Some(moderator.id()), id)
+            .await?
+            .into(),
+    ))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -82,7 +86,7 @@ async fn ban_player(
 ) -> Result<Json<PlayerHistory>> {
     let (by, id) = against(&app, moderator, &body.reason, &player).await?;
     sanctions::ban(&app, by, id, body.until.map(|until| until.0)).await?;
-    history_of(&app, id).await
+    history_of(&app, moderator, id).await
 }
 
 /// Lift a ban
@@ -98,7 +102,7 @@ async fn unban_player(
 ) -> Result<Json<PlayerHistory>> {
     let (by, id) = against(&app, moderator, &body.reason, &player).await?;
     sanctions::unban(&app, by, id).await?;
-    history_of(&app, id).await
+    history_of(&app, moderator, id).await
 }
 
 /// Take a player's name away
@@ -116,7 +120,7 @@ async fn rename_player(
 ) -> Result<Json<PlayerHistory>> {
     let (by, id) = against(&app, moderator, &body.reason, &player).await?;
     sanctions::take_name(&app, by, id).await?;
-    history_of(&app, id).await
+    history_of(&app, moderator, id).await
 }
 
 /// Take down a message

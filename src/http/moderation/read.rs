@@ -43,7 +43,11 @@ async fn get_player_history(
     player: PlayerRef,
 ) -> Result<Json<PlayerHistory>> {
     let id = players::in_path(&app, Some(moderator.id()), &player).await?;
-    Ok(Json(history::of_player(&app, id).await?.into()))
+    Ok(Json(
+        history::of_player(&app, Some(moderator.id()), id)
+            .await?
+            .into(),
+    ))
 }
 
 /// List what moderators and the operator have done

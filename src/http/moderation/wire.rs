@@ -22,7 +22,8 @@ use crate::{
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Justification {
-    /// It is logged for good, and is in the export of the player whom it concerns.
+    /// It is logged for good. Unless it resolves a report, it is in the export of the player whom it
+    /// concerns.
     #[schema(min_length = 1, max_length = 1000)]
     pub reason: String,
 }
@@ -100,8 +101,8 @@ pub struct ModerationAction {
     id: Uuid,
     at: Timestamp,
     /// `resolve_report`, `ban`, `unban`, `rename_player`, `delete_message`, `rename_league`,
-    /// `annul_match`, `annul_player`, `put_announcement`, `delete_announcement`, `promote`, `demote`
-    /// or `erase`.
+    /// `annul_match`, `annul_player`, `put_announcement`, `delete_announcement`, `promote`, `demote`,
+    /// `reset_password` or `erase`.
     action: &'static str,
     /// Left out if the operator acted, and in an account's own export.
     moderator: Option<Player>,

@@ -10,14 +10,15 @@ use super::{
 use crate::{
     app::App,
     model::{
-        Account, AccountId, AccountSettings, ActionKind, Endpoint, FormerName, LeagueView,
-        LinkedIdentity, LoginInfo, MatchView, Message, Page, Paging, Player, Result, TokenInfo,
+        Account, AccountId, AccountSettings, ActionKind, Endpoint, FormerName, LeagueEntry,
+        LeagueView, LinkedIdentity, LoginInfo, MatchView, Message, Page, Paging, Player, Result,
+        TokenInfo,
     },
     rules::{Time, Vacation},
     service::moderation::history::{self, ActionView, ReportView},
     service::{leagues, matches::read, notifications::endpoints},
     store::moderation::reports::Selection,
-    store::{accounts::vacations, matches::messages},
+    store::{accounts::vacations, leagues::players, matches::messages},
 };
 
 /// All of an account's export except its records, which are streamed.
@@ -31,6 +32,7 @@ pub struct AccountData {
     pub friends: Vec<Friend>,
     pub messages: Vec<Message>,
     pub leagues: Vec<LeagueView>,
+    pub league_entries: Vec<LeagueEntry>,
     pub former_names: Vec<FormerName>,
     pub reports: Vec<ReportView>,
     pub actions: Vec<ActionView>,
@@ -49,11 +51,14 @@ pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
         webhooks: whole(|paging| endpoints::webhooks(app, account, paging)).await?,
         blocks: whole(|paging| blocks::list(app, account, paging)).await?,
         friends: whole(|paging| friends::list(app, account, paging)).await?,
-        messages: whole(|paging| {
-            app.bulk_db
-                .run(move |conn| messages::of_account(conn, account, &paging))
-        })
-        .await?,
+        messages: app
+            .bulk_db
+            .run(move |conn| messages::of_account(conn, account))
+            .await?,
+        league_entries: app
+            .db
+            .run(move |conn| players::of_account(conn, account))
+            .await?,
         leagues: whole(|paging| leagues::read::own(app, account, None, paging)).await?,
         former_names: whole(|paging| history::former_names(app, account, paging)).await?,
         reports: whole(|paging| history::reports(app, Selection::MadeBy(account), paging)).await?,

@@ -9,6 +9,7 @@ use super::{
     grants,
     id_tokens::{self, SPENT_NONCE},
     logins::require_registration,
+    profile,
     proof::Proof,
 };
 use crate::{
@@ -41,10 +42,10 @@ pub async fn sign_in(
         .charge(RateLimit::ProviderSignIns, client.address)?;
     let identity = id_tokens::verify(app, &claim).await?;
 
-    let may_register = require_new_account(app, &claim);
+    let new_name = name_for_new_account(app, &claim);
     let wanted = identity.clone();
     let holder = app.db.run(move |conn| identities::holder(conn, &wanted));
-    if holder.await?.is_none() && may_register.is_ok() {
+    if holder.await?.is_none() && new_name.is_ok() {
         app.rate_limiter
             .charge(RateLimit::SignUps, client.address)?;
     }
@@ -55,7 +56,7 @@ pub async fn sign_in(
         claim,
         key,
         identity,
-        may_register,
+        new_name,
         now,
     };
     let login = app.db.transaction(move |tx| attempt.run(tx)).await?;
@@ -75,7 +76,8 @@ struct SignIn {
     claim: IdentityClaim,
     key: Option<IdempotencyKey>,
     identity: Identity,
-    may_register: Result<()>,
+    /// It is an error only if the identity turns out to have no account.
+    new_name: Result<Username>,
     now: Time,
 }
 
@@ -107,9 +109,7 @@ impl SignIn {
         let account = match existing {
             Some(account) => account,
             None => {
-                self.may_register?;
-                let name = name_or_made_up(self.claim.username);
-                let id = accounts::insert(tx, &name, None, self.now)?.id;
+                let id = accounts::insert(tx, &self.new_name?, None, self.now)?.id;
                 identities::insert(tx, id, &self.identity, None, self.now)?;
                 accounts::set_registered(tx, id)?
             }
@@ -155,16 +155,14 @@ fn lock_holder(tx: &mut Conn, identity: &Identity) -> Result<Option<Account>> {
 }
 
 /// Fails unless the claim may make a registered account, with the name that it asks for.
-fn require_new_account(app: &App, claim: &IdentityClaim) -> Result<()> {
+fn name_for_new_account(app: &App, claim: &IdentityClaim) -> Result<Username> {
     require_registration(app, AccountKind::Registered)?;
-    claim
-        .username
-        .iter()
-        .try_for_each(|name| app.words.check_username(name))
-}
-
-fn name_or_made_up(name: Option<Username>) -> Username {
-    name.unwrap_or_else(|| Username::made_up("player"))
+    let Some(text) = &claim.username else {
+        return Ok(Username::made_up("player"));
+    };
+    let name = Username::read(text)?;
+    app.words.check_username(&name)?;
+    Ok(name)
 }
 
 /// Links an identity to the caller's account. A guest becomes a registered account.
@@ -183,7 +181,7 @@ pub async fn link(
         .charge(RateLimit::ProviderSignIns, caller.account)?;
     let proof = Proof::by_password_or_sign_in(app, caller, password).await?;
     let identity = id_tokens::verify(app, &claim).await?;
-    let may_register = require_new_account(app, &claim);
+    let new_name = name_for_new_account(app, &claim);
     let now = app.clock.now();
 
     let linking = app.db.transaction(move |tx| {
@@ -199,8 +197,7 @@ pub async fn link(
             return Ok(linked);
         }
         if account.kind == AccountKind::Guest {
-            may_register?;
-            accounts::rename(tx, account.id, &name_or_made_up(claim.username))?;
+            profile::name_former_guest(tx, &account, &new_name?, now)?;
             accounts::set_registered(tx, account.id)?;
         }
         identities::insert(tx, account.id, &identity, key, now)

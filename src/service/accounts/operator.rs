@@ -17,10 +17,9 @@ use crate::{
     },
 };
 
-const OPERATOR: Authority = Authority {
-    moderator: None,
-    reason: None,
-};
+fn action(app: &App, kind: ActionKind, player: AccountId) -> Action {
+    Action::new(Authority::operator(None), kind, app.clock.now()).on(player)
+}
 
 /// Finds an account that is neither a bot's nor erased.
 pub async fn find(app: &App, player: &PlayerRef) -> Result<Account> {
@@ -59,26 +58,24 @@ pub async fn create(app: &App, name: Username, password: Password) -> Result<Acc
 /// recovery code.
 pub async fn reset_password(app: &App, id: AccountId, password: Password) -> Result<()> {
     let hash = passwords::hash(app, password).await?;
+    let action = action(app, ActionKind::ResetPassword, id);
     revoking(app, move |tx, revoked| {
         lock_person(tx, id)?;
         accounts::set_password(tx, id, &hash)?;
         revoked.extend(revocation::delete_all_access(tx, id)?);
-        Ok(())
+        log::append(tx, action)
     })
     .await
 }
 
 /// Gives an account a name, which may be one that a moderator has retired.
 pub async fn rename(app: &App, id: AccountId, name: Username) -> Result<Account> {
-    let now = app.clock.now();
+    let action = action(app, ActionKind::RenamePlayer, id);
     let renamed = app.db.transaction(move |tx| {
         let account = lock_person(tx, id)?;
-        names::add_former(tx, &account, false, now)?;
+        names::add_former(tx, &account, false, action.at)?;
         names::set_retired(tx, name.as_str(), false)?;
-        log::append(
-            tx,
-            Action::new(OPERATOR, ActionKind::RenamePlayer, now).on(id),
-        )?;
+        log::append(tx, action)?;
         accounts::rename(tx, id, &name)
     });
     renamed.await
@@ -90,7 +87,7 @@ pub async fn set_moderator(app: &App, id: AccountId, is_moderator: bool) -> Resu
     } else {
         ActionKind::Demote
     };
-    let action = Action::new(OPERATOR, kind, app.clock.now()).on(id);
+    let action = action(app, kind, id);
     let changed = app.db.transaction(move |tx| {
         if lock_person(tx, id)?.kind == AccountKind::Guest {
             return Err(Error::internal(
@@ -105,7 +102,7 @@ pub async fn set_moderator(app: &App, id: AccountId, is_moderator: bool) -> Resu
 
 /// Erases an account, also one that is banned and so cannot ask for that itself.
 pub async fn erase(app: &App, id: AccountId) -> Result<()> {
-    let action = Action::new(OPERATOR, ActionKind::Erase, app.clock.now()).on(id);
+    let action = action(app, ActionKind::Erase, id);
     removal::erase_if(app, id, move |tx| {
         lock_person(tx, id)?;
         log::append(tx, action)

@@ -43,14 +43,20 @@ pub(super) async fn other_person(
     caller: AccountId,
     player: &PlayerRef,
 ) -> Result<AccountId> {
-    let other = in_path(app, Some(caller), player).await?;
-    if other == caller || other.bot().is_some() {
-        return Err(Error::invalid(
+    require_other_person(caller, Some(in_path(app, Some(caller), player).await?))
+}
+
+pub(in crate::service) fn require_other_person(
+    caller: AccountId,
+    player: Option<AccountId>,
+) -> Result<AccountId> {
+    let other = player.filter(|&player| player != caller && player.bot().is_none());
+    other.ok_or_else(|| {
+        Error::invalid(
             "player",
             "name another person, and neither yourself nor a bot",
-        ));
-    }
-    Ok(other)
+        )
+    })
 }
 
 /// Resolves a player who is named in an optional field. An unknown one is `invalid_field`.

@@ -12,7 +12,8 @@ use crate::{
         Account, AccountId, AccountKind, Caller, Denial, Error, Password, PlayerRef, RecoveryCode,
         Result, Username,
     },
-    store::accounts,
+    rules::Time,
+    store::{Conn, accounts},
 };
 
 const MAX_RENAMES_A_DAY: usize = 5;
@@ -69,19 +70,36 @@ pub async fn upgrade(
     app.rate_limiter
         .charge(RateLimit::PasswordChecks, caller.account)?;
     let hash = passwords::hash(app, password).await?;
+    let now = app.clock.now();
     let upgraded = app.db.transaction(move |tx| {
-        if lock_caller(tx, caller)?.account.kind != AccountKind::Guest {
+        let account = lock_caller(tx, caller)?.account;
+        if account.kind != AccountKind::Guest {
             return Err(Error::Forbidden(
                 Denial::AlreadyRegistered,
                 "This account is registered already. PATCH /v1/me renames it.",
             ));
         }
         accounts::set_password(tx, caller.account, &hash)?;
-        accounts::rename(tx, caller.account, &name)
+        name_former_guest(tx, &account, &name, now)
     });
     upgraded
         .await
         .inspect(|account| app.players.invalidate(account.id))
+}
+
+/// Names a guest who registers. A name that a moderator gave stays for its term, but does not keep
+/// its owner from registering.
+pub(super) fn name_former_guest(
+    tx: &mut Conn,
+    guest: &Account,
+    name: &Username,
+    now: Time,
+) -> Result<Account> {
+    if guest.name_locked_until > Some(now) || guest.username == name.as_str() {
+        return Ok(accounts::lock_one(tx, guest.id)?.account);
+    }
+    accounts::names::add_former(tx, guest, false, now)?;
+    accounts::rename(tx, guest.id, name)
 }
 
 /// Changes the password, or sets the first, and ends all of the account's other logins.

@@ -29,10 +29,12 @@ pub async fn annul_match(app: &App, by: Authority, id: MatchId) -> Result<MatchV
     if !log.public().settings.rated {
         return Err(Error::MatchNotRated);
     }
-    let action = Action::new(by, ActionKind::AnnulMatch, app.clock.now()).about(id.0);
+    let now = app.clock.now();
     let annulled = app.db.transaction(move |tx| {
-        if annul(tx, &[id], action.at)?.matches > 0 {
-            log::append(tx, action)?;
+        // Each player gets an entry, which their history and their export then show.
+        for player in annul(tx, &[id], now)?.players {
+            let action = Action::new(by.clone(), ActionKind::AnnulMatch, now);
+            log::append(tx, action.about(id.0).on(player))?;
         }
         Ok(())
     });

@@ -39,9 +39,15 @@ pub struct PlayerHistory {
     pub actions: Vec<ActionView>,
 }
 
-pub async fn of_player(app: &App, id: AccountId) -> Result<PlayerHistory> {
+/// A player's history as a moderator sees it, or with no `moderator` the operator. Nobody sees the
+/// reports about themselves.
+pub async fn of_player(
+    app: &App,
+    moderator: Option<AccountId>,
+    id: AccountId,
+) -> Result<PlayerHistory> {
     let stored = app.db.run(move |conn| accounts::find(conn, id)).await?;
-    Ok(PlayerHistory {
+    let mut history = PlayerHistory {
         account: stored.ok_or(Error::NotFound("player"))?.account,
         player: app.players.load(id).await?,
         former_names: former_names(app, id, Paging::first(LATEST)).await?.items,
@@ -49,7 +55,11 @@ pub async fn of_player(app: &App, id: AccountId) -> Result<PlayerHistory> {
             .await?
             .items,
         actions: actions(app, Some(id), Paging::first(LATEST)).await?.items,
-    })
+    };
+    if moderator == Some(id) {
+        history.reports.clear();
+    }
+    Ok(history)
 }
 
 pub(in crate::service) async fn former_names(

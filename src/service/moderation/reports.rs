@@ -31,12 +31,7 @@ pub async fn make(
 ) -> Result<ReportView> {
     let reporter = caller.account;
     let player = players::in_field(app, Some(reporter), "player", Some(player)).await?;
-    let Some(player) = player.filter(|&player| player != reporter && player.bot().is_none()) else {
-        return Err(Error::invalid(
-            "player",
-            "name another person, and neither yourself nor a bot",
-        ));
-    };
+    let player = players::require_other_person(reporter, player)?;
     require_match(app, reporter, player, &complaint).await?;
     format::require_current(app).await?;
 
@@ -129,19 +124,22 @@ fn gather_evidence(
 
 pub async fn list(
     app: &App,
-    _: Moderator,
+    moderator: Moderator,
     status: ReportStatus,
     paging: Paging,
 ) -> Result<Page<ReportView>> {
-    history::reports(app, Selection::Status(status), paging).await
+    history::reports(app, Selection::Queue(status, moderator.id()), paging).await
 }
 
-/// Closes a report. Doing so again changes nothing.
+/// Closes a report, unless it is about the moderator. Doing so again changes nothing.
 pub async fn resolve(app: &App, by: Authority, id: Uuid) -> Result<ReportView> {
     let action = Action::new(by, ActionKind::ResolveReport, app.clock.now()).about(id);
     let resolved = app.db.transaction(move |tx| {
         let was_open = reports::resolve(tx, id, action.at)?;
         let report = reports::get(tx, id)?;
+        if action.by.moderator == Some(report.player) {
+            return Err(Error::NotFound("report"));
+        }
         if was_open {
             log::append(tx, action.on(report.player))?;
         }

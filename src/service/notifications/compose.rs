@@ -185,6 +185,9 @@ async fn about_league(
     };
     Ok(is_true.then(|| About::League {
         id,
+        first_deadline: league
+            .first_deadline()
+            .filter(|_| kind == NoticeKind::LeagueStarted),
         name: league.name,
         url: app.config.link(&id.page()),
     }))

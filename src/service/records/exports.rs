@@ -28,6 +28,33 @@ const PAGE_EVENTS: i32 = 4500;
 /// Turns a page of records into the bytes of some format.
 pub type Render = fn(Vec<Record>) -> Result<Vec<u8>>;
 
+/// A place among the exports in flight, of one caller and of the node.
+pub struct Place {
+    _callers_permit: Option<Permit>,
+    _nodes_permit: OwnedSemaphorePermit,
+}
+
+impl Place {
+    pub fn take(app: &App, visitor: Visitor) -> Result<Self> {
+        app.rate_limiter
+            .charge_visitor(RateLimit::SlowWork, visitor)?;
+        let callers_permit = if app.config.has_limits() {
+            Some(app.exports_per_caller.acquire(visitor)?)
+        } else {
+            None
+        };
+        let nodes_permit = app
+            .exports_in_flight
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| Error::unavailable("too many exports at once"))?;
+        Ok(Self {
+            _callers_permit: callers_permit,
+            _nodes_permit: nodes_permit,
+        })
+    }
+}
+
 /// Streams the records that pass a filter, from the one after the sequence `after` to the last that
 /// exists now, and at most `limit` of them.
 ///
@@ -35,14 +62,14 @@ pub type Render = fn(Vec<Record>) -> Result<Vec<u8>>;
 /// the first page.
 pub async fn export(
     app: &Arc<App>,
-    visitor: Visitor,
+    place: Place,
     filter: Filter<PlayerRef>,
     after: i64,
     limit: Option<u32>,
     render: Render,
 ) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
     let filter = resolve(app, filter).await?;
-    let mut pager = Pager::open(app, visitor, filter, after).await?;
+    let mut pager = Pager::open(app, place, filter, after).await?;
     pager.left = limit.map_or(usize::MAX, |limit| limit as usize);
     let pages = stream::try_unfold(pager, async |mut pager| {
         let page = pager.next().await?;
@@ -67,7 +94,7 @@ pub async fn export(
     }))
 }
 
-/// Walks through the matches of one export, and holds its place among the exports in flight.
+/// Walks through the matches of one export.
 struct Pager {
     app: Arc<App>,
     filter: Filter,
@@ -75,24 +102,11 @@ struct Pager {
     last: i64,
     /// How many more matches are wanted.
     left: usize,
-    _callers_permit: Option<Permit>,
-    _nodes_permit: OwnedSemaphorePermit,
+    _place: Place,
 }
 
 impl Pager {
-    async fn open(app: &Arc<App>, visitor: Visitor, filter: Filter, after: i64) -> Result<Self> {
-        app.rate_limiter
-            .charge_visitor(RateLimit::SlowWork, visitor)?;
-        let callers_permit = if app.config.has_limits() {
-            Some(app.exports_per_caller.acquire(visitor)?)
-        } else {
-            None
-        };
-        let nodes_permit = app
-            .exports_in_flight
-            .clone()
-            .try_acquire_owned()
-            .map_err(|_| Error::unavailable("too many exports at once"))?;
+    async fn open(app: &Arc<App>, place: Place, filter: Filter, after: i64) -> Result<Self> {
         let owned_app = app.clone();
         app.bulk_db
             .run(move |conn| {
@@ -102,8 +116,7 @@ impl Pager {
                     left: usize::MAX,
                     after: after.max(lists::skippable(conn, &filter)?),
                     filter,
-                    _callers_permit: callers_permit,
-                    _nodes_permit: nodes_permit,
+                    _place: place,
                 })
             })
             .await

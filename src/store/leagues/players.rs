@@ -3,15 +3,17 @@
 use serde_json::Value;
 
 use crate::{
-    model::{AccountId, Error, LeagueId, Membership, Result, SeatChoices},
+    model::{AccountId, Error, LeagueEntry, LeagueId, Membership, Result, SeatChoices},
     rules::Time,
     store::{Conn, matches::plans, sql::sql, types::row},
 };
 
 row! {
     pub struct Member {
+        league: LeagueId,
         pub account: AccountId,
         pub membership: Membership,
+        joined_at: Time,
         entropy: String,
         auto_play: bool,
         plan: Option<Value>,
@@ -32,11 +34,30 @@ impl Member {
 /// A league's players in the order in which they joined, with those who have left since its start.
 pub fn list(conn: &mut Conn, league: LeagueId) -> Result<Vec<Member>> {
     sql(
-        "SELECT account_id, membership, entropy, auto_play, plan FROM league_players
+        "SELECT league_id, account_id, membership, joined_at, entropy, auto_play, plan FROM league_players
          WHERE league_id = $1 AND membership <> 'removed' ORDER BY joined_at, account_id",
     )
     .bind(league)
     .rows(conn)
+}
+
+/// Every league that an account has joined, with those that removed it.
+pub fn of_account(conn: &mut Conn, account: AccountId) -> Result<Vec<LeagueEntry>> {
+    let members: Vec<Member> = sql(
+        "SELECT league_id, account_id, membership, joined_at, entropy, auto_play, plan FROM league_players
+         WHERE account_id = $1 ORDER BY league_id DESC",
+    )
+    .bind(account)
+    .rows(conn)?;
+    let entry = |member: Member| {
+        Ok(LeagueEntry {
+            league: member.league,
+            membership: member.membership,
+            joined_at: member.joined_at,
+            choices: member.choices()?,
+        })
+    };
+    members.into_iter().map(entry).collect()
 }
 
 pub fn membership(

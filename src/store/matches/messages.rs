@@ -104,12 +104,12 @@ pub fn unread(conn: &mut Conn, account: AccountId, paging: &Paging) -> Result<Pa
 }
 
 /// The messages that an account has written or received, newest first.
-pub fn of_account(conn: &mut Conn, account: AccountId, paging: &Paging) -> Result<Page<Message>> {
-    let query =
-        "WITH own AS MATERIALIZED (SELECT * FROM messages WHERE author = $1 OR recipient = $1)
-                 SELECT id, match_id, seat, text, at, is_read FROM own
-                 WHERE id < $2 ORDER BY id DESC LIMIT $3";
-    page(conn, query, account.0, paging)
+pub fn of_account(conn: &mut Conn, account: AccountId) -> Result<Vec<Message>> {
+    let rows: Vec<MessageRow> = sql("SELECT id, match_id, seat, text, at, is_read FROM messages
+         WHERE author = $1 OR recipient = $1 ORDER BY id DESC")
+    .bind(account)
+    .rows(conn)?;
+    Ok(rows.into_iter().map(Message::from).collect())
 }
 
 fn page(conn: &mut Conn, query: &'static str, of: Uuid, paging: &Paging) -> Result<Page<Message>> {

@@ -87,7 +87,8 @@ pub fn get(conn: &mut Conn, id: Uuid) -> Result<Report> {
 /// Which reports to list.
 #[derive(Clone, Copy)]
 pub enum Selection {
-    Status(ReportStatus),
+    /// Those with a status, except the ones about the moderator who asks.
+    Queue(ReportStatus, AccountId),
     About(AccountId),
     MadeBy(AccountId),
 }
@@ -100,13 +101,14 @@ pub fn list(conn: &mut Conn, selection: Selection, paging: &Paging) -> Result<Pa
         .filter(reports::id.lt(after.unwrap_or(Uuid::max())))
         .order(reports::id.desc());
     let query = match selection {
-        Selection::Status(ReportStatus::Open) => all()
+        Selection::Queue(ReportStatus::Open, moderator) => all()
+            .filter(reports::player.ne(moderator.0))
             .filter(reports::resolved_at.is_null())
             .filter(reports::id.gt(after.unwrap_or(Uuid::nil())))
             .order(reports::id),
-        Selection::Status(ReportStatus::Resolved) => {
-            newest.filter(reports::resolved_at.is_not_null())
-        }
+        Selection::Queue(ReportStatus::Resolved, moderator) => newest
+            .filter(reports::player.ne(moderator.0))
+            .filter(reports::resolved_at.is_not_null()),
         Selection::About(player) => newest.filter(reports::player.eq(player.0)),
         Selection::MadeBy(reporter) => newest.filter(reports::reporter.eq(reporter.0)),
     };

@@ -210,13 +210,14 @@ pub fn finish_lease(
     lease_until: Time,
     report: Report,
 ) -> Result<()> {
+    let is_push = endpoint.is_push();
     let Endpoint {
         id,
         health,
         destination,
         ..
     } = endpoint;
-    if destination.push_service().is_some() && !health.enabled {
+    if is_push && !health.enabled {
         // The token is compared too, since the login may have registered a new one meanwhile.
         let query = "DELETE FROM endpoints WHERE id = $1 AND address = $2";
         sql(query).bind(id).bind(destination.address()).run(conn)?;

@@ -126,6 +126,10 @@ fn an_annulment_leaves_history_and_stats_as_they_were_and_verify_and_rebuild_agr
     for _ in 0..2 {
         assert_eq!(annul(&first).ok()["annulled"], true);
     }
+    for player in [&linh, &minh] {
+        let actions = player.get("/v1/me/export").ok()["moderation_actions"].take();
+        assert_eq!(actions.each("match_id"), json!([first.id]));
+    }
     assert_eq!(
         two.get(&first.path("/record")).ok()["match"]["annulled"],
         true
