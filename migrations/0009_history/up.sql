@@ -6,6 +6,23 @@ CREATE TABLE archives (
 );
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON archives EXECUTE FUNCTION refuse_change();
 
+-- The server's connections use generic plans, and Citus cannot make one for a statement that spans machines. Every such
+-- statement is therefore in a function that asks for custom plans.
+CREATE FUNCTION archives_of(ids uuid[]) RETURNS SETOF archives LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+BEGIN
+    RETURN QUERY SELECT * FROM archives WHERE match_id = ANY(ids);
+END $$;
+
+CREATE FUNCTION archived_after(id uuid) RETURNS SETOF uuid LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+BEGIN
+    RETURN QUERY SELECT match_id FROM archives WHERE match_id > id ORDER BY match_id LIMIT 5000;
+END $$;
+
+CREATE FUNCTION add_archives(ids uuid[], logs bytea[]) RETURNS void LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+BEGIN
+    INSERT INTO archives SELECT * FROM unnest(ids, logs) ON CONFLICT DO NOTHING;
+END $$;
+
 -- The only change that `events` now allows is to delete whole logs that have an archive, in a transaction that says so.
 CREATE FUNCTION refuse_unless_packing() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -20,7 +37,7 @@ CREATE FUNCTION require_archives() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     ids uuid[] := ARRAY(SELECT DISTINCT match_id FROM deleted);
 BEGIN
-    IF (SELECT count(*) FROM archives WHERE match_id = ANY(ids)) <> cardinality(ids) THEN
+    IF (SELECT count(*) FROM archives_of(ids)) <> cardinality(ids) THEN
         RAISE EXCEPTION 'events is append-only, except for logs that have an archive';
     END IF;
     IF EXISTS (SELECT FROM events WHERE match_id = ANY(ids)) THEN

@@ -1,6 +1,7 @@
 //! The table `archives`, and the removal of packed logs from `events`.
 //!
-//! No statement here joins `archives` to anything, so that it may be distributed by Citus.
+//! So that Citus may distribute `archives`, it is joined to nothing, and is reached only through
+//! three functions of its migration.
 
 use std::collections::HashMap;
 
@@ -44,7 +45,7 @@ pub fn unpacked_after(conn: &mut Conn, after: MatchId, ended_by: Time) -> Result
 
 /// Stores these logs' archives, unless they exist.
 pub fn insert(conn: &mut Conn, logs: &[&Log]) -> Result<()> {
-    sql("INSERT INTO archives SELECT * FROM unnest($1, $2) ON CONFLICT DO NOTHING")
+    sql("SELECT add_archives($1, $2)")
         .column(logs, |log| log.id)
         .column(logs, |log| pack(log))
         .run(conn)?;
@@ -60,7 +61,7 @@ row! {
 
 /// Unpacks those of these matches that have an archive.
 pub fn read(conn: &mut Conn, ids: &[MatchId]) -> Result<HashMap<MatchId, Result<Log>>> {
-    let rows: Vec<ArchiveRow> = sql("SELECT match_id, data FROM archives WHERE match_id = ANY($1)")
+    let rows: Vec<ArchiveRow> = sql("SELECT match_id, data FROM archives_of($1)")
         .bind(ids.to_vec())
         .rows(conn)?;
     Ok(rows
@@ -71,9 +72,7 @@ pub fn read(conn: &mut Conn, ids: &[MatchId]) -> Result<HashMap<MatchId, Result<
 
 /// The next matches that have an archive, in the order of their ids.
 pub fn ids_after(conn: &mut Conn, after: MatchId) -> Result<Vec<MatchId>> {
-    sql("SELECT match_id FROM archives WHERE match_id > $1 ORDER BY match_id LIMIT 5000")
-        .bind(after)
-        .rows(conn)
+    sql("SELECT archived_after($1)").bind(after).rows(conn)
 }
 
 /// Keeps every node from deleting rows of `events`, until this connection closes.
