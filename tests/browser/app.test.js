@@ -116,11 +116,11 @@ describe('the installable app, under a path prefix', () => {
     await sees(page, 'How to play');
   });
 
-  it('explains the Home Screen in a tab of Safari on an iPhone', async () => {
-    const players = await server.registerPair('ios');
-    const { id } = await server.startMatch(...players);
+  it('explains the Home Screen in a tab of Safari on an iPhone, to a guest whose slow invite still waits', async () => {
+    const guest = await server.guest();
+    const { id } = await server.call(guest, 'POST', '/v1/matches', { unlisted: true });
     const page = await visit('about:blank', {
-      as: players[0],
+      as: guest,
       via: await startProxy('/cards'),
       isSecure: true,
       hasTouch: true,
@@ -133,5 +133,8 @@ describe('the installable app, under a path prefix', () => {
     await sees(page, 'Add to Home Screen');
     await press(page, 'Not now');
     await disappears(page.locator('#push-later'));
+    await sees(page, 'Do not lose this match');
+    await press(page, 'Withdraw');
+    await disappears(page.getByText('Do not lose this match'));
   });
 });

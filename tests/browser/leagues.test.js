@@ -11,6 +11,7 @@ import {
   play,
   press,
   sees,
+  showsToast,
   storedSession,
   submit,
 } from './support/page.js';
@@ -47,12 +48,15 @@ describe('leagues', () => {
     await sees(second, 'Players: 1 of');
     await press(second, 'Join the league');
     await press(third, 'Tham gia giải');
-    await sees(third, 'Đừng để mất chỗ trong giải');
+    await showsToast(third, 'Bạn đã tham gia giải.');
+    await assertInView(third, 'h1', '#keep-account');
     assert.equal(await third.locator('h1').innerText(), NAME);
     const guest = await storedSession(third);
 
     await confirm(host, 'Start the league');
     await sees(third, 'Các trận còn lại của bạn');
+    await sees(host, 'Ends by');
+    await assertInView(host, 'h1');
     const toPlay = second.locator('section', { hasText: 'Still to play' });
     await toPlay.getByRole('link', { name: guest.account.username }).waitFor();
 

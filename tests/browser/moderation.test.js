@@ -84,7 +84,9 @@ describe('a public server', () => {
       'A rude league',
     ]);
     await assertAccessible(desk);
-    for (const name of ['Delete the message', 'Rename the league', 'Rename', 'Resolve']) await act(desk, name);
+    await act(desk, 'Delete the message');
+    assert.equal(await desk.getByRole('button', { name: 'Delete the message' }).count(), 0);
+    for (const name of ['Rename the league', 'Rename', 'Resolve']) await act(desk, name);
     await sees(desk, 'Resolved on');
     assert.deepEqual((await server.call(me, 'GET', `/v1/matches/${match.id}/messages`)).items, []);
     await disappears(page.getByText('A rude league'));

@@ -172,6 +172,9 @@ describe('a slow match', () => {
     await holdTimers(page);
     await page.evaluate(setHidden, false);
     await sees(page, 'Since your last visit');
+    // The match is over, so the opponent's cards are open. At full size they would cover the trick.
+    const width = async (card) => (await page.locator(card).first().boundingBox()).width;
+    assert.ok((await width('.far .card:not(.back)')) < 0.8 * (await width('.near .card')));
     await page.getByRole('button', { name: 'Skip' }).press('Enter');
     await sees(page, 'You won');
   });

@@ -37,7 +37,8 @@ export async function loginsSection(signal) {
 export async function blocksSection(signal) {
   const text = t.account.blocks;
   /** @type {(player: Player, remove: HTMLElement) => HTMLElement} */
-  const toRow = (player, remove) => row({ lead: avatar(player), title: player.username, end: remove });
+  const toRow = (player, remove) =>
+    row({ lead: avatar(player), title: player.username, path: `/player/${player.id}`, end: remove });
   return section(
     text,
     await removableList({ path: '/v1/me/blocks', label: text.remove, signal }, toRow),

@@ -11,7 +11,7 @@ import { hint, panel } from '../ui/layout.js';
 const POINTS = { win: 2, draw: 1, loss: 0 };
 
 /** Names are cut short here, and those of guests all begin alike. @param {string} username */
-const shortName = (username) => username.replace(/^guest-/, '…');
+const shortName = (username) => username.replace(/^guest-/, '');
 
 /** Every match of a league, in a grid that scrolls under its names. It is kept, so that a redraw does not scroll it. */
 export function createCrossTable() {

@@ -52,7 +52,7 @@ export function entrantsPanel(league, whileOpen) {
     if (players.length < FEWEST_PLAYERS) return hint(t.league.needsPlayers(FEWEST_PLAYERS));
     if (!isOrganiser(league)) return hint(t.league.waitsFor(league.organiser.username));
     const question = t.league.start(Boolean(myStanding(league)));
-    const start = async () => (await confirmed(question, whileOpen)) && startLeague(league);
+    const start = async () => (await confirmed(question, whileOpen, 'primary')) && startLeague(league);
     return button(question.yes, start, { class: 'button primary', id: 'start' });
   }
 

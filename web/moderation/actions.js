@@ -96,9 +96,12 @@ export function annulMatch(id) {
   ask(t.moderation.ask.annulMatch, undefined, (body) => moderate('POST', `/matches/${id}/annul`, body));
 }
 
-/** @param {string} id */
-export function deleteMessage(id) {
-  ask(t.moderation.ask.deleteMessage, undefined, (body) => moderate('DELETE', `/messages/${id}`, body));
+/**
+ * @param {string} id
+ * @param {() => void} onDeleted
+ */
+export function deleteMessage(id, onDeleted) {
+  ask(t.moderation.ask.deleteMessage, undefined, (body) => moderate('DELETE', `/messages/${id}`, body).then(onDeleted));
 }
 
 /** @param {string} id */

@@ -13,6 +13,9 @@ import { button } from '../ui/controls.js';
 import { actions, hint } from '../ui/layout.js';
 import { annulMatch, annulPlayer, ban, deleteMessage, renameLeague, renamePlayer, resolve } from './actions.js';
 
+/** @type {Set<string>} The messages that this tab has deleted. A report keeps its copy, and does not say so. */
+const deletedMessages = new Set();
+
 /** @type {(player: NamedPlayer, id: string) => HTMLElement} */
 const historyLink = (player, id) => link(`/moderation/${player.id}/history`, player.username, { id });
 
@@ -54,8 +57,14 @@ function reportButtons(report) {
     button(t.moderation.ask[name].title, act, { class: kind, id: `${name}-${id}` });
   const isThere = !isErased(player);
   const keepsName = reason === 'name' && !league_id && report.username === player.username;
-  return actions(
-    message_id && offer('deleteMessage', () => deleteMessage(message_id)),
+  const onDeleted = () => {
+    deletedMessages.add(String(message_id));
+    element.replaceWith(reportButtons(report));
+  };
+  const element = actions(
+    message_id &&
+      !deletedMessages.has(message_id) &&
+      offer('deleteMessage', () => deleteMessage(message_id, onDeleted)),
     league_id && offer('renameLeague', () => renameLeague(league_id)),
     match_id && reason === 'cheating' && offer('annulMatch', () => annulMatch(match_id)),
     isThere && reason === 'farming' && offer('annulPlayer', () => annulPlayer(player)),
@@ -63,6 +72,7 @@ function reportButtons(report) {
     isThere && !player.banned && offer('ban', () => ban(player), 'button danger'),
     offer('resolve', () => resolve(report), 'button primary'),
   );
+  return element;
 }
 
 /** @param {ModerationAction} entry */

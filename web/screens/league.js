@@ -15,13 +15,14 @@ import { isFull, joinPanel } from '../league/joining.js';
 import { standingsPanel } from '../league/standings.js';
 import { h } from '../lib/dom.js';
 import { useStyles } from '../lib/styles.js';
-import { fillGuarded } from '../lib/taps.js';
+import { fillGuarded, guardTaps } from '../lib/taps.js';
 import { t } from '../text/leagues.js';
 import { callBackOffers } from '../ui/call-back.js';
 import { hint, panel } from '../ui/layout.js';
 import { matchRow } from '../ui/match-row.js';
 import { rowList } from '../ui/rows.js';
 import { shareLink } from '../ui/share-link.js';
+import { toast } from '../ui/toasts.js';
 
 useStyles('cards');
 useStyles('players');
@@ -35,8 +36,16 @@ const group = () => h('div', { class: 'group' });
 /** @param {Visit} visit */
 export async function leagueScreen({ id, signal }) {
   const own = await fetchDefaults();
-  const parts = { heading: group(), entry: group(), mine: group(), players: group(), rules: group() };
   const crossTable = createCrossTable();
+  const parts = {
+    heading: group(),
+    mine: group(),
+    entry: group(),
+    players: group(),
+    cross: crossTable.element,
+    rules: group(),
+  };
+  const content = h('div', { class: 'page' }, Object.values(parts));
   let inThisStage = new AbortController();
   /** @type {League | undefined} */
   let shown;
@@ -64,6 +73,13 @@ export async function leagueScreen({ id, signal }) {
     fillGuarded(parts.players, isOpen ? entrantsPanel(league, inThisStage.signal) : table);
     crossTable.draw(league, fixtures);
     fillGuarded(parts.rules, rulesPanel(league, inThisStage.signal));
+    const hasJoined = before && !myStanding(before) && myStanding(league);
+    if (hasJoined) toast(t.league.join.done);
+    // What the player should see next is at the top, and the buttons that lead here are far below it.
+    if (hasJoined || (before?.status === 'open' && !isOpen)) {
+      scrollTo(0, 0);
+      guardTaps(content);
+    }
   }
 
   function drawMine() {
@@ -76,8 +92,6 @@ export async function leagueScreen({ id, signal }) {
   await liveQuery(leagueLoader(id), draw, { signal, interval: REFRESH_EVERY });
   matchesChanged.listen(drawMine, signal);
   unreadChanged.listen(drawMine, signal);
-  const { heading, entry, mine, players, rules } = parts;
-  const content = h('div', { class: 'page' }, heading, entry, mine, players, crossTable.element, rules);
   return { title: shown?.name ?? '', content };
 }
 

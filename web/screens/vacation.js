@@ -8,11 +8,11 @@ import { account } from '../api/session.js';
 import { matchesChanged, openMatches } from '../api/store.js';
 import { pausesForVacation } from '../api/vacation.js';
 import { h } from '../lib/dom.js';
-import { link, returningHere } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';
 import { serverNow } from '../lib/time.js';
 import { dayAndMinute, timeLeft } from '../text/format.js';
 import { t } from '../text/vacation.js';
+import { accountNeeded } from '../ui/account-needed.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
 import { hint, notice, page, panel } from '../ui/layout.js';
@@ -27,11 +27,7 @@ const USUAL_LENGTH = 3 * 24 * HOUR;
 /** @param {Visit} visit */
 export async function vacationScreen({ signal }) {
   const { title, about, rules } = t.vacation;
-  if (account()?.guest !== false) {
-    const [path, label] = account() ? ['/register', t.common.keepAccount] : ['/sign-in', t.common.signIn];
-    const wayOn = link(returningHere(path), label, { class: 'button primary' });
-    return notice(title, h('p', {}, about), hint(t.vacation.needsAccount), wayOn);
-  }
+  if (account()?.guest !== false) return notice(title, hint(about), accountNeeded(t.vacation.needsAccount));
 
   const unstopped = h('div', { class: 'group' });
   const drawUnstopped = () => fillGuarded(unstopped, unstoppedMatches());

@@ -2,12 +2,13 @@
 import { fetchDefaults } from '../api/defaults.js';
 import { fetchMatch } from '../api/matches.js';
 import { choicesIn, joinMatch } from '../api/seats.js';
-import { isChallengeToMe, latestOf, markRefusalSeen, matchChanged } from '../api/store.js';
+import { isChallengeToMe, isSlow, latestOf, markRefusalSeen, matchChanged } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';
 import { waitingRoom } from '../table/waiting-room.js';
 import { t } from '../text/common.js';
+import { callBackOffers } from '../ui/call-back.js';
 
 /**
  * The screen of a match that has no second player. It gives way to the table once somebody sits down.
@@ -17,22 +18,30 @@ import { t } from '../text/common.js';
  */
 export async function waitingView(match, signal) {
   const own = await ownChoices(match);
-  const content = h('div', { class: 'page' });
+  const room = h('div', { class: 'group' });
+  const reminders = h('div', { class: 'group' });
+  // Whoever offers a slow match is likely to leave before it starts.
+  const offers = match.you && isSlow(match) && callBackOffers('waiting', match.id, drawReminders, signal);
+
+  function drawReminders() {
+    fillGuarded(reminders, offers && !latestOf(match).result && offers());
+  }
 
   function draw() {
     const current = latestOf(match);
     if (signal.aborted) return;
     if (current.players.length > 1) return go(`/match/${match.id}`, { replace: true });
     fillGuarded(
-      content,
+      room,
       waitingRoom(current, (choices) => joinMatch(current, choices), own),
     );
+    drawReminders();
     if (!document.hidden) markRefusalSeen(current);
   }
 
   draw();
   matchChanged.listen((change) => change.match.id === match.id && draw(), signal);
-  return { title: t.common.match, content };
+  return { title: t.common.match, content: h('div', { class: 'page' }, room, reminders) };
 }
 
 /** A rematch starts out with the player's choices in the match before it. @param {Match} match */

@@ -56,7 +56,6 @@ export function createFan(label, onPick) {
       slot.dataset.tag = tags?.[key] ?? '';
       if (onPick) slot.setAttribute('aria-disabled', String(!isLegal));
     });
-    element.classList.toggle('face-down', cards.length > open.length);
 
     // Between turns the fan itself holds the focus. On the player's turn the focus moves to the first legal card.
     if (hadFocus && (document.activeElement === element || !element.contains(document.activeElement))) {

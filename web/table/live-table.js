@@ -40,6 +40,7 @@ export async function createLiveTable(match, signal) {
   const aside = h('div', { class: 'stack' }, sidePanel.element, plan?.element);
   /** @type {ReturnType<typeof import('./reminders.js').createReminders> | undefined} */
   let reminders;
+  let isReplaying = false;
   if (plan) felt.corner.append(plan.opener);
   // A phone's table has no room for another button.
   offerTalk(match, (opener) => felt.farAvatar.replaceWith(opener), signal);
@@ -74,6 +75,7 @@ export async function createLiveTable(match, signal) {
   /** @param {boolean} hasMoved */
   function settle(hasMoved) {
     const { shown } = playback;
+    isReplaying = false;
     // The second half of a double tap on Skip must not play a card.
     if (felt.shortcut.querySelector('#skip')) guardTaps(felt.nearFan);
     drawShown();
@@ -92,6 +94,7 @@ export async function createLiveTable(match, signal) {
 
   /** @param {Scene} scene */
   function showReturn(scene) {
+    isReplaying = true;
     fill(felt.overlay);
     felt.draw(latestOf(match), scene, { caption: t.table.sinceLastVisit });
   }
@@ -122,7 +125,7 @@ export async function createLiveTable(match, signal) {
       return say(describeHand(latestOf(match), event));
     }
     const taken = isPlay ? describeTrick(latestOf(match), event) : undefined;
-    felt.draw(latestOf(match), scene, { caption: taken });
+    felt.draw(latestOf(match), scene, { caption: taken ?? (isReplaying ? t.table.sinceLastVisit : undefined) });
     say([describeEvent(latestOf(match), event), taken].join(' '));
   }
 

@@ -47,6 +47,7 @@ const en = {
     join: {
       title: 'Play in this league',
       submit: 'Join the league',
+      done: 'You have joined the league.',
       organiser: 'As its organiser, you play only if you join.',
       full: 'This league is full',
       refusals: {
@@ -143,6 +144,7 @@ const vi = {
     join: {
       title: 'Chơi trong giải này',
       submit: 'Tham gia giải',
+      done: 'Bạn đã tham gia giải.',
       organiser: 'Là người tổ chức, bạn chỉ thi đấu nếu tham gia.',
       full: 'Giải đã đủ người',
       refusals: {

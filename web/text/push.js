@@ -5,6 +5,7 @@ const en = {
   push: {
     offer: 'Hear when it is your turn',
     why: {
+      waiting: 'You need not wait here. A notification tells you when the match starts.',
       match: 'This match may take days. A notification brings you back in time.',
       league: 'Your clocks run from the moment the league starts. A notification brings you back in time.',
     },
@@ -29,6 +30,7 @@ const vi = {
   push: {
     offer: 'Nhận tin khi đến lượt',
     why: {
+      waiting: 'Bạn không cần chờ ở đây. Thông báo sẽ cho bạn biết khi trận bắt đầu.',
       match: 'Trận này có thể kéo dài nhiều ngày. Thông báo sẽ gọi bạn về kịp giờ.',
       league: 'Đồng hồ của bạn chạy ngay khi giải bắt đầu. Thông báo sẽ gọi bạn về kịp giờ.',
     },

@@ -14,7 +14,7 @@ const declined = () => load('push-declined') ?? [];
 /**
  * Returns a function that draws the offers that are due, as panels.
  *
- * @param {'match' | 'league'} subject
+ * @param {'waiting' | 'match' | 'league'} subject
  * @param {string} id The subject's. Notifications are offered once for each, until they are accepted.
  * @param {() => void} onChange Called when other offers may be due.
  * @param {AbortSignal} signal
@@ -38,7 +38,11 @@ export function callBackOffers(subject, id, onChange, signal) {
   function guestReminder() {
     const attributes = { class: 'button primary', id: 'keep-account' };
     const keep = link(returningHere('/register'), t.common.keepAccount, attributes);
-    return panel(t.reminders.guest.title[subject], h('p', {}, t.reminders.guest.why), keep);
+    return panel(
+      t.reminders.guest.title[subject === 'league' ? 'league' : 'match'],
+      h('p', {}, t.reminders.guest.why),
+      keep,
+    );
   }
 
   async function checkPush() {

@@ -35,14 +35,15 @@ export function openDialog(title, ...content) {
  *
  * @param {{title: string, warning: string, yes: string}} text
  * @param {AbortSignal} [signal] Withdraws the question, which counts as no.
+ * @param {'danger' | 'primary'} [kind] The look of the button that goes on.
  * @returns {Promise<boolean>}
  */
-export function confirmed({ title, warning, yes }, signal) {
+export function confirmed({ title, warning, yes }, signal, kind = 'danger') {
   const answers = h(
     'form',
     { class: 'actions', method: 'dialog' },
     h('button', { class: 'button' }, t.common.cancel),
-    h('button', { class: 'button danger', value: 'yes' }, yes),
+    h('button', { class: `button ${kind}`, value: 'yes' }, yes),
   );
   const dialog = openDialog(title, h('p', {}, warning), answers);
   signal?.addEventListener('abort', () => dialog.close());
