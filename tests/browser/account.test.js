@@ -5,6 +5,7 @@ import { describe, it } from 'node:test';
 import { useTable } from './support/browser.js';
 import {
   assertAccessible,
+  confirm,
   follow,
   openSection,
   openTab,
@@ -118,8 +119,7 @@ describe('accounts', () => {
     }
 
     allow(/status of 401/);
-    await press(page, 'Erase the account');
-    await press(page.getByRole('dialog'), 'Erase the account');
+    await confirm(page, 'Erase the account');
     await sees(page, 'Ten cards.');
     assert.equal(await storedSession(page), null);
     assert.equal((await server.register('keeper')).account.username, 'keeper');

@@ -59,7 +59,7 @@ describe('a bad connection', () => {
     await sees(page, 'Waiting for cut-0');
     await sees(theirs, 'Your turn:');
     await disappears(page.getByText('No connection'));
-    assert.equal((await server.call(me, 'GET', `/v1/matches/${match.id}`)).version, match.version + 1);
+    assert.equal((await server.view(me, match.id)).version, match.version + 1);
     assert.deepEqual(await toastsShown(page), []);
   });
 

@@ -25,7 +25,7 @@ describe('friends', () => {
     await page.getByLabel('Private').check();
     await press(page, 'Send the challenge');
     await sees(page, 'Waiting for pal-1');
-    assert.equal((await server.call(other, 'GET', `/v1/matches/${matchId(page)}`)).settings.private, true);
+    assert.equal((await server.view(other, matchId(page))).settings.private, true);
 
     const theirs = await visit('/friends', { as: other });
     allow(/status of 404/);

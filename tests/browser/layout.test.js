@@ -6,6 +6,7 @@ import {
   assertFitsWidth,
   assertInView,
   assertUncovered,
+  confirm,
   follow,
   openSection,
   press,
@@ -46,8 +47,7 @@ describe('what matters is on the screen', () => {
       await assertInView(page, '.near .card', '.near [role=timer]', '.caption', '.alerts a', '#nav-book', '#language');
       await assertFitsWidth(page);
 
-      await press(page, 'Xin thua');
-      await press(page.getByRole('dialog'), 'Xin thua');
+      await confirm(page, 'Xin thua');
       await assertInView(page, '.result');
 
       await page.route('**/analysis', (route) => route.fulfill({ json: analysis }));

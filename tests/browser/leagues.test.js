@@ -5,6 +5,7 @@ import { NARROW, useTable } from './support/browser.js';
 import {
   assertAccessible,
   assertInView,
+  confirm,
   disappears,
   follow,
   matchId,
@@ -17,12 +18,6 @@ import {
 } from './support/page.js';
 
 const NAME = '<b>Hội</b> & "club" <img src=x>';
-
-/** Presses a button, and then the one of the same name in the dialog that asks whether to go on. */
-async function confirm(page, name, answer = name) {
-  await press(page, name);
-  await press(page.getByRole('dialog'), answer);
-}
 
 describe('leagues', () => {
   const { server, visit, allow } = useTable();

@@ -4,7 +4,7 @@ import { before, describe, it } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 
 import { DESKTOP, NARROW, useTable } from './support/browser.js';
-import { assertAccessible, follow, press, sees } from './support/page.js';
+import { assertAccessible, follow, navigate, press, sees } from './support/page.js';
 
 /** Loads a page. Returns the status of each file, and the bytes of all answers on the wire. */
 async function measure(page, path) {
@@ -126,7 +126,7 @@ describe('pages', () => {
       };
       for (const [path, landmark] of Object.entries(screens)) {
         assert.match(await (await fetch(server.url + path)).text(), /^<!doctype html>/);
-        await page.evaluate(async (to) => (await import('/web/lib/navigation.js')).go(to), path);
+        await navigate(page, path);
         await page.locator(`main:not([aria-busy]) ${landmark}`).first().waitFor();
         await assertAccessible(page);
       }

@@ -19,7 +19,7 @@ import {
 
 describe('playing', () => {
   const { server, visit, allow } = useTable();
-  const versionOf = async ({ id }) => (await server.call(undefined, 'GET', `/v1/matches/${id}`)).version;
+  const versionOf = async ({ id }) => (await server.view(undefined, id)).version;
 
   it('two browsers meet by an invite link and finish a match across a restart of the server', async () => {
     const host = await visit('/', { viewport: DESKTOP });
@@ -45,7 +45,7 @@ describe('playing', () => {
     await both((page) => play(page));
 
     const session = await storedSession(host);
-    const { players } = await server.call(session, 'GET', `/v1/matches/${matchId(host)}`);
+    const { players } = await server.view(session, matchId(host));
     const scores = players.map(({ score }) => String(score).replace('-', '−'));
     assert.equal(await host.locator('.final-score').innerText(), scores.join(' : '));
     assert.equal(await friend.locator('.final-score').innerText(), scores.reverse().join(' : '));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
 import { useTable } from './support/browser.js';
-import { follow, play, press, sees, storedSession } from './support/page.js';
+import { confirm, follow, play, press, sees, storedSession } from './support/page.js';
 
 describe('under a path prefix', () => {
   const { visit, allow, startProxy } = useTable(['--public-url', 'http://localhost/cards']);
@@ -37,8 +37,7 @@ describe('under a path prefix', () => {
     assert.equal(await storedSession(host), null, 'a server at the root of this host would read that login');
 
     await host.reload();
-    await press(host, 'Resign');
-    await press(host.getByRole('dialog'), 'Resign');
+    await confirm(host, 'Resign');
     await follow(friend, 'Review');
     await friend.locator('.costliest small').waitFor();
     await assertLinksKeepPrefix(friend);

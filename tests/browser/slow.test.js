@@ -9,6 +9,7 @@ import {
   holdTimers,
   legalCards,
   matchId,
+  navigate,
   openSection,
   play,
   press,
@@ -20,7 +21,6 @@ import { PASSWORD } from './support/server.js';
 
 describe('a slow match', () => {
   const { server, visit, allow } = useTable();
-  const view = (who, id) => server.call(who, 'GET', `/v1/matches/${id}`);
   const choicesIn = ({ you }) => [you.auto_play, you.plan.follow, you.plan.discard];
 
   it('takes each player’s choice of help, and sends it again with a rematch', async () => {
@@ -48,16 +48,16 @@ describe('a slow match', () => {
     await friend.goto(host.url());
     await press(friend, 'Accept');
     await sees(friend, 'Follows suit');
-    assert.deepEqual(choicesIn(await view(players[0], matchId(host))), [true, 'cheapest', 'lowest']);
-    assert.deepEqual(choicesIn(await view(players[1], matchId(host))), [true, 'cheapest', 'ask']);
+    assert.deepEqual(choicesIn(await server.view(players[0], matchId(host))), [true, 'cheapest', 'lowest']);
+    assert.deepEqual(choicesIn(await server.view(players[1], matchId(host))), [true, 'cheapest', 'ask']);
   });
 
   it('starts each new match from the default that the player saved', async () => {
     const [me, other] = await server.registerPair('usual');
-    const page = await visit('/account', { as: me });
+    const page = await visit('/rules', { as: me });
     const chosen = () => page.locator('.choices label:has([type=radio]:checked)').innerText();
     const saveDefault = async (...labels) => {
-      await page.goto('/account');
+      await navigate(page, '/account');
       const section = await openSection(page, 'New matches');
       for (const label of labels) await section.getByLabel(label).check();
       await submit(section);
@@ -66,20 +66,20 @@ describe('a slow match', () => {
     const choicesAfter = async (label) => {
       await press(page, label);
       await page.locator('.table, .copy-box').waitFor();
-      return choicesIn(await view(me, matchId(page)));
+      return choicesIn(await server.view(me, matchId(page)));
     };
 
     await saveDefault('Follow suit for me');
     const { auto_play, follow: following, discard } = await server.call(me, 'GET', '/v1/me/settings');
     assert.deepEqual([auto_play, following, discard], [true, 'cheapest', 'ask']);
-    await page.goto('/');
+    await navigate(page, '/');
     await press(page, 'Invite link');
     assert.match(await chosen(), /^Follow suit for me/);
     assert.deepEqual(await choicesAfter('Make the link'), [true, 'cheapest', 'ask']);
 
     await saveDefault('Ask me for every card', 'Except when only one is legal');
     const { invite_code } = await server.call(other, 'POST', '/v1/matches', { private: true });
-    await page.goto(`/join/${invite_code}`);
+    await navigate(page, `/join/${invite_code}`);
     assert.deepEqual(await choicesAfter('Take your seat'), [true, 'ask', 'ask']);
 
     // The server stores the last two alike.
@@ -98,7 +98,7 @@ describe('a slow match', () => {
   it('sets a plan by taps, shows it after a reload, and replays what it played', async () => {
     const players = await server.registerPair('plan');
     const { id } = await server.startMatch(...players);
-    const [mine, theirs] = await Promise.all(players.map(async (who) => (await view(who, id)).you.cards));
+    const [mine, theirs] = await Promise.all(players.map(async (who) => (await server.view(who, id)).you.cards));
     // Two hands of ten may share no suit, and then any reply is legal.
     const led = theirs.find((card) => mine.some((own) => own[1] === card[1])) ?? theirs[0];
     const reply = mine.findLast((card) => card[1] === led[1]) ?? mine[0];
@@ -123,7 +123,7 @@ describe('a slow match', () => {
     await page.locator('label:has-text("forced") :checked').waitFor();
     const cards = { leads: [second, third], discards: [first], replies: [{ led, card: reply }] };
     const plan = { follow: 'cheapest', discard: 'lowest', hand_number: 1, ...cards };
-    assert.deepEqual((await view(players[0], id)).you.plan, plan);
+    assert.deepEqual((await server.view(players[0], id)).you.plan, plan);
 
     await page.reload();
     await sees(page, '4 cards set');
@@ -133,7 +133,7 @@ describe('a slow match', () => {
 
     await follow(page, 'Rules');
     await sees(page, 'How to play');
-    const { version } = await view(players[1], id);
+    const { version } = await server.view(players[1], id);
     let match = await server.call(players[1], 'POST', `/v1/matches/${id}/moves`, {
       card: led,
       expected_version: version,
@@ -216,10 +216,10 @@ describe('a slow match', () => {
     await press(page, 'Cancel');
     await play(page, 1);
     await sees(page, 'End your vacation?');
-    assert.equal((await view(me, id)).version, version);
+    assert.equal((await server.view(me, id)).version, version);
     await press(page, 'Play the card');
     await disappears(theirs.getByText('On vacation until'));
-    assert.equal((await view(me, id)).version, version + 1);
+    assert.equal((await server.view(me, id)).version, version + 1);
   });
 
   it('resigns the matches of a guest who signs in to another account, after saying so', async () => {
@@ -233,7 +233,7 @@ describe('a slow match', () => {
     await sees(page, 'Its matches in play are resigned');
     await press(page, 'Leave it');
     await sees(page, 'That username and password do not match.');
-    assert.equal((await view(guest, id)).status, 'active');
+    assert.equal((await server.view(guest, id)).status, 'active');
 
     await submit(page, { password: PASSWORD });
     await press(page, 'Leave it');

@@ -7,6 +7,7 @@ import {
   follow,
   holdTimers,
   matchId,
+  navigate,
   openSection,
   openTab,
   press,
@@ -52,7 +53,7 @@ describe('a screen shows what the server last said', () => {
     const { id } = await offer({ opponent: receiver.account.id });
     const { invite_code } = await offer({ private: true });
     const show = async (page, path, text) => {
-      await page.evaluate(async (to) => (await import('/web/lib/navigation.js')).go(to), path);
+      await navigate(page, path);
       await sees(page, text);
     };
     await Promise.all([
@@ -133,7 +134,7 @@ describe('a screen shows what the server last said', () => {
     await mine.goto(`/match/${first.id}`);
     await press(mine, 'Rematch');
     await sees(mine, 'Withdraw');
-    assert.equal((await server.call(me, 'GET', `/v1/matches/${matchId(mine)}`)).rematch_of, second.id);
+    assert.equal((await server.view(me, matchId(mine))).rematch_of, second.id);
   });
 
   it('keeps refreshing the lobby after “Show more”', async () => {

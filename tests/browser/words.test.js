@@ -4,6 +4,7 @@ import { describe, it } from 'node:test';
 import { useTable } from './support/browser.js';
 import {
   assertAccessible,
+  confirm,
   disappears,
   follow,
   legalCards,
@@ -162,8 +163,7 @@ describe('words name the cause, and lead on', () => {
     const match = await server.startMatch(other, me);
     await server.resign(other, match);
     const page = await visit('/player/dead-0', { as: me });
-    await press(page, 'Block');
-    await press(page.getByRole('dialog'), 'Block');
+    await confirm(page, 'Block');
     await sees(page, 'You have blocked this player.');
     assert.deepEqual(await page.locator('.profile button').allInnerTexts(), ['Unblock', 'Report']);
 

@@ -4,11 +4,12 @@
  * @import {AccountSettings, Preferences, Settings} from './types.js'
  */
 import { load, save } from '../lib/storage.js';
+import { HOUR } from '../lib/time.js';
 import { get, write } from './client.js';
 import { HELP } from './plans.js';
 import { account } from './session.js';
 
-const SLOW_CLOCK = 8 * 3600;
+const SLOW_CLOCK = 8 * HOUR;
 
 /**
  * To the server, "ask me for every card" is the same as no default. So the browser notes that it was chosen.

@@ -5,7 +5,7 @@
  * @import {Match, Page} from './types.js'
  */
 import { load, save } from '../lib/storage.js';
-import { serverNow } from '../lib/time.js';
+import { DAY, HOUR, serverNow } from '../lib/time.js';
 import { Topic } from '../lib/topic.js';
 import { dataChanged, get, getAll } from './client.js';
 import { keepTrying } from './retry.js';
@@ -16,7 +16,7 @@ import { matchStreamed, streamOpened } from './stream.js';
 const BATCH_WINDOW = 50;
 
 /** A player is told of a challenge that was not accepted if they come back within this many milliseconds. */
-const REFUSAL_AGE = 14 * 86_400_000;
+const REFUSAL_AGE = 14 * DAY * 1000;
 const MOST_REFUSALS = 20;
 
 /** @type {Map<string, Match>} Ended matches stay here, so that a late answer cannot make one look open again. */
@@ -54,6 +54,17 @@ export function latestOf(match) {
   return matches.get(match.id) ?? match;
 }
 
+/**
+ * Calls `listener` whenever one match changes, until `signal` aborts.
+ *
+ * @param {Match} match
+ * @param {() => void} listener
+ * @param {AbortSignal} signal
+ */
+export function onChangeOf({ id }, listener, signal) {
+  matchChanged.listen(({ match }) => match.id === id && listener(), signal);
+}
+
 /** @param {Match} match */
 export function isMine(match) {
   return isChallengeToMe(match) || match.players.some((player) => player.id === account()?.id);
@@ -71,7 +82,7 @@ export function isMyTurn(match) {
 
 /** Tells whether a match is played in one sitting, with less than an hour for each move. @param {Match} match */
 export function hasFastClock({ settings }) {
-  return settings.turn_seconds > 0 && settings.turn_seconds < 3600;
+  return settings.turn_seconds > 0 && settings.turn_seconds < HOUR;
 }
 
 /** Tells whether a match is between people, and likely to be played over several visits. @param {Match} match */

@@ -7,6 +7,7 @@ import { cancelLeague, isOrganiser, leaveLeague, myStanding } from '../api/leagu
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
+import { DAY } from '../lib/time.js';
 import { duration, terms } from '../text/format.js';
 import { textFor } from '../text/language.js';
 import { t } from '../text/leagues.js';
@@ -30,7 +31,7 @@ export function leagueHeading(league) {
     h('h1', { dir: 'auto' }, name),
     h('p', { class: 'stage' }, describeStage(league)),
     status === 'finished' && h('p', { class: 'winners' }, icon('trophy'), new Intl.ListFormat(t.code).format(winners)),
-    h('p', {}, [duration(settings.days * 86_400), terms(settings), scoring].filter(Boolean).join(' · ')),
+    h('p', {}, [duration(settings.days * DAY), terms(settings), scoring].filter(Boolean).join(' · ')),
     h('p', {}, t.league.organisedBy, ' ', by),
     nextSeason(league),
   );

@@ -3,15 +3,13 @@ import { Problem } from '../api/http.js';
 import { createLeague, openNextSeason } from '../api/leagues.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
-import { clock, duration } from '../text/format.js';
+import { DAY, HOUR } from '../lib/time.js';
+import { clock, duration, reserveTime } from '../text/format.js';
 import { t } from '../text/new-league.js';
 import { checkbox } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { field, form, select } from '../ui/form.js';
+import { field, form, numberSelect } from '../ui/form.js';
 import { hint } from '../ui/layout.js';
-
-const HOUR = 3600;
-const DAY = 86_400;
 
 const DAYS = [1, 3, 7, 14, 28, 56, 120];
 const HANDS = [2, 4, 8];
@@ -27,15 +25,7 @@ const nameField = (value) => field(t.newLeague.name, { name: 'name', value, auto
 export function openNewLeagueDialog() {
   const text = t.newLeague;
 
-  /** @type {(label: string, name: string, values: number[], say: (value: number) => string, usual: number) => HTMLElement} */
-  const choice = (label, name, values, say, usual) =>
-    select(
-      label,
-      name,
-      values.map((value) => [value, say(value)]),
-      usual,
-    );
-  const reserve = choice(text.reserve, 'bank', RESERVES, (time) => (time ? duration(time) : t.common.none), 3 * DAY);
+  const reserve = numberSelect(text.reserve, 'bank', RESERVES, reserveTime, 3 * DAY);
   const vacation = checkbox(text.vacation, { name: 'allow_vacation', checked: true }, text.vacationHint);
   const scorings = Object.entries(t.league.scorings).map(([value, { title, about }]) =>
     checkbox(title, { type: 'radio', name: 'scoring', value, checked: value === 'score' }, about),
@@ -49,9 +39,9 @@ export function openNewLeagueDialog() {
     h(
       'div',
       { class: 'pair' },
-      choice(text.days, 'days', DAYS, (days) => duration(days * DAY), 28),
-      choice(text.hands, 'hands', HANDS, t.terms.hands, 4),
-      choice(text.clock, 'turn', CLOCKS, clock, DAY),
+      numberSelect(text.days, 'days', DAYS, (days) => duration(days * DAY), 28),
+      numberSelect(text.hands, 'hands', HANDS, t.terms.hands, 4),
+      numberSelect(text.clock, 'turn', CLOCKS, clock, DAY),
       reserve,
     ),
     h('fieldset', { class: 'choices' }, h('legend', {}, text.scoring), scorings),

@@ -5,7 +5,7 @@ import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { signed } from '../text/format.js';
 import { t } from '../text/leagues.js';
-import { hint, panel } from '../ui/layout.js';
+import { columnHeadings, hint, panel } from '../ui/layout.js';
 
 /** @param {League} league */
 export function standingsPanel(league) {
@@ -29,15 +29,10 @@ export function standingsPanel(league) {
     );
   }
 
-  const headings = ['#', text.player, text.record, '±', text.points].map((label) => h('th', { scope: 'col' }, label));
+  const head = columnHeadings(['#', text.player, text.record, '±', text.points]);
   return panel(
     isFinal ? text.final : text.title,
-    h(
-      'table',
-      { class: 'standings' },
-      h('thead', {}, h('tr', {}, headings)),
-      h('tbody', {}, league.standings.map(line)),
-    ),
+    h('table', { class: 'standings' }, head, h('tbody', {}, league.standings.map(line))),
     hint(text.key, ' ', text.ties[tieBreak]),
   );
 }

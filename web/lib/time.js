@@ -1,3 +1,8 @@
+/** These are in seconds, as the API's durations are. */
+export const MINUTE = 60;
+export const HOUR = 3600;
+export const DAY = 86_400;
+
 /** How far the server's clock is ahead of this device's, in milliseconds. */
 let skew = 0;
 

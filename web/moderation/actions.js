@@ -8,17 +8,14 @@ import { write } from '../api/client.js';
 import { Problem } from '../api/http.js';
 import { fetchServerInfo } from '../api/server.js';
 import { h } from '../lib/dom.js';
-import { serverNow } from '../lib/time.js';
+import { DAY, HOUR, serverNow } from '../lib/time.js';
 import { duration } from '../text/format.js';
 import { t } from '../text/moderation.js';
 import { showAnnouncement } from '../ui/announcement.js';
 import { openDialog } from '../ui/dialog.js';
-import { field, form, select } from '../ui/form.js';
+import { field, form, numberSelect } from '../ui/form.js';
 import { toast } from '../ui/toasts.js';
 import { textArea } from './text-area.js';
-
-const HOUR = 3600;
-const DAY = 86_400;
 
 const BAN_TERMS = [DAY, 3 * DAY, 7 * DAY, 30 * DAY, 365 * DAY, 0];
 const ANNOUNCEMENT_TERMS = [HOUR, DAY, 3 * DAY, 7 * DAY, 0];
@@ -47,12 +44,7 @@ const reasonField = () => textArea(t.moderation.reason, 'reason', { hint: t.mode
 
 /** @type {(terms: number[], usual: number) => HTMLElement} */
 const termField = (terms, usual) =>
-  select(
-    t.moderation.term,
-    'term',
-    terms.map((seconds) => [seconds, seconds ? duration(seconds) : t.moderation.noEnd]),
-    usual,
-  );
+  numberSelect(t.moderation.term, 'term', terms, (term) => (term ? duration(term) : t.moderation.noEnd), usual);
 
 /** @param {string} term */
 const endOf = (term) => (Number(term) ? new Date(serverNow() + Number(term) * 1000).toISOString() : undefined);

@@ -1,19 +1,18 @@
 /** @import {Usage} from '../api/types.js' */
 import { h } from '../lib/dom.js';
 import { t } from '../text/moderation.js';
-import { hint, panel } from '../ui/layout.js';
+import { columnHeadings, headedRow, hint, panel } from '../ui/layout.js';
 
 /** @param {Usage} usage */
 export function usagePanel({ days, database_bytes }) {
   const text = t.moderation.usage;
   const columns = /** @type {(keyof typeof text.columns)[]} */ (Object.keys(text.columns));
-  const headings = [text.day, ...Object.values(text.columns)].map((label) => h('th', { scope: 'col' }, label));
+  const head = columnHeadings([text.day, ...Object.values(text.columns)]);
 
   /** @param {Usage['days'][number]} use */
   function line(use) {
     const day = new Date(use.day).toLocaleDateString(t.code, { day: 'numeric', month: 'short', timeZone: 'UTC' });
-    const cells = columns.map((name) => h('td', {}, use[name].toLocaleString(t.code)));
-    return h('tr', {}, h('th', { scope: 'row' }, day), cells);
+    return headedRow([day, ...columns.map((name) => use[name].toLocaleString(t.code))]);
   }
 
   const size = (database_bytes / 1e6).toLocaleString(t.code, {
@@ -21,6 +20,6 @@ export function usagePanel({ days, database_bytes }) {
     unit: 'megabyte',
     maximumFractionDigits: 0,
   });
-  const table = h('table', { class: 'numbers' }, h('thead', {}, h('tr', {}, headings)), h('tbody', {}, days.map(line)));
+  const table = h('table', { class: 'numbers' }, head, h('tbody', {}, days.map(line)));
   return panel(text.title, h('p', {}, text.database(size)), hint(text.about), table);
 }

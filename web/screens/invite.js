@@ -2,9 +2,8 @@
  * @import {Match} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
-import { get } from '../api/client.js';
 import { fetchDefaults } from '../api/defaults.js';
-import { Problem } from '../api/http.js';
+import { fetchInvite } from '../api/matches.js';
 import { joinByInvite } from '../api/seats.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
@@ -23,12 +22,8 @@ const REFRESH_EVERY = 4000;
 export async function inviteScreen({ id: code, signal }) {
   const own = await fetchDefaults();
 
-  /** @returns {Promise<Match | undefined>} */
-  const fetchInvite = () =>
-    get(`/v1/invites/${code}`).catch((error) => {
-      if (error.code === 'match_not_waiting') return undefined;
-      throw error.code === 'not_found' ? new Problem('unknown_invite') : error;
-    });
+  const fetchIfOpen = () =>
+    fetchInvite(code).catch((error) => (error.code === 'match_not_waiting' ? undefined : Promise.reject(error)));
 
   /** @param {Match | undefined} match */
   function draw(match) {
@@ -37,6 +32,6 @@ export async function inviteScreen({ id: code, signal }) {
     return waitingRoom(match, (choices) => joinByInvite(code, match, choices), own);
   }
 
-  const { element } = await liveView(fetchInvite, draw, { signal, interval: REFRESH_EVERY });
+  const { element } = await liveView(fetchIfOpen, draw, { signal, interval: REFRESH_EVERY });
   return { title: t.waiting.invite, content: h('div', { class: 'page' }, element) };
 }

@@ -2,8 +2,8 @@
  * @import {Match} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
-import { get } from '../api/client.js';
 import { Problem } from '../api/http.js';
+import { fetchInvite } from '../api/matches.js';
 import { joinMatch } from '../api/seats.js';
 import { isMine, isSlow } from '../api/store.js';
 import { h } from '../lib/dom.js';
@@ -48,9 +48,7 @@ function codeForm() {
   const action = async (values) => {
     const code = values.code.replace(/.*\/join\/|\?.*|\W/g, '');
     if (!code) throw new Problem('unknown_invite');
-    await get(`/v1/invites/${code}`).catch((error) => {
-      throw error.code === 'not_found' ? new Problem('unknown_invite') : error;
-    });
+    await fetchInvite(code);
     go(`/join/${code}`);
   };
   return form({ submit: t.lobby.useCode, action }, field(t.lobby.code, { name: 'code' }));

@@ -9,7 +9,7 @@ import { matchesChanged, openMatches } from '../api/store.js';
 import { pausesForVacation } from '../api/vacation.js';
 import { h } from '../lib/dom.js';
 import { fillGuarded } from '../lib/taps.js';
-import { serverNow } from '../lib/time.js';
+import { DAY, HOUR, MINUTE, serverNow } from '../lib/time.js';
 import { dayAndMinute, timeLeft } from '../text/format.js';
 import { t } from '../text/vacation.js';
 import { accountNeeded } from '../ui/account-needed.js';
@@ -20,9 +20,7 @@ import { liveView } from '../ui/live-view.js';
 import { matchRow } from '../ui/match-row.js';
 import { rowList } from '../ui/rows.js';
 
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
-const USUAL_LENGTH = 3 * 24 * HOUR;
+const USUAL_LENGTH = 3 * DAY;
 
 /** @param {Visit} visit */
 export async function vacationScreen({ signal }) {
@@ -43,7 +41,7 @@ export async function vacationScreen({ signal }) {
 async function fetchVacation() {
   /** @type {Vacation} */
   const vacation = await get('/v1/me/vacation');
-  return { ...vacation, seconds_left: vacation.seconds_left - (vacation.seconds_left % 3600) };
+  return { ...vacation, seconds_left: vacation.seconds_left - (vacation.seconds_left % HOUR) };
 }
 
 /** @param {Vacation} vacation */
@@ -51,7 +49,7 @@ function vacationPanel({ seconds_left, until }) {
   const text = t.vacation;
   const now = serverNow();
   const latest = (until ? Date.parse(until) : now) + seconds_left * 1000;
-  const suggested = until ? Date.parse(until) : Math.min(now + USUAL_LENGTH, latest);
+  const suggested = until ? Date.parse(until) : Math.min(now + USUAL_LENGTH * 1000, latest);
 
   /** @param {Record<string, string>} values */
   const action = (values) => {
@@ -76,6 +74,6 @@ function unstoppedMatches() {
 
 /** Formats a time as a `datetime-local` input wants it. @param {number} milliseconds */
 function localTime(milliseconds) {
-  const offset = new Date(milliseconds).getTimezoneOffset() * MINUTE;
+  const offset = new Date(milliseconds).getTimezoneOffset() * MINUTE * 1000;
   return new Date(milliseconds - offset).toISOString().slice(0, 16);
 }

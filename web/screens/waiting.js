@@ -2,7 +2,7 @@
 import { fetchDefaults } from '../api/defaults.js';
 import { fetchMatch } from '../api/matches.js';
 import { choicesIn, joinMatch } from '../api/seats.js';
-import { isChallengeToMe, isSlow, latestOf, markRefusalSeen, matchChanged } from '../api/store.js';
+import { isChallengeToMe, isSlow, latestOf, markRefusalSeen, onChangeOf } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';
@@ -40,7 +40,7 @@ export async function waitingView(match, signal) {
   }
 
   draw();
-  matchChanged.listen((change) => change.match.id === match.id && draw(), signal);
+  onChangeOf(match, draw, signal);
   return { title: t.common.match, content: h('div', { class: 'page' }, room, reminders) };
 }
 

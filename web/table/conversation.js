@@ -2,14 +2,14 @@
 import { postOnce, write } from '../api/client.js';
 import { keepTrying } from '../api/retry.js';
 import { account } from '../api/session.js';
-import { hasFastClock, isMyTurn, latestOf, matchChanged } from '../api/store.js';
+import { hasFastClock, isMyTurn, latestOf, onChangeOf } from '../api/store.js';
 import { messageStreamed } from '../api/stream.js';
 import { unreadChanged, unreadIn } from '../api/unread.js';
 import { fill, h } from '../lib/dom.js';
 import { load, save } from '../lib/storage.js';
 import { useStyles } from '../lib/styles.js';
 import { fillGuarded, guardTaps } from '../lib/taps.js';
-import { serverNow } from '../lib/time.js';
+import { DAY, serverNow } from '../lib/time.js';
 import { dayAndMinute } from '../text/format.js';
 import { t, translationOf } from '../text/messages.js';
 import { button, runOnce } from '../ui/controls.js';
@@ -26,7 +26,7 @@ import { reportButton } from '../ui/report-button.js';
 useStyles('conversation');
 
 /** For how many milliseconds after a match's end its players may still write. */
-const WRITING_LASTS = 7 * 86_400_000;
+const WRITING_LASTS = 7 * DAY * 1000;
 
 /** @type {Map<string, string>} What was typed and not sent, by match and seat. It outlasts the dialog. */
 const drafts = new Map();
@@ -81,7 +81,7 @@ export function openConversation(match, server) {
   }
 
   drawTurn();
-  matchChanged.listen(drawTurn, signal);
+  onChangeOf(match, drawTurn, signal);
   keepTrying(start, signal);
 }
 

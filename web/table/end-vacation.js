@@ -1,5 +1,5 @@
 /** @import {Match} from '../api/types.js' */
-import { latestOf, matchChanged } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { pausesForVacation } from '../api/vacation.js';
 import { t } from '../text/reminders.js';
 import { confirmed } from '../ui/dialog.js';
@@ -14,6 +14,6 @@ export async function mayPlayWhileAway(match, signal) {
   const isCurrent = () => latestOf(match).version === match.version && !signal.aborted;
   if (!isCurrent() || !pausesForVacation(match)) return isCurrent();
   const asking = new AbortController();
-  matchChanged.listen(() => isCurrent() || asking.abort(), asking.signal);
+  onChangeOf(match, () => isCurrent() || asking.abort(), asking.signal);
   return confirmed(t.reminders.endVacation, asking.signal).finally(() => asking.abort());
 }

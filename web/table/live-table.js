@@ -7,7 +7,7 @@
 import { playCard, sentCardsChanged, unconfirmedCard } from '../api/moves.js';
 import { keepTrying } from '../api/retry.js';
 import { account } from '../api/session.js';
-import { isMyTurn, isSlow, latestOf, matchChanged, matchesChanged, myTurns } from '../api/store.js';
+import { isMyTurn, isSlow, latestOf, matchesChanged, myTurns, onChangeOf } from '../api/store.js';
 import { noteCards } from '../deal/notes.js';
 import { fill, h } from '../lib/dom.js';
 import { link, returningHere } from '../lib/navigation.js';
@@ -159,7 +159,7 @@ export async function createLiveTable(match, signal) {
     if (!signal.aborted) announce(text);
   }
 
-  matchChanged.listen((change) => change.match.id === match.id && playback.catchUp(), signal);
+  onChangeOf(match, playback.catchUp, signal);
   matchesChanged.listen(drawShortcut, signal);
   sentCardsChanged.listen(() => drawShown(), signal);
   sidePanel.draw(match);

@@ -6,7 +6,7 @@
  */
 import { fetchMatch } from '../api/matches.js';
 import { changePlan } from '../api/plans.js';
-import { isMyTurn, latestOf, matchChanged } from '../api/store.js';
+import { isMyTurn, latestOf, onChangeOf } from '../api/store.js';
 import { fill, h } from '../lib/dom.js';
 import { useStyles } from '../lib/styles.js';
 import { cardName } from '../text/format.js';
@@ -132,7 +132,7 @@ export function openPlanEditor(match) {
 
   const closed = new AbortController();
   dialog.addEventListener('close', () => closed.abort());
-  matchChanged.listen((change) => change.match.id === match.id && followMatch(), closed.signal);
+  onChangeOf(match, followMatch, closed.signal);
 }
 
 /** Lists the cards that the opponent may hold, as far as the player can tell. @param {Match} match */

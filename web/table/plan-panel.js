@@ -4,7 +4,7 @@
  * @import {Match, You} from '../api/types.js'
  */
 import { helpOf } from '../api/plans.js';
-import { latestOf, matchChanged } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { fill, h } from '../lib/dom.js';
 import { fillGuarded } from '../lib/taps.js';
 import { t } from '../text/plans.js';
@@ -52,6 +52,6 @@ export function createPlanPanel(match, signal) {
   const tags = ({ cards, plan }) => Object.fromEntries(cards.map((card) => [card, planTag(plan, card)]));
 
   draw();
-  matchChanged.listen((change) => change.match.id === match.id && draw(), signal);
+  onChangeOf(match, draw, signal);
   return { element, opener, tags };
 }

@@ -4,7 +4,7 @@
  *
  * @import {Match, MatchPlayer} from '../api/types.js'
  */
-import { latestOf, matchChanged } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { pausesForVacation } from '../api/vacation.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
@@ -37,7 +37,7 @@ export function createReminders(match, signal, onChange) {
     return button(t.reminders.beforeYouGo, show, { id: 'reminders' });
   }
 
-  matchChanged.listen((change) => change.match.id === match.id && draw(), signal);
+  onChangeOf(match, draw, signal);
   return { element, shortcut };
 }
 

@@ -1,6 +1,6 @@
 /** @import {Match} from '../api/types.js' */
 import { resign, setAutoPlay } from '../api/matches.js';
-import { latestOf, matchChanged } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';
@@ -68,6 +68,6 @@ function playerControls(match, signal) {
   }
 
   update();
-  matchChanged.listen(update, signal);
+  onChangeOf(match, update, signal);
   return h('div', { class: 'stack' }, autoPlay, button([icon('flag'), t.table.resign.yes], askToResign));
 }

@@ -1,8 +1,9 @@
 /** @import {Settings} from '../api/types.js' */
+import { DAY, HOUR, MINUTE } from '../lib/time.js';
 import { t } from './common.js';
 import { textFor } from './language.js';
 
-const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60, second: 1 });
+const UNITS = Object.entries({ day: DAY, hour: HOUR, minute: MINUTE, second: 1 });
 
 /** @type {(count: number, unit: string, unitDisplay: 'long' | 'short') => string} */
 const amount = (count, unit, unitDisplay) => count.toLocaleString(t.code, { style: 'unit', unit, unitDisplay });
@@ -74,11 +75,16 @@ export function clock(seconds) {
   return seconds ? t.terms.perMove(duration(seconds)) : t.terms.noClock;
 }
 
+/** @param {number} seconds */
+export function reserveTime(seconds) {
+  return seconds ? duration(seconds) : t.common.none;
+}
+
 /** @param {Partial<Settings> & {turn_seconds: number}} settings */
 export function terms(settings) {
   const { turn_seconds, bank_seconds, rated } = settings;
   const reserve = bank_seconds && t.terms.reserve(duration(bank_seconds));
-  const noVacation = !settings.allow_vacation && turn_seconds >= 3600 && t.terms.noVacation;
+  const noVacation = !settings.allow_vacation && turn_seconds >= HOUR && t.terms.noVacation;
   const all = [matchLength(settings), clock(turn_seconds), reserve, noVacation, rated && t.terms.rated];
   return [...all, settings.private && t.terms.private].filter(Boolean).join(' · ');
 }

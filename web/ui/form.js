@@ -88,3 +88,18 @@ export function select(label, name, options, chosen) {
   const items = options.map(([value, text]) => h('option', { value, selected: value === chosen }, text));
   return h('label', { class: 'field' }, h('span', {}, label), h('select', { name }, items));
 }
+
+/**
+ * Draws a `select` of numbers, such as durations.
+ *
+ * @param {string} label
+ * @param {string} name
+ * @param {number[]} values
+ * @param {(value: number) => string} say
+ * @param {number} [chosen]
+ */
+export function numberSelect(label, name, values, say, chosen) {
+  /** @type {[number, string][]} */
+  const options = values.map((value) => [value, say(value)]);
+  return select(label, name, options, chosen);
+}

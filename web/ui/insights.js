@@ -8,7 +8,7 @@
 import { h } from '../lib/dom.js';
 import { useStyles } from '../lib/styles.js';
 import { t } from '../text/insights.js';
-import { hint, panel } from './layout.js';
+import { columnHeadings, headedRow, hint, panel } from './layout.js';
 
 useStyles('players');
 useStyles('insights');
@@ -90,10 +90,6 @@ function monthTable(months) {
  * @param {Child[][]} lines
  */
 function table(caption, columns, lines) {
-  const headings = columns.map((label) => h('th', { scope: 'col' }, label));
-  const rows = lines.map(([name, ...cells]) =>
-    h('tr', {}, h('th', { scope: 'row' }, name), ...cells.map((cell) => h('td', {}, cell))),
-  );
-  const parts = [h('caption', {}, caption), h('thead', {}, h('tr', {}, headings)), h('tbody', {}, rows)];
+  const parts = [h('caption', {}, caption), columnHeadings(columns), h('tbody', {}, lines.map(headedRow))];
   return h('table', { class: 'numbers insights' }, parts);
 }

@@ -32,6 +32,17 @@ export const hint = (...content) => h('p', { class: 'hint' }, ...content);
 /** @type {(...buttons: Child[]) => HTMLElement} */
 export const actions = (...buttons) => h('div', { class: 'actions' }, ...buttons);
 
+/** Draws a table's head. @param {string[]} labels */
+export function columnHeadings(labels) {
+  const cells = labels.map((label) => h('th', { scope: 'col' }, label));
+  return h('thead', {}, h('tr', {}, cells));
+}
+
+/** Draws a table's row, whose first cell is its heading. @param {Child[]} cells */
+export function headedRow([heading, ...cells]) {
+  return h('tr', {}, h('th', { scope: 'row' }, heading), ...cells.map((cell) => h('td', {}, cell)));
+}
+
 /** Draws the last line of a page, which leads to the operator's contact, terms and privacy policy. */
 export const aboutLink = () => h('p', { class: 'hint footer' }, link('/about', t.common.about, { id: 'about' }));
 

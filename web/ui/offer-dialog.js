@@ -7,18 +7,15 @@ import { createMatch, quickMatch } from '../api/seats.js';
 import { account } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
 import { goToMatch } from '../lib/navigation.js';
+import { DAY, HOUR, MINUTE } from '../lib/time.js';
 import { currentPath } from '../lib/urls.js';
-import { clock, duration, matchLength } from '../text/format.js';
+import { clock, matchLength, reserveTime } from '../text/format.js';
 import { t } from '../text/offers.js';
 import { checkbox } from './controls.js';
 import { openDialog } from './dialog.js';
-import { field, form, select } from './form.js';
+import { field, form, numberSelect } from './form.js';
 import { helpChoice } from './help-choice.js';
 import { hint } from './layout.js';
-
-const MINUTE = 60;
-const HOUR = 3600;
-const DAY = 86_400;
 
 const LENGTHS = [{ hands: 1 }, { hands: 2 }, { hands: 4 }, { hands: 8 }, { target_score: 50 }, { target_score: 100 }];
 const DEFAULT_LENGTH_INDEX = 2;
@@ -56,25 +53,17 @@ export async function openOfferDialog(kind, opponent) {
     h(
       'div',
       { class: 'pair' },
-      select(
+      numberSelect(
         t.offers.length,
         'size',
-        LENGTHS.map((length, index) => [index, matchLength(length)]),
+        [...LENGTHS.keys()],
+        (index) => matchLength(LENGTHS[index]),
         DEFAULT_LENGTH_INDEX,
       ),
-      select(
-        t.offers.clock,
-        'turn',
-        CLOCKS.map((seconds) => [seconds, clock(seconds)]),
-        3 * DAY,
-      ),
+      numberSelect(t.offers.clock, 'turn', CLOCKS, clock, 3 * DAY),
     ),
     help,
-    select(
-      t.offers.reserve,
-      'bank',
-      RESERVES.map((seconds) => [seconds, seconds ? duration(seconds) : t.common.none]),
-    ),
+    numberSelect(t.offers.reserve, 'bank', RESERVES, reserveTime),
     vacation,
     canRate && checkbox(t.offers.rated, { name: 'rated' }, t.offers.ratedHint),
     canHide && checkbox(t.offers.private, { name: 'private' }, t.offers.privateHint),

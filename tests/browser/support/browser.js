@@ -24,13 +24,13 @@ const DISABLED_FEATURES = [
   'SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup',
 ];
 
-export const PHONE = { width: 360, height: 740 };
+const PHONE = { width: 360, height: 740 };
 export const NARROW = { width: 320, height: 480 };
 export const SHORT = { width: 375, height: 553 };
 export const LANDSCAPE = { width: 844, height: 340 };
 export const DESKTOP = { width: 1280, height: 800 };
 
-export function launchChromium() {
+function launchChromium() {
   const names = ['chromium', 'chromium-browser', 'google-chrome'];
   const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM_BIN ?? onPath.find(existsSync);

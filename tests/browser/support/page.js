@@ -17,6 +17,16 @@ export const disappears = (locator) => locator.waitFor({ state: 'detached' });
 export const hasTitle = (page, pattern) =>
   page.waitForFunction((wanted) => wanted.test(document.title), pattern, { polling: 50 });
 
+/** Presses a button, and then the one of the same name in the dialog that asks whether to go on. */
+export async function confirm(page, name, answer = name) {
+  await press(page, name);
+  await press(page.getByRole('dialog'), answer);
+}
+
+/** Shows another screen as a link would, which is much quicker than loading the table again. */
+export const navigate = (page, path) =>
+  page.evaluate(async (to) => (await import('/web/lib/navigation.js')).go(to), path);
+
 export const toastsShown = (page) => page.evaluate(() => window.toastsShown);
 export const showsToast = (page, text) =>
   page.waitForFunction((wanted) => window.toastsShown.some((toast) => toast.includes(wanted)), text, { polling: 50 });

@@ -100,6 +100,11 @@ export class Server {
     return this.call(undefined, 'POST', '/v1/auth/guest');
   }
 
+  /** Returns a match as `who` sees it. */
+  view(who, id) {
+    return this.call(who, 'GET', `/v1/matches/${id}`);
+  }
+
   resign(who, { id }) {
     return this.call(who, 'POST', `/v1/matches/${id}/resign`);
   }
@@ -119,8 +124,8 @@ export class Server {
 
   /** Plays the first legal card of whoever is on turn. */
   async move(id, players) {
-    const { turn } = await this.call(players[0], 'GET', `/v1/matches/${id}`);
-    const { you, version } = await this.call(players[turn.seat], 'GET', `/v1/matches/${id}`);
+    const { turn } = await this.view(players[0], id);
+    const { you, version } = await this.view(players[turn.seat], id);
     const move = { card: you.legal_cards[0], expected_version: version };
     return this.call(players[turn.seat], 'POST', `/v1/matches/${id}/moves`, move);
   }
