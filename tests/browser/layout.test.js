@@ -8,6 +8,7 @@ import {
   assertUncovered,
   confirm,
   follow,
+  navigate,
   openSection,
   press,
   sees,
@@ -76,11 +77,11 @@ describe('what matters is on the screen', () => {
       await assertUncovered(page, '.card-picker button');
 
       const { invite_code } = await server.call(away, 'POST', '/v1/matches', { private: true });
-      await page.goto(`/join/${invite_code}`);
+      await navigate(page, `/join/${invite_code}`);
       await assertUncovered(page, '.choices input, .choices + * button');
 
       // The server will play cards for the player, so the way to the button must lead past that choice.
-      await page.goto('/');
+      await navigate(page, '/');
       await press(page, 'Invite link');
       const bottom = (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().bottom);
       assert.ok((await bottom('dialog .choices')) < (await bottom('dialog .primary')));

@@ -8,6 +8,7 @@ import {
   disappears,
   follow,
   legalCards,
+  navigate,
   openSection,
   openTab,
   press,
@@ -95,7 +96,7 @@ describe('a server with messages turned off', () => {
     await sees(page, 'Waiting for mute-0');
     assert.equal(await page.locator('#messages, dialog').count(), 0);
 
-    await page.goto('/account');
+    await navigate(page, '/account');
     await openSection(page, 'Who can reach me');
     await sees(page, 'Challenges and rematches from');
     assert.equal(await page.locator('[name=messages_from], [name="match.message"]').count(), 0);

@@ -7,6 +7,7 @@ import {
   assertInView,
   disappears,
   follow,
+  navigate,
   openSection,
   press,
   sees,
@@ -71,7 +72,7 @@ describe('a public server', () => {
     await page.getByLabel('An offensive name').check();
     await assertAccessible(page);
     await send();
-    await page.goto(`/league/${league.id}`);
+    await navigate(page, `/league/${league.id}`);
     await press(page, 'Report its name');
     await send();
 

@@ -90,7 +90,7 @@ describe('a slow match', () => {
       await server.call(me, 'PATCH', '/v1/me/settings', { auto_play: false });
       await saveDefault(label);
       const { id } = await server.call(other, 'POST', '/v1/matches', { opponent: me.account.id });
-      await page.goto(`/match/${id}`);
+      await navigate(page, `/match/${id}`);
       assert.deepEqual(await choicesAfter('Accept'), expected);
     }
   });

@@ -18,6 +18,7 @@ export function createCrossTable() {
   const text = t.league.cross;
   const scroller = h('div', { class: 'cross', role: 'region', tabindex: 0, 'aria-label': text.title });
   const element = panel(text.title, hint(text.about), scroller);
+  element.hidden = true;
 
   /**
    * @param {League} league

@@ -1,14 +1,29 @@
-/** @import {League, Standing} from '../api/types.js' */
+/** @import {Fixture, League, Standing} from '../api/types.js' */
 import { tieBreakOf } from '../api/leagues.js';
 import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
+import { fillGuarded } from '../lib/taps.js';
 import { signed } from '../text/format.js';
 import { t } from '../text/leagues.js';
 import { columnHeadings, hint, panel } from '../ui/layout.js';
+import { createCrossTable } from './cross-table.js';
+
+/** Shows a started league's standings and its cross-table. */
+export function createTablesPart() {
+  const standings = h('div', { class: 'group' });
+  const crossTable = createCrossTable();
+
+  /** @type {(league: League, fixtures: Fixture[]) => void} */
+  const draw = (league, fixtures) => {
+    fillGuarded(standings, standingsPanel(league));
+    crossTable.draw(league, fixtures);
+  };
+  return { element: h('div', { class: 'group' }, standings, crossTable.element), draw };
+}
 
 /** @param {League} league */
-export function standingsPanel(league) {
+function standingsPanel(league) {
   const text = t.league.standings;
   const tieBreak = tieBreakOf(league);
   const isFinal = league.status === 'finished';

@@ -35,7 +35,9 @@ export function dateAndMinute(time) {
 
 /** Formats a time within the coming weeks. @param {string} time */
 export function dayAndMinute(time) {
-  return new Date(time).toLocaleString(t.code, { day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit' });
+  // A Vietnamese month's short name is a number too, and "12:03 24 thg 1" is harder to read than "12:03 24/1".
+  const month = t.code === 'vi' ? 'numeric' : 'short';
+  return new Date(time).toLocaleString(t.code, { day: 'numeric', month, hour: 'numeric', minute: '2-digit' });
 }
 
 /** Formats a duration in the largest unit that divides it exactly. @param {number} seconds */
