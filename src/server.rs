@@ -123,9 +123,16 @@ fn word_filter(config: &Config) -> Result<WordFilter> {
         return Ok(WordFilter::new(""));
     };
     let list = File::open(path).and_then(|file| read_to_string(DecodeReaderBytes::new(file)));
+    // The decoder replaces what it cannot read, and UTF-16 without its mark reads as NULs.
+    let list = list.and_then(|list| {
+        if list.contains(['\0', '\u{fffd}']) {
+            return Err(ErrorKind::InvalidData.into());
+        }
+        Ok(list)
+    });
     let list = list.with_context(|| {
         format!(
-            "PREFERENCE_WORD_LIST: cannot read {} as Unicode text",
+            "PREFERENCE_WORD_LIST: cannot read {} as Unicode text, such as UTF-8",
             path.display()
         )
     })?;

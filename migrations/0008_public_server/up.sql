@@ -71,8 +71,11 @@ CREATE INDEX former_names_by_account ON former_names (account_id, id);
 
 -- State: the names that a moderator has taken away, and that nobody may take. They outlive an erasure, so only a hash is kept.
 CREATE TABLE retired_names (
-    hash bytea PRIMARY KEY
+    hash       bytea PRIMARY KEY,
+    -- The account that the name still signs in to, until that is erased.
+    account_id uuid
 );
+CREATE INDEX retired_names_by_account ON retired_names (account_id);
 CREATE FUNCTION name_hash(name_key text) RETURNS bytea LANGUAGE sql STABLE STRICT
 RETURN sha256(convert_to(typed_form(name_key), 'UTF8'));
 

@@ -334,6 +334,12 @@ fn a_league_finishes_with_its_last_match_and_only_its_people_see_the_next_season
     for outsider in [&node, &node.guest()] {
         assert!(outsider.get(&club.path("")).ok()["next_id"].is_null());
     }
+
+    let cancel = format!("/v1/leagues/{}/cancel", nexts[0]["id"].text());
+    club.organiser.act(&cancel).ok();
+    let again = club.organiser.act(&club.path("/next")).is(201);
+    assert_eq!(again["status"], "open");
+    assert_eq!(club.get()["next_id"], again["id"]);
 }
 
 #[test]

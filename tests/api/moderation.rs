@@ -262,6 +262,11 @@ fn a_name_that_was_taken_away_is_retired_and_renaming_is_locked_for_30_days() {
     let rename = |name: &str| rude.patch("/v1/me", json!({"username": name}));
     let history = moderate(&thanh, &format!("/players/{}/rename", rude.id)).ok();
     assert!(history["player"]["username"].text().starts_with("player-"));
+    assert_eq!(
+        node.login("hòa_bad", PASSWORD).ok()["account"]["id"],
+        rude.id
+    );
+    node.get("/v1/players/h%C3%B2a_bad").refused("not_found");
     world.advance(30 * DAY - 1);
     assert_eq!(rename("fine").refused("forbidden")["reason"], "name_locked");
     world.advance(1);
@@ -274,6 +279,7 @@ fn a_name_that_was_taken_away_is_retired_and_renaming_is_locked_for_30_days() {
     )
     .refused("username_taken");
     assert!(!world.db.contents().contains("_bad"));
+    assert_eq!(world.db.count("retired_names WHERE account_id IS NULL"), 1);
     run(
         &mut world.command(&["account", "rename", "thanh", "Hòa_bad"]),
         b"",

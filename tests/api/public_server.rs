@@ -61,6 +61,10 @@ fn every_way_to_publish_a_text_is_filtered_unless_the_operator_says_otherwise() 
         &mut world.command(&["--word-list=/no/such/file"]),
         "PREFERENCE_WORD_LIST",
     );
+    for unreadable in [&b"\xef\xbb\xbfcaf\xe9"[..], b"r\0u\0d\0e\0"] {
+        fs::write(&list, unreadable).unwrap();
+        fails_with(&mut world.command(&[&flag]), "as Unicode text");
+    }
 }
 
 #[test]

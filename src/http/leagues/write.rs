@@ -180,7 +180,8 @@ struct NextSeason {
 /// Open a finished league's next season
 ///
 /// It has the same settings and no players. The last season's players are told, and join if they
-/// wish. A league has one next season, so a repeat answers with the same one.
+/// wish. A league has one next season, so a repeat answers with the same one, unless that was
+/// cancelled.
 #[utoipa::path(
     tag = "Leagues",
     request_body = NextSeason,

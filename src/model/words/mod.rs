@@ -87,9 +87,11 @@ impl WordFilter {
 impl List {
     /// Adds a list's lines. A later line overrides an earlier one about the same word.
     fn read(&mut self, text: &str) {
-        for line in text.lines().map(str::trim) {
+        let lines = text.split(['\r', '\n']);
+        let uncommented = lines.filter_map(|line| line.split('#').next());
+        for line in uncommented.flat_map(|line| line.split(',')).map(str::trim) {
             let entry = split(line, |_, _| false).trim().to_owned();
-            if entry.is_empty() || line.starts_with('#') {
+            if entry.is_empty() {
                 continue;
             }
             for entries in [
@@ -157,7 +159,9 @@ fn is_english_insult(word: &str) -> bool {
     // The library reads digits as letters, so it would find words in numbers and in cards.
     let letters = word.bytes().filter(u8::is_ascii_alphabetic).count();
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
-    if !word.is_ascii() || word.len() < 3 || digits >= letters {
+    // In Vietnamese chat, a row of the letter k is laughter.
+    let is_laughter = word.bytes().all(|letter| letter == b'k');
+    if !word.is_ascii() || word.len() < 3 || digits >= letters || is_laughter {
         return false;
     }
     let coarse = (Type::PROFANE | Type::OFFENSIVE | Type::SEXUAL) & Type::MODERATE_OR_HIGHER;
@@ -193,6 +197,8 @@ mod tests {
             "Con át bích của bạn lớn quá. Ngủ ngon nhé!",
             "cac ban choi di, buoi toi minh danh con bich",
             "Đủ mà, du lịch về rồi, chơi đi",
+            "thua rồi kkk, kkkk",
+            "Lesbian bridge night, from Niger",
         ] {
             assert!(filter.check("text", text).is_ok(), "{text}");
         }
@@ -218,7 +224,7 @@ mod tests {
     #[test]
     fn the_operators_list_adds_and_allows_words_and_no_filter_refuses_nothing() {
         let filter =
-            WordFilter::new("# ours\r\n Rival Club \r\n*zork\r\n!shit\r\n!staff\r\ndick\r\n");
+            WordFilter::new("# ours\r\n Rival Club # next door\r*zork\n!shit, !staff\r\ndick\r\n");
         for name in ["rival_club", "bazorka", "Dick"] {
             assert_eq!(fault(&filter, name), Some(NameFault::Offensive), "{name}");
         }

@@ -81,7 +81,7 @@ pub async fn login(app: &App, client: Client, name: &str, password: Password) ->
     let wanted = key.clone();
     let found = app
         .db
-        .run(move |conn| accounts::find_by_name(conn, &wanted))
+        .run(move |conn| accounts::names::for_sign_in(conn, &wanted))
         .await?;
     // Wrong guesses count by name and address together, so that guesses from elsewhere cannot lock
     // the owner out. All spellings of a name count as one.
@@ -130,7 +130,7 @@ pub async fn recover(
     )?;
     let found = app
         .db
-        .run(move |conn| accounts::find_by_name(conn, &key))
+        .run(move |conn| accounts::names::for_sign_in(conn, &key))
         .await?;
     let found = found.filter(|found| found.recovery_hash == code_hash);
     charge.refund_unless(found.is_none());

@@ -48,7 +48,7 @@ pub async fn create(app: &App, name: Username, password: Password) -> Result<Acc
     let hash = passwords::hash(app, password).await?;
     let now = app.clock.now();
     let created = app.db.transaction(move |tx| {
-        names::set_retired(tx, name.as_str(), false)?;
+        names::release(tx, &name)?;
         accounts::insert(tx, &name, Some(&hash), now)
     });
     created.await
@@ -74,7 +74,7 @@ pub async fn rename(app: &App, id: AccountId, name: Username) -> Result<Account>
     let renamed = app.db.transaction(move |tx| {
         let account = lock_person(tx, id)?;
         names::add_former(tx, &account, false, action.at)?;
-        names::set_retired(tx, name.as_str(), false)?;
+        names::release(tx, &name)?;
         log::append(tx, action)?;
         accounts::rename(tx, id, &name)
     });

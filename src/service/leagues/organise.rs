@@ -199,7 +199,9 @@ pub async fn open_next(
         if last.status != LeagueStatus::Finished {
             return Err(Error::LeagueNotFinished);
         }
-        if let Some(next) = last.next_id {
+        if let Some(next) = last.next_id
+            && leagues::get(tx, next)?.status != LeagueStatus::Cancelled
+        {
             return Ok(next);
         }
         let name = name.map_or_else(|| last.name.clone(), |name| name.0);

@@ -78,7 +78,7 @@ pub async fn take_name(app: &App, by: Authority, id: AccountId) -> Result<()> {
     let renamed = app.db.transaction(move |tx| {
         let account = lock_target(tx, &by, id)?;
         names::add_former(tx, &account, false, now)?;
-        names::set_retired(tx, &account.username, true)?;
+        names::retire(tx, &account)?;
         names::lock_renaming(tx, id, now.trunc_subsecs(0) + NAME_LOCK)?;
         accounts::rename(tx, id, &Username::made_up("player"))?;
         log::append(tx, Action::new(by, ActionKind::RenamePlayer, now).on(id))

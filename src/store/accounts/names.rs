@@ -2,8 +2,9 @@
 
 use uuid::Uuid;
 
+use super::StoredAccount;
 use crate::{
-    model::{Account, AccountId, FormerName, Page, Paging, Result, name_key},
+    model::{Account, AccountId, FormerName, Page, Paging, Result, Username, name_key},
     rules::Time,
     store::{Conn, sql::sql, types::row},
 };
@@ -51,20 +52,41 @@ pub fn own_renames(conn: &mut Conn, account: AccountId, since: Time) -> Result<V
 }
 
 pub fn delete_former(tx: &mut Conn, account: AccountId) -> Result<()> {
-    sql("DELETE FROM former_names WHERE account_id = $1")
-        .bind(account)
+    sql(
+        "WITH retired AS (UPDATE retired_names SET account_id = NULL WHERE account_id = $1)
+         DELETE FROM former_names WHERE account_id = $1",
+    )
+    .bind(account)
+    .run(tx)?;
+    Ok(())
+}
+
+pub fn retire(tx: &mut Conn, account: &Account) -> Result<()> {
+    sql("INSERT INTO retired_names VALUES (name_hash($1), $2) ON CONFLICT DO NOTHING")
+        .bind(name_key(&account.username))
+        .bind(account.id)
         .run(tx)?;
     Ok(())
 }
 
-pub fn set_retired(tx: &mut Conn, name: &str, is_retired: bool) -> Result<()> {
-    let statement = if is_retired {
-        "INSERT INTO retired_names VALUES (name_hash($1)) ON CONFLICT DO NOTHING"
-    } else {
-        "DELETE FROM retired_names WHERE hash = name_hash($1)"
-    };
-    sql(statement).bind(name_key(name)).run(tx)?;
+/// Lets a name be taken again, if it was retired.
+pub fn release(tx: &mut Conn, name: &Username) -> Result<()> {
+    sql("DELETE FROM retired_names WHERE hash = name_hash($1)")
+        .bind(name_key(name.as_str()))
+        .run(tx)?;
     Ok(())
+}
+
+/// The account that a name signs in to. A name that a moderator took away still does, since its owner
+/// may not know the new one.
+pub fn for_sign_in(conn: &mut Conn, key: &str) -> Result<Option<StoredAccount>> {
+    if let Some(found) = super::find_by_name(conn, key)? {
+        return Ok(Some(found));
+    }
+    let id = sql("SELECT account_id FROM retired_names WHERE hash = name_hash($1) AND account_id IS NOT NULL")
+        .bind(key)
+        .optional(conn)?;
+    id.map_or(Ok(None), |id| super::find(conn, id))
 }
 
 pub fn lock_renaming(tx: &mut Conn, account: AccountId, until: Time) -> Result<()> {
