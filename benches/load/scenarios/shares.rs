@@ -1,6 +1,6 @@
 //! What one caller's heavy work leaves for everybody else: exports, reviews and bots.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures_util::future::join_all;
 use tokio::time::sleep;
@@ -38,11 +38,18 @@ pub async fn measure(options: &Options) {
 }
 
 async fn bots(options: &Options, node: &Node, pairs: &[Pair]) {
-    let play = async |pair: &Pair, settings| {
+    let hard = r#"{"hands":100,"opponent":"bot-hard","first_dealer":"opponent"}"#;
+    let easy = r#"{"hands":100,"opponent":"bot-easy"}"#;
+    // The matches are made one at a time, since that too waits in the bot's queue.
+    let mut conn = node.connect().await;
+    let easy = Game::played(&mut conn, pairs[0].clone(), easy, 0).await;
+    let mut flood = Vec::new();
+    for pair in &pairs[1..] {
+        flood.push(Game::played(&mut conn, pair.clone(), hard, 0).await);
+    }
+
+    let play = async |mut game: Game| {
         let mut conn = node.connect().await;
-        let mut game = Game::played(&mut conn, pair.clone(), settings, 0).await;
-        // Every match is made before the flood begins.
-        sleep(Duration::from_secs(2)).await;
         let began = Instant::now();
         let mut refused = 0;
         while began.elapsed() < options.length() {
@@ -50,11 +57,7 @@ async fn bots(options: &Options, node: &Node, pairs: &[Pair]) {
         }
         refused
     };
-    let hard = r#"{"hands":100,"opponent":"bot-hard","first_dealer":"opponent"}"#;
-    let (flood, easy) = tokio::join!(
-        join_all(pairs[1..].iter().map(|pair| play(pair, hard))),
-        play(&pairs[0], r#"{"hands":100,"opponent":"bot-easy"}"#),
-    );
+    let (flood, easy) = tokio::join!(join_all(flood.into_iter().map(play)), play(easy));
     report::row(
         "503s for 100 players of bot-hard, and for one of bot-easy",
         &[flood.into_iter().sum::<u32>().into(), easy.into()],
