@@ -159,6 +159,8 @@ async fn serve(
 
     let data = Data::from(app.clone());
     let document = Data::new(Document::generate(&app.config.path_prefix()));
+    // That leaves several MiB of garbage, which this thread would never reuse.
+    mimalloc::collect(true);
     let mut servers = Vec::new();
     if let Some(listener) = metrics {
         let data = data.clone();

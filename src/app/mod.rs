@@ -119,7 +119,7 @@ pub struct App {
     /// Makes each caller's reviews take turns.
     pub review_turns: Turns<Holder>,
 
-    /// Hashes passwords with Argon2. Each thread holds 19 MiB.
+    /// Hashes passwords with Argon2. Each hash takes 19 MiB while it runs.
     pub password_workers: Workers,
     /// Choose the bots' cards. Each level has its own, so that a quick bot never waits for a slow
     /// one.
