@@ -35,16 +35,18 @@ pub async fn measure(options: &Options) {
     let mut plain = Listeners::open([&node; 2], pairs, FOUR_RATED_HANDS).await;
     plain.play(WARM_UP).await;
     let mut runs: [Vec<Run>; 4] = Default::default();
+    let mut plain_peak_mib = None;
     for _ in 0..options.runs {
         runs[0].push(pgbench::insert(&database, CLIENTS, options.length()));
         runs[1].push(plain.play(options.length()).await);
+        plain_peak_mib.get_or_insert(node.peak_mib());
 
         // Their streams are closed between runs, so that polling for them slows no other run.
         let mut busy = Listeners::open([&node; 2], busy_pairs, FOUR_RATED_HANDS).await;
         busy.play(WARM_UP).await;
         runs[2].push(busy.play(options.length()).await);
     }
-    let peak_mib = node.peak_mib();
+    let peaks_mib = [plain_peak_mib.unwrap(), node.peak_mib()];
 
     // A second node makes the first one announce its changes, so it starts only now.
     let other = Node::start(&database);
@@ -64,8 +66,8 @@ pub async fn measure(options: &Options) {
         ],
     );
     report::row(
-        "the server's peak memory, MiB",
-        &[peak_mib],
+        "peak memory in the first run, MiB",
+        &peaks_mib[..1],
         Target::AtMost(100.0),
     );
     let busy_label = format!("each player has {OTHER_MATCHES} other open matches");
@@ -76,5 +78,10 @@ pub async fn measure(options: &Options) {
             (&busy_label, busy, Target::AtLeast(0.8)),
             ("the players are on two nodes", split, Target::AtLeast(0.5)),
         ],
+    );
+    report::row(
+        "peak memory with both sets of players, MiB",
+        &peaks_mib[1..],
+        Target::AtMost(100.0),
     );
 }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 pub async fn hash(app: &App, password: Password) -> Result<String> {
-    app.password_workers.run(move || hash_here(&password)).await
+    on_worker(app, move || hash_here(&password)).await
 }
 
 /// Checks a password against its hash, and refunds `charge` unless it is wrong. Without a hash it
@@ -20,13 +20,26 @@ pub async fn verify(
     hash: Option<String>,
     charge: Charge,
 ) -> Result<bool> {
-    let verified = app.password_workers.run(move || match hash {
+    let verified = on_worker(app, move || match hash {
         Some(hash) => verify_here(&password, &hash),
         None => hash_here(&password).map(|_| false),
     });
     let verified = verified.await;
     charge.refund_unless(matches!(verified, Ok(false)));
     verified
+}
+
+async fn on_worker<T: Send + 'static>(
+    app: &App,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let task = move || {
+        let result = work();
+        // The allocator would otherwise keep the memory of two hashes.
+        mimalloc::collect(true);
+        result
+    };
+    app.password_workers.run(task).await
 }
 
 fn hash_here(password: &Password) -> Result<String> {

@@ -31,7 +31,10 @@ use crate::{
 /// back this far.
 const LATE_COMMIT: TimeDelta = TimeDelta::seconds(60);
 
-/// How many logs a stream holds at a time.
+/// How many logs a stream holds at a time. Many streams open at once after a restart, so it is small.
+const LOGS_AT_ONCE: usize = 8;
+
+/// How many ended matches one query finds.
 const PAGE: usize = 32;
 
 pub enum Item {
@@ -56,7 +59,7 @@ struct Pending<T> {
 }
 
 /// Yields each of an account's matches whenever it changes. It works only when its client is ready
-/// for more, and holds at most a page of logs.
+/// for more, and holds only a few logs.
 pub struct MatchStream {
     app: Arc<App>,
     listener: Listener,
@@ -212,12 +215,16 @@ impl MatchStream {
     }
 
     async fn load_page(&mut self) -> Result<()> {
-        let page = self.unloaded.iter().take(PAGE).map(async |pending| {
-            match visible(&self.app, Some(self.account), pending.item, 0).await {
-                Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => Ok(None),
-                loaded => loaded.map(Some),
-            }
-        });
+        let page = self
+            .unloaded
+            .iter()
+            .take(LOGS_AT_ONCE)
+            .map(async |pending| {
+                match visible(&self.app, Some(self.account), pending.item, 0).await {
+                    Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => Ok(None),
+                    loaded => loaded.map(Some),
+                }
+            });
         let logs = in_turn(&self.app, Cost::Query, try_join_all(page)).await?;
         for (pending, log) in self.unloaded.drain(..logs.len()).zip(logs) {
             match log {
