@@ -14,6 +14,12 @@ use crate::{
     model::{Error, Result},
 };
 
+const MAX_CHECKOUT_WAIT: Duration = Duration::from_secs(2);
+
+/// How long after a failed attempt to connect the next one is made. Work can be refused for this long
+/// after Postgres is back.
+const RECONNECT_AFTER: Duration = Duration::from_millis(100);
+
 #[derive(Clone)]
 pub struct Pool {
     size: u32,
@@ -78,7 +84,8 @@ impl Pool {
 
     /// Runs `work` on one of the pool's connections.
     pub fn with<T>(&self, work: impl FnOnce(&mut Conn) -> Result<T>) -> Result<T> {
-        let mut open = self.newest().get().map_err(Error::unavailable)?;
+        let checkout = self.newest().get_timeout(MAX_CHECKOUT_WAIT);
+        let mut open = checkout.map_err(Error::unavailable)?;
         // This could block on a silent connection, so it is not left to r2d2's own few threads.
         if !open.is_set_up {
             open.worked_at = None;
@@ -135,7 +142,8 @@ impl Generation {
             // one takes longer than a request waits.
             .max_lifetime(None)
             .idle_timeout(None)
-            .connection_timeout(Duration::from_secs(2))
+            // r2d2 caps its backoff at half of this. Checkouts have their own limit.
+            .connection_timeout(2 * RECONNECT_AFTER)
             .error_handler(Box::new(r2d2::NopErrorHandler))
             .build_unchecked(manager);
         Self { began_at, pool }
