@@ -239,6 +239,11 @@ fn analyze_names_a_record_that_does_not_hold_and_goes_on() {
     assert!(!printed.contains("cmd"));
     assert!(analyze("").contains("no record"));
     assert!(analyze("sequence,match_id").contains("CSV"));
+    assert!(analyze("PK\u{3}\u{4}").contains("ZIP"));
+    let problem = node
+        .get("/v1/records?player=nobody")
+        .refused("invalid_field");
+    assert!(analyze(&problem.to_string()).contains(problem["detail"].text()));
 }
 
 #[test]

@@ -48,6 +48,7 @@ impl<R: Read> ObjectReader<R> {
                         || *byte == b','
                         || BYTE_ORDER_MARK.contains(byte) => {}
                 [0x1f, 0x8b, ..] => bail!("the input is compressed: pipe it through `gunzip`"),
+                [b'P', b'K', 3, ..] => bail!("the input is a ZIP archive: unpack it first"),
                 // The first column is `sequence`. The decoder may have read only three bytes so far.
                 [b's', b'e', b'q', ..] | [b'"', b's', b'e', ..] => {
                     bail!(

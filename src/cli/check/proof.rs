@@ -56,6 +56,9 @@ const EVENT_FIELDS: [&str; 10] = [
 pub fn prove(record: &Value) -> Result<Log> {
     let claimed = &record["match"];
     let Some(events) = record["events"].as_array() else {
+        if let Some(detail) = record["detail"].as_str() {
+            bail!("this is no record, but the server's error: {detail:?}");
+        }
         bail!(
             "this is no record, since it has no `events`: get one from \
              GET /v1/matches/{{id}}/record"
