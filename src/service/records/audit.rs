@@ -10,11 +10,11 @@ use std::{
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{insights, ratings};
+use super::{insights, ratings, tally::Tally};
 use crate::{
     model::{Error, Log, MatchId, Result},
     rules::Status,
-    service::{leagues::results, matches::ending},
+    service::leagues::results,
     store::{
         Conn,
         matches::{derived, load},
@@ -84,8 +84,12 @@ pub fn take_back(mut conn: Conn, id: MatchId) -> Result<()> {
 fn derive_all(tx: &mut Conn, on_progress: OnProgress, on_bad_log: OnBadLog) -> Result<u64> {
     let total = audit::count_matches(tx)? as u64;
     let mut done = 0;
-    let mut derive_page = |tx: &mut Conn, page: &[Audited]| -> Result<()> {
-        derive(tx, page, on_bad_log)?;
+    let mut tally = Tally::default();
+    let mut derive_page = |tx: &mut Conn, tally: &mut Tally, page: &[Audited]| -> Result<()> {
+        derive(tx, tally, page, on_bad_log)?;
+        if tally.is_full() {
+            tally.store(tx)?;
+        }
         done += page.len() as u64;
         on_progress(done, total);
         Ok(())
@@ -98,9 +102,10 @@ fn derive_all(tx: &mut Conn, on_progress: OnProgress, on_bad_log: OnBadLog) -> R
         let before = annulment.map_or(i64::MAX, |next| next.sequence);
         let page = audit::finished_between(tx, sequence, before)?;
         if let Some(last) = page.last().and_then(|last| last.sequence) {
-            derive_page(tx, &page)?;
+            derive_page(tx, &mut tally, &page)?;
             sequence = last;
         } else if let Some(annulment) = annulment {
+            tally.store(tx)?;
             ratings::reverse(tx, &[annulment])?;
             sequence = annulment.sequence;
         } else {
@@ -110,13 +115,14 @@ fn derive_all(tx: &mut Conn, on_progress: OnProgress, on_bad_log: OnBadLog) -> R
     let mut page = audit::any_after(tx, MatchId(Uuid::nil()))?;
     while let Some(&last) = page.last() {
         page.retain(|audited| audited.sequence.is_none());
-        derive_page(tx, &page)?;
+        derive_page(tx, &mut tally, &page)?;
         page = audit::any_after(tx, last.id)?;
     }
+    tally.store(tx)?;
     Ok(total)
 }
 
-fn derive(tx: &mut Conn, page: &[Audited], on_bad_log: OnBadLog) -> Result<()> {
+fn derive(tx: &mut Conn, tally: &mut Tally, page: &[Audited], on_bad_log: OnBadLog) -> Result<()> {
     let wanted: Vec<_> = page.iter().map(|audited| audited.id.into()).collect();
     let mut logs = Vec::new();
     let mut uncounted = HashSet::new();
@@ -133,7 +139,7 @@ fn derive(tx: &mut Conn, page: &[Audited], on_bad_log: OnBadLog) -> Result<()> {
         .iter()
         .map(|audited| (audited.id, audited.sequence))
         .collect();
-    ending::add_to_standings(tx, &mut logs)?;
+    tally.add(tx, &mut logs)?;
     results::judge(tx, &logs)?;
     let counted = logs.iter().filter(|log| !uncounted.contains(&log.id));
     records::insights::add(tx, &insights::count(counted))?;

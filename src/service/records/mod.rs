@@ -9,3 +9,4 @@ pub mod packing;
 pub(super) mod ratings;
 pub mod read;
 pub mod stats;
+pub(super) mod tally;

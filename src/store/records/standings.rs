@@ -115,14 +115,14 @@ const WRITE: &str = "
         draws = old.draws + excluded.draws";
 
 /// A match's result from the side of the player with the lower id, as `rivalries` counts it.
-struct PairResult {
+pub struct PairResult {
     account: AccountId,
     opponent: AccountId,
     outcome: Outcome,
 }
 
 impl PairResult {
-    fn of(log: &Log) -> Option<Self> {
+    pub fn of(log: &Log) -> Option<Self> {
         let creator = log.origin.creator;
         let joiner = log.joiner?;
         let seat = if creator < joiner {
@@ -138,39 +138,71 @@ impl PairResult {
     }
 }
 
-/// Stores the standings as they are after the finished matches in `logs`, and adds those matches to
-/// the rivalries.
-pub fn write(tx: &mut Conn, standings: &HashMap<AccountId, Standing>, logs: &[&Log]) -> Result<()> {
+/// Stores standings, and adds results to the rivalries. It runs its statement even for none.
+pub fn write(
+    tx: &mut Conn,
+    standings: &HashMap<AccountId, Standing>,
+    results: &[PairResult],
+) -> Result<()> {
+    const ROWS_AT_ONCE: usize = 1000;
     let standings: Vec<_> = standings.iter().collect();
-    let results: Vec<_> = logs.iter().filter_map(|log| PairResult::of(log)).collect();
+    let mut standings = standings.chunks(ROWS_AT_ONCE);
+    let mut results = results.chunks(ROWS_AT_ONCE);
+    for _ in 0..standings.len().max(results.len()).max(1) {
+        write_chunk(
+            tx,
+            standings.next().unwrap_or_default(),
+            results.next().unwrap_or_default(),
+        )?;
+    }
+    Ok(())
+}
+
+fn write_chunk(
+    tx: &mut Conn,
+    standings: &[(&AccountId, &Standing)],
+    results: &[PairResult],
+) -> Result<()> {
     sql(WRITE)
-        .column(&standings, |(id, _)| **id)
-        .column(&standings, |(_, standing)| standing.rating.value)
-        .column(&standings, |(_, standing)| standing.rating.deviation)
-        .column(&standings, |(_, standing)| standing.rating.volatility)
-        .column(&standings, |(_, standing)| standing.rating.matches as i32)
-        .column(&standings, |(_, standing)| write_totals(&standing.totals))
-        .column(&results, |result| result.account)
-        .column(&results, |result| result.opponent)
-        .column(&results, |result| result.outcome.into_str())
+        .column(standings, |(id, _)| **id)
+        .column(standings, |(_, standing)| standing.rating.value)
+        .column(standings, |(_, standing)| standing.rating.deviation)
+        .column(standings, |(_, standing)| standing.rating.volatility)
+        .column(standings, |(_, standing)| standing.rating.matches as i32)
+        .column(standings, |(_, standing)| write_totals(&standing.totals))
+        .column(results, |result| result.account)
+        .column(results, |result| result.opponent)
+        .column(results, |result| result.outcome.into_str())
         .run(tx)?;
 
     Ok(())
 }
 
-/// Adds finished matches to the server's totals.
-pub fn add_to_server_totals(tx: &mut Conn, logs: &[&Log]) -> Result<()> {
-    let hands = || logs.iter().flat_map(|log| &log.public().completed_hands);
+/// What finished matches add to the server's totals.
+#[derive(Clone, Copy, Default)]
+pub struct ServerSums {
+    matches: i64,
+    hands: i64,
+    sweeps: i64,
+}
+
+impl ServerSums {
+    pub fn add(&mut self, log: &Log) {
+        self.matches += 1;
+        for hand in &log.public().completed_hands {
+            self.hands += 1;
+            self.sweeps += i64::from(hand.tricks_won.0.contains(&0));
+        }
+    }
+}
+
+pub fn add_to_server_totals(tx: &mut Conn, sums: ServerSums) -> Result<()> {
     sql(
         "UPDATE server_totals SET matches = matches + $1, hands = hands + $2, sweeps = sweeps + $3",
     )
-    .bind(logs.len() as i64)
-    .bind(hands().count() as i64)
-    .bind(
-        hands()
-            .filter(|hand| hand.tricks_won.0.contains(&0))
-            .count() as i64,
-    )
+    .bind(sums.matches)
+    .bind(sums.hands)
+    .bind(sums.sweeps)
     .run(tx)?;
     Ok(())
 }

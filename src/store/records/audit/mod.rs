@@ -144,12 +144,16 @@ row! {
 
 /// The next finished matches whose sequence is above `after` and below `before`, in that order.
 pub fn finished_between(tx: &mut Conn, after: i64, before: i64) -> Result<Vec<Audited>> {
-    sql("SELECT match_id, sequence, had_insights OR sequence <= (SELECT sequence FROM insights_backfill) FROM finishes
-         WHERE sequence > $1 AND sequence < $2 AND match_id NOT IN (SELECT match_id FROM set_aside)
-         ORDER BY sequence LIMIT 200")
+    // Given both bounds, Postgres expects few rows between them, and sorts them all for every page.
+    let mut page: Vec<Audited> = sql(
+        "SELECT match_id, sequence, had_insights OR sequence <= (SELECT sequence FROM insights_backfill)
+         FROM finishes WHERE sequence > $1 AND match_id NOT IN (SELECT match_id FROM set_aside)
+         ORDER BY sequence LIMIT 200",
+    )
     .bind(after)
-    .bind(before)
-    .rows(tx)
+    .rows(tx)?;
+    page.retain(|audited| audited.sequence < Some(before));
+    Ok(page)
 }
 
 /// The next matches of any status, in the order of their ids.
