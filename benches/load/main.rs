@@ -94,6 +94,8 @@ enum Scenario {
     Records,
     /// Moves while history is packed, or its insights are filled in
     Backlog,
+    /// The size of the table of events, while matches are played and packed by turns
+    Reuse,
     /// `preference analyze` on one core and on two
     Analyze,
     /// Moves that send notices, and a backlog of notices
@@ -144,6 +146,7 @@ async fn main() {
             Scenario::Overdue => scenarios::overdue::measure(&options).await,
             Scenario::Records => scenarios::records::measure(&options).await,
             Scenario::Backlog => scenarios::records::backlog::measure(&options).await,
+            Scenario::Reuse => scenarios::records::reuse::measure(&options).await,
             Scenario::Analyze => scenarios::records::analyze::measure(&options).await,
             Scenario::Webhooks => scenarios::webhooks::measure(&options).await,
             Scenario::Logins => scenarios::logins::measure(&options).await,

@@ -121,8 +121,8 @@ pub struct Cost {
     pub peak_mib: f64,
 }
 
-pub fn subcommand(database: &Database, name: &str) -> Cost {
-    cost_of(preference(Path::new(THIS_BUILD), database).arg(name))
+pub fn subcommand(database: &Database, words: &str) -> Cost {
+    cost_of(preference(Path::new(THIS_BUILD), database).args(words.split(' ')))
 }
 
 /// Starts a subcommand without waiting for it.

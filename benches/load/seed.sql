@@ -1,5 +1,7 @@
 -- Rows are written a match at a time, in the order of their ids. OFFSET 0 holds the planner to that.
 SET jit = off;
+-- Templates are looked up in the very tables that grow here, however small the statistics say that those are.
+SET enable_seqscan = off;
 
 UPDATE replicas r SET joiner = m.opponent FROM matches m WHERE m.id = r.template AND m.bots;
 CREATE TEMPORARY VIEW in_order AS SELECT * FROM replicas ORDER BY position;

@@ -30,9 +30,9 @@ pub async fn measure(options: &Options) {
     let mut peer = Peer::start(database.copy()).await;
     let node = Node::start(&database);
     let pairs = player::guests(&node, CLIENTS).await;
-    let mut listeners = Listeners::open([&node; 2], &pairs, TWENTY_HANDS).await;
     // Fills both pools of connections, and lets Node compile what is hot.
     peer.play(length).await;
+    let mut listeners = Listeners::open([&node; 2], &pairs, TWENTY_HANDS).await;
     listeners.play(length).await;
 
     let (mut theirs, mut ours) = (Vec::new(), Vec::new());

@@ -5,6 +5,7 @@ pub mod backlog;
 mod history;
 mod passes;
 mod queries;
+pub mod reuse;
 
 use history::History;
 use passes::Passes;
