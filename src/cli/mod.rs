@@ -98,6 +98,9 @@ enum Command {
 
 /// Runs the `preference` command with this process's arguments and environment.
 pub fn main() -> ExitCode {
+    // This must come before libpq first uses OpenSSL. OpenSSL would otherwise free its state at exit,
+    // and so crash a thread of the pool that is still connecting.
+    openssl::init();
     // An empty variable counts as unset, because Compose files and shell scripts often pass one on.
     let is_empty = |variable| std::env::var_os(variable).is_some_and(|value| value.is_empty());
     let command = Cli::command().mut_args(|arg| {
