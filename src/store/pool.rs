@@ -16,8 +16,8 @@ use crate::{
 
 const MAX_CHECKOUT_WAIT: Duration = Duration::from_secs(2);
 
-/// How long after a failed attempt to connect the next one is made. Work can be refused for this long
-/// after Postgres is back.
+/// How long after a failed attempt to connect the next one is made. The wait never grows, because
+/// work can be refused for this long after Postgres is back.
 const RECONNECT_AFTER: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]

@@ -26,11 +26,11 @@ fn standings_equal_a_recount_and_every_league_finishes() {
         play_and_recount(&mut StdRng::seed_from_u64(seed as u64), scoring)
     });
     let seen: BTreeSet<_> = seen.into_iter().flatten().collect();
-    let expected = ["cut", "resignation", "score", "stalled", "timeout"];
-    assert_eq!(Vec::from_iter(seen), expected);
+    let expected = "ban cut erasure leave resignation score stalled timeout";
+    assert_eq!(Vec::from_iter(seen).join(" "), expected);
 }
 
-/// Returns the ways in which the fixtures were decided.
+/// Returns the ways in which fixtures were decided, and in which members dropped out.
 fn play_and_recount(rng: &mut StdRng, scoring: &str) -> BTreeSet<String> {
     let world = World::new();
     let node = world.node(UNLIMITED);
@@ -69,7 +69,8 @@ fn play_and_recount(rng: &mut StdRng, scoring: &str) -> BTreeSet<String> {
         player.delete(&slow.path("/plan")).ok();
     }
 
-    let mut leavers = club.members[4..].iter().enumerate();
+    let mut leavers = ["leave", "erasure", "ban"].iter().zip(&club.members[4..]);
+    let mut ways = BTreeSet::new();
     while club.get()["status"] == "running" {
         games.retain(is_active);
         slow.step();
@@ -84,14 +85,16 @@ fn play_and_recount(rng: &mut StdRng, scoring: &str) -> BTreeSet<String> {
             }
         }
         world.advance(rng.random_range(8..16) * HOUR);
-        if rng.random_bool(0.3) {
-            match leavers.next() {
-                Some((0, member)) => drop(member.act(&club.path("/leave")).ok()),
-                Some((1, member)) => drop(member.delete("/v1/me").is(204)),
-                Some((_, member)) => {
-                    run(&mut world.command(&["account", "ban", &member.id]), b"").unwrap();
-                }
-                None => {}
+        if rng.random_bool(0.3)
+            && let Some((&way, member)) = leavers.next()
+        {
+            if club.get()["status"] == "running" {
+                ways.insert(way.to_owned());
+            }
+            match way {
+                "leave" => drop(member.act(&club.path("/leave")).ok()),
+                "erasure" => drop(member.delete("/v1/me").is(204)),
+                _ => drop(run(&mut world.command(&["account", "ban", &member.id]), b"").unwrap()),
             }
         }
         // This ends the matches that are overdue, which would otherwise happen a moment later.
@@ -110,7 +113,7 @@ fn play_and_recount(rng: &mut StdRng, scoring: &str) -> BTreeSet<String> {
     assert_eq!(records.list().len(), 21);
     let mut lines = BTreeMap::new();
     let count = |record| count(&club.organiser, &league, record, &mut lines);
-    let ways = records.list().iter().map(count).collect();
+    ways.extend(records.list().iter().map(count));
     let merit = |line: &Line| {
         let margin = if scoring == "par" {
             line.over_par
