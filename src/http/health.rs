@@ -27,10 +27,10 @@ async fn is_alive() -> Json<Health> {
     Json(Health { status: "ok" })
 }
 
-/// Check that the database answers
+/// Check that the node can read matches, store moves and finish matches
 #[utoipa::path(
     tag = "Health", security(()),
-    responses((status = 200, body = Health, description = "It does")),
+    responses((status = 200, body = Health, description = "It can")),
     extensions(("x-errors" = json!(["unavailable"]))),
 )]
 #[get("/readyz")]

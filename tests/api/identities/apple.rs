@@ -65,7 +65,8 @@ fn erasure_succeeds_while_apple_is_down_and_revocation_is_retried_for_a_day() {
         apple.script("/revoke", Reply::HangUp);
         node.signed_in(tokens).delete("/v1/me").is(204);
         assert_eq!(world.db.count("identities"), 0);
-        let postponed = format!("jobs WHERE due_at = '{}'", world.in_seconds(10));
+        let due_at = world.in_seconds(10);
+        let postponed = format!("jobs WHERE kind = 'revoke_grant' AND due_at = '{due_at}'");
         eventually("a try has failed", || world.db.count(&postponed) == 1);
     };
     erase_during_outage("first");
