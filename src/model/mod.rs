@@ -55,7 +55,7 @@ pub use live::{Announcement, Topic};
 pub use log::{Entry, Log, Metadata, Origin, Revision};
 pub use message::{MESSAGES_LAST, Message, WRITING_LASTS};
 pub use moderation::{Action, ActionKind, Authority, Banner, DayOfUse, FormerName, Usage};
-pub use names::{Password, PlayerRef, Username, name_key, search_key};
+pub use names::{Password, PlayerRef, Username, name_key, search_key, sign_in_key};
 pub use notice::{
     About, Destination, Language, MatchDetails, NewNotice, Notice, NoticeKind, Provider, PushKeys,
     Receivers, WebhookFormat, webhook_secret,

@@ -138,6 +138,16 @@ pub fn name_key(text: &str) -> String {
         .collect()
 }
 
+/// The key of a name that is typed to sign in. People type the name that they first asked for, such
+/// as `Nguyễn Văn Hùng`, though they took the one that was suggested.
+pub fn sign_in_key(text: &str) -> String {
+    let suggestion = text
+        .parse::<Username>()
+        .err()
+        .and_then(|bad| bad.suggestion);
+    name_key(suggestion.as_deref().unwrap_or(text))
+}
+
 /// A name without its case and accents, so that `nguyen` finds `Nguyễn`.
 pub fn search_key(text: &str) -> String {
     let is_accent = |symbol: &char| ('\u{300}'..='\u{36f}').contains(symbol);

@@ -40,6 +40,18 @@ fn another_spelling_signs_in_and_cannot_be_registered() {
 }
 
 #[test]
+fn a_name_signs_in_as_it_was_typed_before_its_suggestion_was_taken() {
+    let (_world, node) = World::with_node();
+    for typed in ["Nguyễn Văn  Hùng", "Sean O'Neil"] {
+        let suggestion = register(&node, typed).refused("invalid_field")["suggestion"].take();
+        let account = register(&node, suggestion.text()).is(201)["account"].take();
+        assert_eq!(node.login(typed, PASSWORD).ok()["account"], account);
+        node.login(typed, "another password")
+            .refused("invalid_credentials");
+    }
+}
+
+#[test]
 fn of_two_spellings_that_register_at_once_one_wins() {
     let (_world, nodes) = World::with_two_nodes();
     let answers = at_once(2, |index| register(&nodes[index], ["Hòa", "Hoà"][index]));

@@ -12,7 +12,7 @@ use crate::{
     config::Registration,
     model::{
         Account, AccountId, AccountKind, Client, Error, LoginInfo, Page, Paging, Password,
-        RecoveryCode, RefreshToken, Result, Tokens, Username, name_key, random_secret,
+        RecoveryCode, RefreshToken, Result, Tokens, Username, name_key, random_secret, sign_in_key,
     },
     store::{
         Conn,
@@ -75,7 +75,7 @@ pub async fn guest(app: &App, client: Client) -> Result<Tokens> {
 }
 
 pub async fn login(app: &App, client: Client, name: &str, password: Password) -> Result<Tokens> {
-    let key = name_key(name);
+    let key = sign_in_key(name);
     app.rate_limiter
         .charge(RateLimit::PasswordChecks, client.address)?;
     let wanted = key.clone();
@@ -118,7 +118,7 @@ pub async fn recover(
     code: RecoveryCode,
     password: Password,
 ) -> Result<Tokens> {
-    let key = name_key(name);
+    let key = sign_in_key(name);
     let code_hash = Some(code.hash().to_vec());
     app.rate_limiter
         .charge(RateLimit::PasswordChecks, client.address)?;
