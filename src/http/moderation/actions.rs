@@ -158,7 +158,7 @@ async fn rename_league(
 ///
 /// Its change of rating is taken back from both players as they now stand, and it leaves their
 /// `rated_matches`. Each rating history gains an entry. Stats and leagues stay as they are. It cannot
-/// be undone, and a repeat changes nothing.
+/// be undone, and a repeat changes nothing. A moderator cannot annul a match that they played.
 #[utoipa::path(
     tag = "Moderation", request_body = Justification,
     responses((status = 200, body = Match, description = "The match, with `annulled`")),
@@ -191,7 +191,7 @@ struct Annulled {
 
 /// Annul a player's rated matches
 ///
-/// If it fails midway, a repeat annuls the rest.
+/// If it fails midway, a repeat annuls the rest. A moderator cannot name themselves.
 #[utoipa::path(
     tag = "Moderation", request_body = NewAnnulment,
     responses((status = 200, body = Annulled, description = "The number of matches")),

@@ -29,6 +29,12 @@ pub async fn annul_match(app: &App, by: Authority, id: MatchId) -> Result<MatchV
     if !log.public().settings.rated {
         return Err(Error::MatchNotRated);
     }
+    if log.accounts().any(|player| by.moderator == Some(player)) {
+        return Err(Error::invalid(
+            "id",
+            "you played this match, so ask another moderator",
+        ));
+    }
     let now = app.clock.now();
     let annulled = app.db.transaction(move |tx| {
         // Each player gets an entry, which their history and their export then show.
@@ -52,6 +58,12 @@ pub async fn annul_player(
     player: AccountId,
     since: Time,
 ) -> Result<usize> {
+    if by.moderator == Some(player) {
+        return Err(Error::invalid(
+            "player",
+            "this is you, so ask another moderator",
+        ));
+    }
     let action = Action::new(by, ActionKind::AnnulPlayer, app.clock.now());
     let mut action = Some(action.on(player).with_time(Some(since)));
     let mut total = 0;
