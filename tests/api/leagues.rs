@@ -323,7 +323,12 @@ fn a_league_finishes_with_its_last_match_and_only_its_people_see_the_next_season
     assert_eq!(club.get()["status"], "finished");
     assert_eq!(club.column("rank"), json!([1, 2, 3]));
 
-    let nexts = at_once(2, |_| club.organiser.act(&club.path("/next")).is(201));
+    let keyed = club.organiser.keyed("spring");
+    let nexts = at_once(2, |index| {
+        [&keyed, &club.organiser][index]
+            .act(&club.path("/next"))
+            .is(201)
+    });
     assert_eq!(nexts[0], nexts[1]);
     assert_eq!(nexts[0]["previous_id"], club.id);
     assert_eq!(nexts[0]["settings"], club.get()["settings"]);
@@ -337,6 +342,10 @@ fn a_league_finishes_with_its_last_match_and_only_its_people_see_the_next_season
 
     let cancel = format!("/v1/leagues/{}/cancel", nexts[0]["id"].text());
     club.organiser.act(&cancel).ok();
+    assert_eq!(keyed.act(&club.path("/next")).is(201)["id"], nexts[0]["id"]);
+    keyed
+        .post(&club.path("/next"), json!({"name": "Other"}))
+        .refused("idempotency_key_reused");
     let again = club.organiser.act(&club.path("/next")).is(201);
     assert_eq!(again["status"], "open");
     assert_eq!(club.get()["next_id"], again["id"]);

@@ -184,6 +184,7 @@ struct NextSeason {
 /// cancelled.
 #[utoipa::path(
     tag = "Leagues",
+    params(KeyHeader),
     request_body = NextSeason,
     responses((
         status = 201, body = League, description = "The next season",
@@ -194,13 +195,10 @@ struct NextSeason {
 #[post("/v1/leagues/{id}/next")]
 async fn open_next_season(
     app: Data<App>,
-    caller: Caller,
+    caller: KeyedCaller,
     id: LeagueId,
     Body(body): Body<NextSeason>,
 ) -> Result<HttpResponse> {
     let name = body.name.as_deref().map(LeagueName::read).transpose()?;
-    created(
-        &app,
-        organise::open_next(&app, caller.account, id, name).await?,
-    )
+    created(&app, organise::open_next(&app, caller, id, name).await?)
 }

@@ -183,10 +183,13 @@ pub async fn cancel(app: &App, caller: AccountId, id: LeagueId) -> Result<League
 /// returns the same one.
 pub async fn open_next(
     app: &App,
-    caller: AccountId,
+    caller: KeyedCaller,
     id: LeagueId,
     name: Option<LeagueName>,
 ) -> Result<LeagueView> {
+    let request = name.as_ref().map_or("", |name| &name.0);
+    let key = caller.key_for(&format!("{}/next", id.0), request);
+    let caller = caller.account;
     if let Some(name) = &name {
         app.words.check("name", &name.0)?;
     }
@@ -199,16 +202,19 @@ pub async fn open_next(
         if last.status != LeagueStatus::Finished {
             return Err(Error::LeagueNotFinished);
         }
-        if let Some(next) = last.next_id
-            && leagues::get(tx, next)?.status != LeagueStatus::Cancelled
-        {
-            return Ok(next);
-        }
+        let existing = match last.next_id {
+            Some(next) if leagues::get(tx, next)?.status != LeagueStatus::Cancelled => Some(next),
+            _ => None,
+        };
         let name = name.map_or_else(|| last.name.clone(), |name| name.0);
         let next = League {
             previous_id: Some(id),
             ..open_league(caller, name, last.settings, now)
         };
+        let earlier = request_keys::claim_or_find(tx, key, existing.unwrap_or(next.id).0, now)?;
+        if let Some(next) = earlier.map(LeagueId).or(existing) {
+            return Ok(next);
+        }
         insert(tx, &next, has_limits)?;
         last.next_id = Some(next.id);
         leagues::update(tx, &last)?;
