@@ -135,10 +135,13 @@ pub struct Problem {
     field: Option<String>,
     /// With `stale_version`: the match's version.
     version: Option<u32>,
-    /// With `account_banned`: when the ban ends, if it has a term.
+    /// With `account_banned`: when the ban ends, if it has a term. With `name_locked`: when the name
+    /// can be changed again.
     until: Option<Timestamp>,
     /// With `account_banned`: the reason that was given, which `detail` also has.
     ban_reason: Option<String>,
+    /// With `name_locked`: the moderator's reason, which `detail` also has.
+    rename_reason: Option<String>,
     /// With `card_not_held` and `must_follow_suit`. For a plan, it is every card that is held.
     legal_cards: Option<Vec<&'static str>>,
 }
@@ -160,12 +163,12 @@ impl From<&Error> for Code {
             Error::RateLimited { .. } => Self::RateLimited,
             Error::UsernameTaken => Self::UsernameTaken,
             Error::IdentityTaken => Self::IdentityTaken,
-            Error::Forbidden(..) => Self::Forbidden,
+            Error::Forbidden(..) | Error::NameLocked { .. } => Self::Forbidden,
             Error::NotFound(_) => Self::NotFound,
             Error::NotAPlayer => Self::NotAPlayer,
             Error::OwnMatch => Self::OwnMatch,
             Error::MatchNotFinished => Self::MatchNotFinished,
-            Error::StaleVersion { .. } => Self::StaleVersion,
+            Error::StaleVersion { .. } | Error::PlanForOtherHand { .. } => Self::StaleVersion,
             Error::Refused(Refusal::NotWaiting) => Self::MatchNotWaiting,
             Error::LeagueNotOpen => Self::LeagueNotOpen,
             Error::LeagueTooSmall => Self::LeagueTooSmall,
@@ -208,6 +211,7 @@ impl From<&Error> for Problem {
             version: None,
             until: None,
             ban_reason: None,
+            rename_reason: None,
             legal_cards: None,
         };
         match error {
@@ -225,12 +229,19 @@ impl From<&Error> for Problem {
                 problem.ban_reason.clone_from(&ban.reason);
             }
             Error::Forbidden(denial, _) => problem.reason = Some(denial.into_str()),
+            Error::NameLocked { until, reason } => {
+                problem.reason = Some("name_locked");
+                problem.until = Some(Timestamp(*until));
+                problem.rename_reason = Some(reason.clone());
+            }
             Error::LimitReached(limit, _) => problem.reason = Some(limit.into_str()),
             Error::PlannedCardNotHeld { field, held, .. } => {
                 problem.field = Some((*field).to_owned());
                 problem.legal_cards = Some(names(*held));
             }
-            Error::StaleVersion { version } => problem.version = Some(*version),
+            Error::StaleVersion { version } | Error::PlanForOtherHand { version } => {
+                problem.version = Some(*version)
+            }
             Error::Refused(Refusal::CardNotHeld { legal } | Refusal::MustFollowSuit { legal }) => {
                 problem.legal_cards = Some(names(*legal));
             }

@@ -2,8 +2,8 @@
 
 use std::{borrow::Cow, fmt::Display};
 
-use super::{BadName, Denial, Limit, MatchId};
-use crate::rules::{Card, Cards, Refusal};
+use super::{BadName, Denial, Limit, MatchId, timestamp};
+use crate::rules::{Card, Cards, Refusal, Time};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -56,6 +56,11 @@ pub enum Error {
     ProviderUnavailable { cause: String },
     #[error("{1}")]
     Forbidden(Denial, &'static str),
+    #[error(
+        "This name stays until {}. A moderator gave it, for this reason: “{reason}”",
+        timestamp(*until)
+    )]
+    NameLocked { until: Time, reason: String },
     #[error("There is no such {0}. Check the address.")]
     NotFound(&'static str),
 
@@ -79,6 +84,8 @@ pub enum Error {
     LeagueNotFinished,
     #[error("The match is now at version {version}. Fetch it, and decide again.")]
     StaleVersion { version: u32 },
+    #[error("hand_number is not that of the hand in play. Fetch the match, and plan again.")]
+    PlanForOtherHand { version: u32 },
     #[error("{}", advice(*.0))]
     Refused(#[from] Refusal),
     #[error("{field}: you do not hold {card}. Plan only with the cards in legal_cards.")]

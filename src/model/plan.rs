@@ -152,7 +152,7 @@ impl HandPlan {
             .as_ref()
             .filter(|hand| hand.number == self.number)
         else {
-            return Err(Error::StaleVersion {
+            return Err(Error::PlanForOtherHand {
                 version: view.public.version,
             });
         };

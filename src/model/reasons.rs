@@ -14,8 +14,6 @@ pub enum Denial {
     LastSignIn,
     /// The operator has turned messages off.
     MessagesOff,
-    /// A moderator has taken the account's name away within the last 30 days.
-    NameLocked,
     NotAModerator,
     /// The other player's settings keep the caller out.
     NotAccepting,

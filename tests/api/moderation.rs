@@ -268,7 +268,11 @@ fn a_name_that_was_taken_away_is_retired_and_renaming_is_locked_for_30_days() {
     );
     node.get("/v1/players/h%C3%B2a_bad").refused("not_found");
     world.advance(30 * DAY - 1);
-    assert_eq!(rename("fine").refused("forbidden")["reason"], "name_locked");
+    let refusal = rename("fine").refused("forbidden");
+    assert_eq!(refusal["reason"], "name_locked");
+    assert_eq!(refusal["until"].time(), world.in_seconds(1));
+    let actions = rude.get("/v1/me/export").ok()["moderation_actions"].take();
+    assert_eq!(refusal["rename_reason"].text(), actions[0]["reason"].text());
     world.advance(1);
     rename("HOÀ_BAD").refused("username_taken");
     rename("fine").ok();

@@ -125,7 +125,8 @@ fn a_bad_plan_is_refused_with_its_cause_and_changes_nothing() {
         assert!(detail.contains(cause), "{detail}");
     }
     put(&game, 1, in_hand("leads", json!(["1X"]))).refused("invalid_field");
-    put(&game, 1, json!({"hand_number": 2, "leads": ["KS"]})).refused("stale_version");
+    let stale = put(&game, 1, json!({"hand_number": 2, "leads": ["KS"]})).refused("stale_version");
+    assert!(stale["detail"].text().starts_with("hand_number"));
     node.guest()
         .put(&game.path("/plan"), json!({}))
         .refused("not_a_player");

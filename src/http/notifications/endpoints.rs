@@ -35,7 +35,7 @@ pub fn add(routes: &mut ServiceConfig) {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewWebhook {
-    /// `http` or `https`, at a public address unless the operator allows others.
+    /// `http` or `https`, at a public address unless the operator allows others. It has up to 2,000 characters.
     url: String,
     /// By default `standard`, which is signed as Standard Webhooks.
     format: Option<NoticeFormat>,
@@ -126,7 +126,7 @@ async fn test_webhook(
 struct Device {
     /// One of the `push_providers` in `GET /v1/server`. `webpush` needs no set-up.
     provider: PushProvider,
-    /// For `webpush`, the subscription's `endpoint`.
+    /// For `webpush`, the subscription's `endpoint`, of up to 2,000 characters. For `fcm` it has up to 1,024.
     token: Option<String>,
     /// For `webpush`, the subscription's `keys.p256dh`.
     p256dh: Option<String>,

@@ -196,6 +196,7 @@ mod tests {
             "I had AS 8S 7S and KD, and then 10 5 5",
             "Con át bích của bạn lớn quá. Ngủ ngon nhé!",
             "cac ban choi di, buoi toi minh danh con bich",
+            "Mình đang ăn hạt óc chó",
             "Đủ mà, du lịch về rồi, chơi đi",
             "thua rồi kkk, kkkk",
             "Lesbian bridge night, from Niger",

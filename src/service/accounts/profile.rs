@@ -9,11 +9,11 @@ use super::{
 use crate::{
     app::{App, RateLimit},
     model::{
-        Account, AccountId, AccountKind, Caller, Denial, Error, Password, PlayerRef, RecoveryCode,
-        Result, Username,
+        Account, AccountId, AccountKind, ActionKind, Caller, Denial, Error, Password, PlayerRef,
+        RecoveryCode, Result, Username,
     },
     rules::Time,
-    store::{Conn, accounts},
+    store::{Conn, accounts, moderation::log},
 };
 
 const MAX_RENAMES_A_DAY: usize = 5;
@@ -36,11 +36,9 @@ pub async fn rename(app: &App, caller: Caller, name: Option<Username>) -> Result
         if account.username == name.as_str() {
             return Ok(account);
         }
-        if account.name_locked_until > Some(now) {
-            return Err(Error::Forbidden(
-                Denial::NameLocked,
-                "A moderator has renamed this account, which keeps that name for 30 days.",
-            ));
+        if let Some(until) = account.name_locked_until.filter(|&until| until > now) {
+            let reason = log::latest_reason(tx, account.id, ActionKind::RenamePlayer)?;
+            return Err(Error::NameLocked { until, reason });
         }
         filtered?;
         let renames = accounts::names::own_renames(tx, account.id, now - TimeDelta::days(1))?;

@@ -57,6 +57,16 @@ pub fn of_player(conn: &mut Conn, player: AccountId, paging: &Paging) -> Result<
     page(conn, query.bind(player), paging)
 }
 
+/// The reason given for the latest action of a kind against a player. It is empty if there was none.
+pub fn latest_reason(conn: &mut Conn, player: AccountId, kind: ActionKind) -> Result<String> {
+    sql("SELECT coalesce((
+             SELECT reason FROM moderation_log WHERE player = $1 AND action = $2 ORDER BY id DESC LIMIT 1
+         ), '')")
+    .bind(player)
+    .bind(kind.into_str())
+    .row(conn)
+}
+
 fn page(conn: &mut Conn, query: Sql, paging: &Paging) -> Result<Page<Action>> {
     let rows: Vec<ActionRow> = query
         .bind(paging.after()?.unwrap_or(Uuid::max()))
