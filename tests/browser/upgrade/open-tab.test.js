@@ -30,6 +30,8 @@ describe('tabs of the released table, left open while the server and its private
     await Promise.all(tables.map((page) => play(page)));
     await press(tables[0], 'Rematch');
     await press(tables[1], 'Accept the rematch');
+    // `play` would stop at the last match's result.
+    for (const page of tables) await page.locator('.result').waitFor({ state: 'detached' });
     await Promise.all(tables.map((page) => play(page, 2)));
     for (const page of tables) assert.ok(await page.evaluate(() => window.isSameTab));
 
