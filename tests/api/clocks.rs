@@ -250,7 +250,7 @@ fn the_docs_mend_the_outage_that_a_clock_far_ahead_has_left() {
 
     drop(node);
     world.db.run(
-        include_str!("../../docs/operations.md")
+        include_str!("../../docs/recovery.md")
             .split("```")
             .find_map(|block| block.strip_prefix("sql\n"))
             .unwrap(),
