@@ -14,18 +14,21 @@ from typing import Any
 
 import schemathesis
 from schemathesis.cli import schemathesis as command
+from steering import Steering
 from world import World
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,"
     "response_schema_conformance,code_conformance"
 )
-# No push provider is set up, so this is always refused.
-NEVER_SUCCEEDS = {"put_device"}
+# No sign-in provider is set up, so these are always refused.
+NEVER_SUCCEEDS = {"sign_in_with_identity", "link_identity", "unlink_identity"}
+# No setting of the caller's may lead to their database.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME", "PREFERENCE_POSTGRES_BIN")}
 
 
 class Receiver(BaseHTTPRequestHandler):
-    """The local receiver that every webhook points to."""
+    """The local receiver that every webhook and push subscription points to."""
 
     def do_POST(self) -> None:
         self.rfile.read(int(self.headers["Content-Length"]))
@@ -38,10 +41,9 @@ class Receiver(BaseHTTPRequestHandler):
 
 @contextmanager
 def serving(binary: Path, folder: str) -> Iterator[str]:
-    """Starts a server without any setting from the caller's environment, and yields its URL."""
-    kept = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME", "PREFERENCE_POSTGRES_BIN")}
+    """Starts a server, and yields its URL."""
     flags = ["--listen=127.0.0.1:0", "--rate-limits=off", "--webhook-allow=127.0.0.1", "--log-level=warn"]
-    with subprocess.Popen([binary, f"--data-dir={folder}", *flags], env=kept, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen([binary, f"--data-dir={folder}", *flags], env=ENVIRONMENT, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout
             yield next(word for word in server.stdout.readline().decode().split() if word.startswith("http://"))
@@ -67,14 +69,15 @@ def code_conformance(context: Any, response: Any, case: Any) -> None:
 
 def test(world: World, options: list[str]) -> bool:
     statuses: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    steering = Steering(world)
 
     def before_call(context: Any, case: Any, kwargs: dict[str, Any]) -> None:
-        world.prepare(case, kwargs)
+        steering.prepare(case, kwargs)
 
     def after_call(context: Any, case: Any, response: Any) -> None:
         operation = case.operation.definition.raw["operationId"]
         statuses[operation][response.status_code] += 1
-        world.learn(operation, response)
+        steering.learn(operation, response)
 
     for hook in (before_load_schema, before_call, after_call):
         schemathesis.hook(hook)
@@ -102,8 +105,12 @@ def main() -> int:
     # In /tmp, which Postgres can reach even when it runs as another user.
     with tempfile.TemporaryDirectory(dir="/tmp") as data, tempfile.TemporaryDirectory() as caches:
         os.chdir(caches)
+
+        def promote(name: str) -> None:
+            subprocess.run([binary, "account", "promote", name, f"--data-dir={data}"], env=ENVIRONMENT, check=True)
+
         with serving(binary, data) as url:
-            return not test(World(url, f"http://127.0.0.1:{receiver.server_port}"), sys.argv[2:])
+            return not test(World(url, f"http://127.0.0.1:{receiver.server_port}", promote), sys.argv[2:])
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
-"""Creates accounts and matches in every state, and steers generated requests to them."""
+"""Creates accounts, matches and leagues in every state."""
 
 import itertools
-import json
-import random
 import time
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable
 from typing import Any
 
 import requests
@@ -12,19 +10,14 @@ import requests
 Json = dict[str, Any]
 
 PASSWORD = "correct horse battery"
-# These would end a login, change a credential, block the opponent or fill a quota, so each call gets a new account.
-FOR_A_GUEST = {"logout", "erase_account", "update_account", "upgrade_account", "refresh_tokens"}
-FOR_A_GUEST |= {"end_login", "block_player", "create_token", "delete_token"}
-FOR_A_GUEST |= {"create_webhook", "delete_webhook", "test_webhook"}
-FOR_A_MEMBER = {"change_password", "create_recovery_code", "recover_account"}
 
 
 class World:
-    def __init__(self, url: str, receiver: str) -> None:
+    def __init__(self, url: str, receiver: str, promote: Callable[[str], object]) -> None:
         self.url, self.receiver = url, receiver
-        self.session, self.dice, self.numbers = requests.Session(), random.Random(1), itertools.count()
-        self.cursors: dict[str, str] = {}
-        self.linh, self.minh = self.register("Nguyễn_Linh"), self.register("minh")
+        self.session, self.numbers = requests.Session(), itertools.count()
+        self.linh, self.minh, self.thanh = map(self.register, ("Nguyễn_Linh", "minh", "thanh"))
+        promote("thanh")
         self.signed_in_at = time.monotonic()
 
         linh, minh = self.linh, self.minh
@@ -50,6 +43,16 @@ class World:
             self.start(turn_seconds=5),
             self.offer(expires_in=5),
         ]
+        self.leagues = [self.league(status) for status in ("open", "running", "finished")]
+        self.call(linh, "PUT", "/v1/me/friends/minh")
+        self.report()
+
+    def keep_signed_in(self) -> None:
+        # An access token lasts 15 minutes.
+        if time.monotonic() - self.signed_in_at > 600:
+            for who in (self.linh, self.minh, self.thanh):
+                who.update(self.call(None, "POST", "/v1/auth/refresh", refresh_token=who["refresh_token"]))
+            self.signed_in_at = time.monotonic()
 
     def call(self, who: Json | None, method: str, path: str, **body: Any) -> Any:
         headers = {"Authorization": f"Bearer {who['access_token']}"} if who else {}
@@ -59,6 +62,9 @@ class World:
 
     def register(self, name: str) -> Any:
         return self.call(None, "POST", "/v1/auth/register", username=name, password=PASSWORD)
+
+    def guest(self) -> Any:
+        return self.call(None, "POST", "/v1/auth/guest")
 
     def act(self, who: Json, match: Json, action: str, **body: Any) -> Any:
         return self.call(who, "POST", f"/v1/matches/{match['id']}/{action}", **body)
@@ -72,97 +78,26 @@ class World:
     def start(self, **settings: Any) -> Any:
         return self.act(self.linh, self.challenge(**settings), "join")
 
-    def prepare(self, case: Any, options: Json) -> None:
-        """Puts real values into most requests, and leaves the rest as they were generated."""
-        operation = case.operation.definition.raw["operationId"]
-        who = self.caller(operation)
-        if self.dice.random() < 0.8:
-            real = self.real_values(operation, who)
-            for fields in (case.path_parameters, case.query, case.headers, case.body):
-                for name in sorted(real.keys() & fields.keys()) if isinstance(fields, MutableMapping) else ():
-                    if self.dice.random() < 0.9:
-                        fields[name] = real[name]
-        if isinstance(case.query, dict) and str(case.query.get("wait")).strip("+ ").isdigit():
-            case.query["wait"] = int(self.dice.random() < 0.05)
-        if operation.startswith("stream"):
-            options["timeout"] = 3
-        options["auth"] = self.finisher(who if self.dice.random() < 0.9 else None)
+    def message(self) -> Any:
+        return self.act(self.minh, self.start(), "messages", text="Chúc may mắn!")
 
-    def caller(self, operation: str) -> Any:
-        if operation in FOR_A_GUEST:
-            return self.call(None, "POST", "/v1/auth/guest")
-        if operation in FOR_A_MEMBER:
-            return self.register(f"member{next(self.numbers)}")
-        # An access token lasts 15 minutes.
-        if time.monotonic() - self.signed_in_at > 600:
-            for who in (self.linh, self.minh):
-                who.update(self.call(None, "POST", "/v1/auth/refresh", refresh_token=who["refresh_token"]))
-            self.signed_in_at = time.monotonic()
-        return self.linh
+    def report(self) -> Any:
+        message = self.message()
+        return self.call(self.linh, "POST", "/v1/reports", player="minh", reason="message", message_id=message["id"])
 
-    def real_values(self, operation: str, who: Json) -> Json:
-        pick, players = self.dice.choice, ["me", "minh", self.linh["account"]["id"], "bot-easy"]
-        real: Json = {name: pick(players) for name in ("player", "opponent", "around")}
-        real |= {name: pick(["2020-01-01", "2999-01-01T00:00:00+07:00"]) for name in ("since", "until", "ended_since")}
-        real |= {"password": PASSWORD, "current_password": PASSWORD, "refresh_token": who["refresh_token"]}
-        real |= {"username": f"name{next(self.numbers)}", "cursor": self.cursors.get(operation, ""), "search": "n"}
-        real |= {"id": pick(self.matches)["id"], "after": pick([0, 1, 3]), "version": pick([1, 3, 10])}
-        real |= {"Idempotency-Key": pick(["reused", *(f"key{next(self.numbers)}" for _ in range(4))])}
-        real |= {"leader_cards": ["7S", "AH"], "follower_cards": ["8S", "KH", "9D"], "led": "QS"}
-        if self.dice.random() < 0.5:
-            real["follower_cards"].pop()
-        match operation:
-            case "login":
-                real["username"] = "blocked"
-            case "recover_account":
-                real |= self.call(who, "POST", "/v1/me/recovery-code", password=PASSWORD)
-                real["username"] = who["account"]["username"]
-            case "end_login":
-                real["id"] = self.call(who, "GET", "/v1/me/logins")["items"][0]["id"]
-            case "delete_token":
-                real["id"] = self.call(who, "POST", "/v1/me/tokens", name="seed")["id"]
-            case "delete_webhook" | "test_webhook":
-                real["id"] = self.call(who, "POST", "/v1/me/webhooks", url=self.receiver)["id"]
-            case "get_invite" | "join_by_invite":
-                real["code"] = self.offer(private=True)["invite_code"]
-            # Only matches that are over are shared with these, so that the others stay as they were seeded.
-            case "join_match" | "cancel_match" | "resign" | "play_card" if self.dice.random() < 0.2:
-                real["id"] = pick([match for match in self.matches if "result" in match])["id"]
-            case "join_match" | "cancel_match":
-                real["id"] = pick([self.offer, self.challenge])()["id"]
-            case "resign" | "play_card":
-                active = self.start(first_dealer=pick(["creator", "creator", "random"]))
-                card = pick(active["you"]["cards"] + ["7S", "AC"])
-                real |= {"id": active["id"], "card": card, "expected_version": active["version"]}
-        return real
+    def league(self, status: str) -> Any:
+        """A league of three, which Linh organises and plays in."""
+        league = self.call(self.linh, "POST", "/v1/leagues", name="The club", unlisted=False)
+        path, players = f"/v1/leagues/{league['id']}", [self.linh, self.minh, self.guest()]
+        for player in players:
+            self.call(player, "POST", f"{path}/join")
+        if status != "open":
+            self.call(self.linh, "POST", f"{path}/start")
+        for player in players[1:] if status == "finished" else ():
+            self.call(player, "POST", f"{path}/leave")
+        return league
 
-    def finisher(self, who: Json | None) -> Callable[[Any], Any]:
-        """Runs after every other hook, so it sees exactly the bytes that the server will get."""
-
-        def finish(request: Any) -> Any:
-            if who:
-                request.headers["Authorization"] = f"Bearer {who['access_token']}"
-            if request.body and "webhooks" in request.url:
-                request.body = self.pinned(request.body)
-                request.headers["Content-Length"] = str(len(request.body))
-            return request
-
-        return finish
-
-    def pinned(self, body: bytes | str) -> bytes:
-        """The server must never look up or call a generated host, so a webhook's URL is our receiver's, or no URL."""
-        try:
-            value = json.loads(body)
-        except ValueError:
-            return b"{"
-        url = value.get("url") if isinstance(value, dict) else None
-        # Without a colon it has no scheme, and is refused.
-        if isinstance(url, str) and (":" in url or self.dice.random() < 0.8):
-            value["url"] = f"{self.receiver}/{url}"
-        return json.dumps(value).encode()
-
-    def learn(self, operation: str, response: Any) -> None:
-        if response.status_code == 200 and b'"next_cursor":' in response.content:
-            self.cursors[operation] = response.json()["next_cursor"]
-        if response.status_code == 201 and operation == "create_webhook":
-            assert response.json()["url"].startswith(f"{self.receiver}/")
+    def subscription(self) -> Json:
+        """Web Push to our receiver. Nothing is decrypted, so any valid key will do."""
+        key = self.call(None, "GET", "/v1/server")["web_push_key"]
+        return {"provider": "webpush", "token": self.receiver, "p256dh": key, "auth": "A" * 22}
