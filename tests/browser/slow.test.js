@@ -179,6 +179,30 @@ describe('a slow match', () => {
     await sees(page, 'You won');
   });
 
+  it('skips the cards that arrive during a replay along with it', async () => {
+    const players = await server.registerPair('hasty');
+    const { id } = await server.startMatch(...players);
+    const page = await visit(`/match/${id}`, { as: players[1] });
+    await legalCards(page).first().waitFor();
+    await follow(page, 'Rules');
+    await sees(page, 'How to play');
+    const playTricks = async () => {
+      for (let count = 0; count < 6; count++) await server.move(id, players);
+    };
+    await playTricks();
+
+    // No pause ends from here on, so only Skip can bring the table up to date.
+    await holdTimers(page);
+    await page.goBack();
+    await page.locator('.near .slot').nth(9).waitFor();
+    await playTricks();
+    await server.resign(players[0], { id });
+    const store = await page.evaluateHandle(() => import('/web/api/store.js'));
+    await page.waitForFunction(([{ latestOf }, match]) => latestOf(match).result, [store, { id }]);
+    await page.getByRole('button', { name: 'Skip' }).press('Enter');
+    await sees(page, 'You won');
+  });
+
   it('starts a vacation, shows its end to the opponent, and asks a guest to keep the account', async () => {
     const guest = await server.guest();
     const me = await server.register('tourist');

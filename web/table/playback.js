@@ -43,6 +43,8 @@ export function createPlayback(match, stage, signal) {
     const isBehind = () => playback.shown.version < latestOf(match).version || hasMissed();
     const hasMoved = isBehind();
     playback.isRunning = true;
+    // Skip also covers the cards that arrive meanwhile.
+    skipping = new AbortController();
     while (isBehind() && !signal.aborted) {
       const target = latestOf(match);
       const isSeen = !document.hidden;
@@ -59,7 +61,7 @@ export function createPlayback(match, stage, signal) {
 
   /** @param {Match} target */
   async function advanceTo(target) {
-    skipping = new AbortController();
+    if (skipping.signal.aborted) return;
     const options = { skip: skipping.signal };
     const isLong = target.version - playback.shown.version > SHORT_RUN;
     const isReturn = hasMissed();
