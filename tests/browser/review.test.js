@@ -72,6 +72,22 @@ describe('the review', () => {
     await sees(page, 'Không may');
   });
 
+  it('shows no last trick until a hand has one of its own', async () => {
+    const { id } = await server.playMatch(...players, { hands: 2 });
+    const page = await visit('/rules');
+    // Without an analysis, the review stays at the first deal.
+    await page.route('**/analysis', () => {});
+    await page.goto(`/match/${id}/review`);
+    await page.locator('.stepper').waitFor();
+    const shown = [];
+    while (shown.length < 24) {
+      await page.keyboard.press('ArrowRight');
+      shown.push(await page.locator('.last-trick .chip').count());
+    }
+    // These are the twentieth card, the second deal and its first three cards.
+    assert.deepEqual(shown.slice(19), [2, 0, 0, 0, 2]);
+  });
+
   it('gives the opponent theirs, and a spectator those of both', async () => {
     const [mine, theirs] = plays;
     assert.deepEqual(await cardsIn(await openReview(players[1]), '.costliest .chip'), [nameOf(theirs[4].card)]);

@@ -21,6 +21,8 @@ export function stepsOf({ events }, analysis) {
   let scene = EMPTY_SCENE;
   return cardEvents(events).map((event, place) => {
     scene = afterEvent(scene, event);
+    // A live table keeps the tenth trick beside the new deal, where it could be missed. A review has a step for it.
+    if (event.type === 'dealt') scene = { ...scene, lastTrick: undefined };
     const hand = analysis?.hands.find(({ number }) => number === event.hand_number);
     const judgement = hand?.plays.find(({ version }) => version === event.version);
     return { place, event, scene, par: hand?.par, judgement };
