@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
-import { NARROW, useTable } from './support/browser.js';
+import { DESKTOP, NARROW, useTable } from './support/browser.js';
 import {
   assertAccessible,
   assertInView,
@@ -9,6 +9,7 @@ import {
   disappears,
   follow,
   matchId,
+  navigate,
   play,
   press,
   sees,
@@ -113,6 +114,79 @@ describe('leagues', () => {
     await confirm(host, 'Cancel the league');
     await sees(theirs, 'Cancelled');
     await disappears(theirs.locator('form'));
+  });
+
+  it('lists a next season for the last one’s players while they can join it, also after one was cancelled', async () => {
+    const players = [...(await server.registerPair('again')), await server.guest()];
+    const [organiser, member] = players;
+    const { id } = await server.openLeague(organiser, players, { name: 'Winter' });
+    await server.call(organiser, 'POST', `/v1/leagues/${id}/start`);
+    for (const player of players.slice(1))
+      for (const match of (await server.call(player, 'GET', '/v1/me/matches')).items)
+        await server.resign(player, match);
+    const host = await visit(`/league/${id}`, { as: organiser });
+    const openSeason = async (name) => {
+      await press(host, 'Open the next season');
+      await submit(host.getByRole('dialog'), { name });
+      await sees(host, 'Invite players');
+    };
+    await openSeason('Spring');
+
+    const page = await visit('/leagues', { as: member });
+    const row = (name) => page.locator('.row', { hasText: name });
+    await sees(row('Spring'), 'Next season');
+    await confirm(host, 'Cancel the league');
+    await openSeason('Summer');
+    await page.reload();
+    await sees(row('Summer'), 'Next season');
+    await confirm(host, 'Cancel the league');
+    await sees(host, 'Cancelled');
+    await page.reload();
+    await row('Winter').waitFor();
+    assert.equal(await row(/Spring|Summer|Next season/).count(), 0);
+
+    await openSeason('Autumn');
+    await page.reload();
+    await follow(page, 'Autumn');
+    await press(page, 'Join the league');
+    await showsToast(page, 'joined');
+    await follow(page, 'Leagues');
+    await sees(row('Autumn'), 'Open to join');
+    assert.equal(await row('Next season').count(), 0);
+  });
+
+  it('shows whole names that differ only at their end, and says when the cross-table scrolls', async () => {
+    const names = ['Nguyễn_Văn_Hùng', 'Nguyễn_Văn_Hải', 'Nguyễn_Văn_Hưng', 'Nguyễn.Thị.Thanh.Hương', 'Mary'];
+    const players = await Promise.all(names.map((name) => server.register(name)));
+    const { id } = await server.openLeague(players[0], players);
+    await server.call(players[0], 'POST', `/v1/leagues/${id}/start`);
+    const page = await visit(`/league/${id}`, { as: players[4], viewport: NARROW });
+    const assertWhole = async (selector, expected) => {
+      await page
+        .locator(selector)
+        .nth(expected.length - 1)
+        .waitFor();
+      const whole = await page
+        .locator(selector)
+        .evaluateAll((all) =>
+          all
+            .filter((name) => name.scrollWidth <= name.clientWidth && name.scrollHeight <= name.clientHeight + 1)
+            .map((name) => name.textContent),
+        );
+      assert.deepEqual(whole.sort(), expected.toSorted(), selector);
+    };
+    const ranked = names.map((name) => `1\u00a0${name}`);
+    await assertWhole('.standings a', names);
+    await assertWhole('.cross thead div', ranked);
+    await assertWhole('.cross tbody div', ranked);
+    await sees(page, 'Scroll sideways');
+    await page.setViewportSize(DESKTOP);
+    await page.getByText('Scroll sideways').waitFor({ state: 'hidden' });
+
+    await page.setViewportSize(NARROW);
+    await navigate(page, '/');
+    await sees(page, 'Ten cards.');
+    await assertWhole('.row-text > a', names.slice(0, 4));
   });
 
   it('keeps both names and its place in a cross-table of 20 on a narrow phone, and opens a match from it', async () => {

@@ -8,6 +8,15 @@ export const MOST_PLAYERS = 20;
 /** @type {(id: string) => Promise<League>} */
 export const fetchLeague = (id) => get(`/v1/leagues/${id}`);
 
+/** Puts first the next seasons of these leagues that are open, and are not among them. @param {League[]} leagues */
+export async function withOpenSeasons(leagues) {
+  const missing = leagues
+    .flatMap(({ next_id }) => next_id ?? [])
+    .filter((next) => !leagues.some(({ id }) => id === next));
+  const seasons = await Promise.all(missing.map(fetchLeague));
+  return [...seasons.filter(({ status }) => status === 'open'), ...leagues];
+}
+
 /** @type {(league: League) => Promise<Fixture[]>} */
 export const fetchFixtures = ({ id }) => getAll(`/v1/leagues/${id}/fixtures`);
 

@@ -5,7 +5,7 @@
  */
 import { cancelLeague, isOrganiser, leaveLeague, myStanding } from '../api/leagues.js';
 import { account } from '../api/session.js';
-import { h } from '../lib/dom.js';
+import { h, wrappable } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { DAY } from '../lib/time.js';
 import { duration, terms } from '../text/format.js';
@@ -30,7 +30,13 @@ export function leagueHeading(league) {
     { class: 'felt league-heading' },
     h('h1', { dir: 'auto' }, name),
     h('p', { class: 'stage' }, describeStage(league)),
-    status === 'finished' && h('p', { class: 'winners' }, icon('trophy'), new Intl.ListFormat(t.code).format(winners)),
+    status === 'finished' &&
+      h(
+        'p',
+        { class: 'winners' },
+        icon('trophy'),
+        h('span', {}, wrappable(new Intl.ListFormat(t.code).format(winners))),
+      ),
     h('p', {}, [duration(settings.days * DAY), terms(settings), scoring].filter(Boolean).join(' · ')),
     h('p', {}, t.league.organisedBy, ' ', by),
     nextSeason(league),
@@ -41,8 +47,11 @@ export function leagueHeading(league) {
 function nextSeason(league) {
   const attributes = { class: 'button gold', id: `season-${league.next_id}` };
   if (league.next_id) return link(`/league/${league.next_id}`, t.league.nextSeason, attributes);
-  const open = async () => (await onDemand(import('./new-league.js'))).openNextSeasonDialog(league);
-  return league.status === 'finished' && isOrganiser(league) && button(t.league.openNextSeason, open, attributes);
+  // The season before a cancelled one still links to it, so this is where its organiser can open another.
+  const id = league.status === 'finished' ? league.id : league.status === 'cancelled' && league.previous_id;
+  if (!id || !isOrganiser(league)) return undefined;
+  const open = async () => (await onDemand(import('./new-league.js'))).openNextSeasonDialog({ ...league, id });
+  return button(t.league.openNextSeason, open, attributes);
 }
 
 /**

@@ -1,7 +1,7 @@
-/** @import {Fixture, League, Player} from '../api/types.js' */
+/** @import {Fixture, League, Player, Standing} from '../api/types.js' */
 import { fixtureResult } from '../api/leagues.js';
 import { account } from '../api/session.js';
-import { h } from '../lib/dom.js';
+import { h, wrappable } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';
 import { signed } from '../text/format.js';
@@ -10,15 +10,19 @@ import { hint, panel } from '../ui/layout.js';
 
 const POINTS = { win: 2, draw: 1, loss: 0 };
 
-/** Names are cut short here, and those of guests all begin alike. @param {string} username */
+/** There is little room here, and the names of guests all begin alike. @param {string} username */
 const shortName = (username) => username.replace(/^guest-/, '');
 
 /** Every match of a league, in a grid that scrolls under its names. It is kept, so that a redraw does not scroll it. */
 export function createCrossTable() {
   const text = t.league.cross;
   const scroller = h('div', { class: 'cross', role: 'region', tabindex: 0, 'aria-label': text.title });
-  const element = panel(text.title, hint(text.about), scroller);
+  const scrollHint = hint(text.scrolls);
+  const element = panel(text.title, hint(text.about), scrollHint, scroller);
   element.hidden = true;
+  // A phone draws no scroll bar, and the grid may happen to be cut exactly between two columns.
+  const overflow = new ResizeObserver(() => (scrollHint.hidden = scroller.scrollWidth <= scroller.clientWidth));
+  overflow.observe(scroller);
 
   /**
    * @param {League} league
@@ -27,7 +31,7 @@ export function createCrossTable() {
   function draw(league, fixtures) {
     element.hidden = !fixtures.length;
     if (!fixtures.length) return;
-    const players = league.standings.map(({ player }) => player);
+    const { standings } = league;
     const byPair = new Map(fixtures.map((fixture) => [fixture.player_ids.toSorted().join(), fixture]));
 
     /** @type {(player: Player, opponent: Player) => HTMLElement} */
@@ -49,14 +53,16 @@ export function createCrossTable() {
         link(`/match/${fixture.match_id}`, result ? [POINTS[result.outcome], margin] : '…', attributes),
       );
     };
-    /** @type {(player: Player, scope: string) => HTMLElement} */
-    const name = ({ id, username }, scope) =>
-      h('th', { scope, class: id === account()?.id && 'me' }, h('div', { title: username }, shortName(username)));
-    /** @param {Player} player */
-    const line = (player) => h('tr', {}, name(player, 'row'), ...players.map((opponent) => cell(player, opponent)));
+    /** @type {(standing: Standing, scope: string) => HTMLElement} */
+    const name = ({ rank, player: { id, username } }, scope) => {
+      const label = h('div', { title: username }, h('small', {}, rank, '\u00a0'), wrappable(shortName(username)));
+      return h('th', { scope, class: id === account()?.id && 'me' }, label);
+    };
+    /** @param {Standing} own */
+    const line = (own) => h('tr', {}, name(own, 'row'), ...standings.map(({ player }) => cell(own.player, player)));
 
-    const head = h('tr', {}, h('td'), ...players.map((player) => name(player, 'col')));
-    fillGuarded(scroller, h('table', {}, h('thead', {}, head), h('tbody', {}, players.map(line))));
+    const head = h('tr', {}, h('td'), ...standings.map((standing) => name(standing, 'col')));
+    fillGuarded(scroller, h('table', {}, h('thead', {}, head), h('tbody', {}, standings.map(line))));
   }
 
   return { element, draw };

@@ -1,7 +1,7 @@
 /** @import {Fixture, League, Standing} from '../api/types.js' */
 import { tieBreakOf } from '../api/leagues.js';
 import { account } from '../api/session.js';
-import { h } from '../lib/dom.js';
+import { h, wrappable } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';
 import { signed } from '../text/format.js';
@@ -32,7 +32,7 @@ function standingsPanel(league) {
   function line(standing) {
     const { rank, player, points, wins, draws, losses, playing, left } = standing;
     const note = left ? text.left : playing > 0 && t.league.toPlay(playing);
-    const name = link(`/player/${player.id}`, player.username, { id: `standing-${player.id}` });
+    const name = link(`/player/${player.id}`, wrappable(player.username), { id: `standing-${player.id}` });
     return h(
       'tr',
       { class: player.id === account()?.id && 'me' },

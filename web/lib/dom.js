@@ -41,6 +41,9 @@ export function fill(parent, ...children) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+/** Lets a name wrap after its underscores and dots, as it does after a hyphen. @param {string} name */
+export const wrappable = (name) => name.split(/(?<=[_.])/).flatMap((part, index) => (index ? [h('wbr'), part] : part));
+
 /** Finds an element that the page always has. @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -2,7 +2,7 @@
  * @import {League} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
-import { myStanding } from '../api/leagues.js';
+import { myStanding, withOpenSeasons } from '../api/leagues.js';
 import { account } from '../api/session.js';
 import { describeStage } from '../league/stage.js';
 import { h } from '../lib/dom.js';
@@ -21,11 +21,10 @@ const query = { limit: 10 };
 /** @param {Visit} visit */
 export async function leaguesScreen({ signal }) {
   const text = t.leagues;
-  /** @type {(path: string, whenEmpty: string) => ReturnType<typeof pagedList>} */
-  const list = (path, whenEmpty) => pagedList({ path, query, whenEmpty, signal }, leagueRow);
   const [own, listed] = await Promise.all([
-    account() && list('/v1/me/leagues', text.noneOwn),
-    list('/v1/leagues', text.noneListed),
+    account() &&
+      pagedList({ path: '/v1/me/leagues', query, whenEmpty: text.noneOwn, extend: withOpenSeasons, signal }, leagueRow),
+    pagedList({ path: '/v1/leagues', query, whenEmpty: text.noneListed, signal }, leagueRow),
   ]);
   const content = page(
     t.nav.leagues,
@@ -42,15 +41,23 @@ function wayToOrganise() {
   return button(t.leagues.create, open, { class: 'button primary' });
 }
 
-/** @param {League} league */
-function leagueRow(league) {
+/**
+ * @param {League} league
+ * @param {number} _index
+ * @param {League[]} all
+ */
+function leagueRow(league, _index, all) {
+  const awaitsMe = league.status === 'open' && !myStanding(league) && all.some(({ next_id }) => next_id === league.id);
   const mine = league.started_at ? myStanding(league) : undefined;
   const count = league.standings.length;
   const place = mine && [t.league.place(mine.rank, count), mine.playing && t.league.toPlay(mine.playing)];
   return row({
     lead: h('span', { class: 'avatar' }, icon('trophy')),
     title: league.name,
-    detail: [describeStage(league), ...(place ?? [t.league.players(count)])].filter(Boolean).join(' · '),
+    detail: [
+      awaitsMe && h('div', { class: 'unread' }, t.league.nextSeason),
+      [describeStage(league), ...(place ?? [t.league.players(count)])].filter(Boolean).join(' · '),
+    ],
     path: `/league/${league.id}`,
   });
 }

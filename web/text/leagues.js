@@ -91,6 +91,7 @@ const en = {
     },
     cross: {
       title: 'All matches',
+      scrolls: 'Scroll sideways for more opponents →',
       about: 'Each row has a player’s points against the others. Tap one to open its match.',
       outcomes: { win: 'won, 2 points', draw: 'drawn, 1 point', loss: 'lost, 0 points', open: 'being played' },
     },
@@ -184,6 +185,7 @@ const vi = {
     },
     cross: {
       title: 'Tất cả các trận',
+      scrolls: 'Kéo ngang để xem thêm đối thủ →',
       about: 'Mỗi hàng là điểm của một người trước từng đối thủ. Chạm vào ô để mở trận.',
       outcomes: { win: 'thắng, 2 điểm', draw: 'hòa, 1 điểm', loss: 'thua, 0 điểm', open: 'đang đấu' },
     },

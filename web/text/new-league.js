@@ -16,7 +16,8 @@ const en = {
     listed: 'Public',
     listedHint: 'It is listed for everybody to see and join. Otherwise it takes the link.',
     submit: 'Make the league',
-    aboutSeason: 'It has the same settings and no players yet. This season’s players are told, and join if they wish.',
+    aboutSeason:
+      'It has the same settings and no players yet. This season’s players see it under Leagues, and join if they wish. Those who have notifications on are told.',
     openSeason: 'Open it',
     refusals: {
       too_short: 'Give the league a name of at least 2 characters.',
@@ -45,7 +46,8 @@ const vi = {
     listed: 'Công khai',
     listedHint: 'Ai cũng thấy và tham gia được. Nếu không, phải có liên kết.',
     submit: 'Tạo giải',
-    aboutSeason: 'Mùa mới giữ nguyên thể thức và chưa có ai. Người chơi mùa này sẽ được báo, và tham gia nếu muốn.',
+    aboutSeason:
+      'Mùa mới giữ nguyên thể thức và chưa có ai. Người chơi mùa này sẽ thấy nó trong mục Giải đấu, và tham gia nếu muốn. Ai đã bật thông báo sẽ được báo.',
     openSeason: 'Mở mùa mới',
     refusals: {
       too_short: 'Hãy đặt tên giải từ 2 ký tự trở lên.',

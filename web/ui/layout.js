@@ -4,7 +4,7 @@
  * @import {NamedPlayer} from '../api/types.js'
  * @import {Child} from '../lib/dom.js'
  */
-import { h } from '../lib/dom.js';
+import { h, wrappable } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { t } from '../text/common.js';
 import { icon } from './icon.js';
@@ -34,7 +34,7 @@ export const actions = (...buttons) => h('div', { class: 'actions' }, ...buttons
 
 /** Draws a table's head. @param {string[]} labels */
 export function columnHeadings(labels) {
-  const cells = labels.map((label) => h('th', { scope: 'col' }, label));
+  const cells = labels.map((label) => h('th', { scope: 'col' }, wrappable(label)));
   return h('thead', {}, h('tr', {}, cells));
 }
 

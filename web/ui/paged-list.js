@@ -15,10 +15,11 @@ import { rowList } from './rows.js';
  * Draws a list from the API, with a button that adds its next page. Every page that is shown stays current.
  *
  * @template T
- * @param {{path: string, query?: Query, whenEmpty: string} & LiveOptions} options
+ * @param {{path: string, query?: Query, whenEmpty: string, extend?: (items: T[]) => Promise<T[]>} & LiveOptions} options
+ *   `extend` may add to the items, each time that they are fetched.
  * @param {(item: T, index: number, all: T[]) => Leaf | Leaf[]} toRow
  */
-export async function pagedList({ path, query, whenEmpty, ...live }, toRow) {
+export async function pagedList({ path, query, whenEmpty, extend, ...live }, toRow) {
   let pagesShown = 1;
 
   /** @returns {Promise<{items: T[], hasMore: boolean}>} */
@@ -32,7 +33,7 @@ export async function pagedList({ path, query, whenEmpty, ...live }, toRow) {
       cursor = page.next_cursor;
       if (!cursor) break;
     }
-    return { items, hasMore: Boolean(cursor) };
+    return { items: extend ? await extend(items) : items, hasMore: Boolean(cursor) };
   }
 
   async function showMore() {
