@@ -4,6 +4,7 @@
  * @import {IconName} from './ui/icon.js'
  */
 import { alertLinks } from './alerts.js';
+import { currentBan } from './api/client.js';
 import { connected, send } from './api/http.js';
 import { serverInfo } from './api/server.js';
 import { account, accountSwitched, loginEnded } from './api/session.js';
@@ -83,13 +84,14 @@ function languageButton() {
 }
 
 function drawAlerts() {
-  const turns = myTurns().length;
+  // A ban has ended the player's matches, but the store is not told of that.
+  const turns = currentBan() ? 0 : myTurns().length;
   document.title = `${turns ? `(${turns}) ` : ''}${screenTitle} · ${t.name}`;
-  fillGuarded(alerts, alertLinks());
+  fillGuarded(alerts, !currentBan() && alertLinks());
 }
 
 function drawUnread() {
-  unreadDot.hidden = !allUnread().length;
+  unreadDot.hidden = Boolean(currentBan()) || !allUnread().length;
   unreadDot.setAttribute('aria-label', t.common.unread(allUnread().length));
 }
 

@@ -120,6 +120,7 @@ describe('accounts', () => {
 
     allow(/status of 401/);
     await confirm(page, 'Erase the account');
+    await showsToast(page, 'Your account is erased.');
     await sees(page, 'Ten cards.');
     assert.equal(await storedSession(page), null);
     assert.equal((await server.register('keeper')).account.username, 'keeper');

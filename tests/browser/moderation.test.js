@@ -111,12 +111,21 @@ describe('a public server', () => {
     const matches = [];
     while (matches.length < 3)
       matches.push(await server.resign(other, await server.startMatch(farmer, other, { rated: true })));
+    await server.call(other, 'POST', '/v1/reports', { player: 'farm-0', reason: 'cheating', match_id: matches[0].id });
+    await server.startMatch(other, farmer);
     const theirs = await visit('/', { as: farmer, locale: 'vi-VN' });
-    const desk = await visit('/moderation/players', { as: judge, viewport: NARROW });
+    await sees(theirs.locator('.alerts'), 'Lượt bạn');
+    const desk = await visit('/moderation', { as: judge, viewport: NARROW });
+    const annulled = desk.getByRole('button', { name: 'Annulled', disabled: true });
+    await act(desk, 'Annul the match');
+    await annulled.waitFor();
+    await navigate(desk, '/moderation/players');
     await submit(desk, { player: 'farm-0' });
+    await sees(desk, 'Both players get this entry');
+    await annulled.waitFor();
     await act(desk, 'Annul');
     await act(desk, 'Annul matches', { since: '2020-01-01T00:00', reason: 'Farming' });
-    await showsToast(desk, '2 matches were annulled.');
+    await showsToast(desk, '1 match was annulled.');
 
     allow(/status of 403/);
     await act(desk, 'Ban', { reason: MARKUP });
@@ -125,6 +134,7 @@ describe('a public server', () => {
     await sees(theirs, `Lý do: “${MARKUP}”.`);
     await sees(theirs, 'Lệnh cấm kết thúc vào');
     assert.equal(await theirs.getByText('help@example.com').getAttribute('href'), 'mailto:help@example.com');
+    assert.equal(await theirs.locator('.alerts a').count(), 0);
     assert.equal(await theirs.locator('#connection').innerText(), '');
 
     const page = await visit('/sign-in');
@@ -140,7 +150,8 @@ describe('a public server', () => {
     await sees(page, 'A moderator annulled 3 matches');
     await page.locator('.row', { hasText: 'Annulled' }).first().getByRole('link').click();
     await sees(page, 'A moderator annulled this match');
-    await sees(page.locator('.far .plate'), '1500');
+    // With all their matches annulled, the player is not rated.
+    assert.doesNotMatch(await page.locator('.far .plate-status').innerText(), /\d/);
 
     await act(desk, 'Lift the ban');
     await sees(theirs, 'Mười lá bài.');

@@ -127,14 +127,14 @@ describe('words name the cause, and lead on', () => {
     const [loser, winner] = await server.registerPair('quit');
     const match = await server.startMatch(loser, winner, { opponent: 'quit-1', private: true });
     await server.resign(loser, match);
-    for (const [as, headline] of [
-      [loser, 'You lost'],
-      [winner, 'You won'],
+    for (const [as, headline, who] of [
+      [loser, 'You lost', 'You'],
+      [winner, 'You won', 'quit-0'],
     ]) {
       const page = await visit(`/match/${match.id}`, { as });
       assert.match(
         await page.locator('.result').innerText(),
-        new RegExp(`^${headline}\\s+quit-0 resigned.\\s+Rematch`),
+        new RegExp(`^${headline}\\s+${who} resigned.\\s+Rematch`),
       );
       await follow(page.locator('.near'), as.account.username);
       await sees(page, 'Private matches are not counted here.');

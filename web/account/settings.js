@@ -66,4 +66,5 @@ async function erase() {
   await write('DELETE', '/v1/me');
   forgetSession();
   go('/');
+  toast(t.account.data.erased);
 }

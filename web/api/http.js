@@ -12,7 +12,7 @@ import { url } from '../lib/urls.js';
  */
 
 /**
- * @typedef {Partial<Record<'field' | 'reason' | 'suggestion' | 'ban_reason' | 'until', string>>
+ * @typedef {Partial<Record<'field' | 'reason' | 'suggestion' | 'ban_reason' | 'rename_reason' | 'until', string>>
  *   & {status?: number, retryAfter?: number}} Details
  */
 
@@ -36,6 +36,7 @@ export class Problem extends Error {
     this.suggestion = details.suggestion ?? '';
     this.retryAfter = details.retryAfter ?? 0;
     this.ban_reason = details.ban_reason ?? '';
+    this.rename_reason = details.rename_reason ?? '';
     this.until = details.until ?? '';
   }
 }

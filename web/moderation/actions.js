@@ -83,9 +83,14 @@ export function annulPlayer({ id, username }) {
   ask(t.moderation.ask.annulPlayer, username, act, [since, reasonField()]);
 }
 
-/** @param {string} id */
-export function annulMatch(id) {
-  ask(t.moderation.ask.annulMatch, undefined, (body) => moderate('POST', `/matches/${id}/annul`, body));
+/**
+ * @param {string} id
+ * @param {() => void} [onAnnulled]
+ */
+export function annulMatch(id, onAnnulled) {
+  ask(t.moderation.ask.annulMatch, undefined, (body) =>
+    moderate('POST', `/matches/${id}/annul`, body).then(onAnnulled),
+  );
 }
 
 /**

@@ -3,6 +3,7 @@
  *
  * @import {ModerationAction, NamedPlayer, Report} from '../api/types.js'
  */
+import { get } from '../api/client.js';
 import { isErased } from '../api/players.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
@@ -66,11 +67,32 @@ function reportButtons(report) {
       !deletedMessages.has(message_id) &&
       offer('deleteMessage', () => deleteMessage(message_id, onDeleted)),
     league_id && offer('renameLeague', () => renameLeague(league_id)),
-    match_id && reason === 'cheating' && offer('annulMatch', () => annulMatch(match_id)),
+    match_id && reason === 'cheating' && annulButton(match_id, `annulMatch-${id}`),
     isThere && reason === 'farming' && offer('annulPlayer', () => annulPlayer(player)),
     isThere && keepsName && offer('renamePlayer', () => renamePlayer(player)),
     isThere && !player.banned && offer('ban', () => ban(player), 'button danger'),
     offer('resolve', () => resolve(report), 'button primary'),
+  );
+  return element;
+}
+
+/**
+ * A report does not say whether its match is annulled, so the button asks. It then stays in its place, disabled, so that
+ * Ban does not move under the pointer.
+ *
+ * @param {string} matchId
+ * @param {string} id
+ */
+function annulButton(matchId, id) {
+  const element = button(t.moderation.ask.annulMatch.title, () => annulMatch(matchId, disable), { id });
+  function disable() {
+    element.disabled = true;
+    element.textContent = t.terms.annulled;
+  }
+  // If this fails, the button stays. To annul a match twice changes nothing.
+  get(`/v1/matches/${matchId}`).then(
+    ({ annulled }) => annulled && disable(),
+    () => {},
   );
   return element;
 }
@@ -80,10 +102,13 @@ export function actionEntry(entry) {
   const text = t.moderation;
   const { id, at, action, player, moderator, reason, until, since } = entry;
   const times = [until && text.until(dateAndMinute(until)), since && text.from(dateAndMinute(since))].filter(Boolean);
+  const whom = player && historyLink(player, `player-${id}`);
+  const isForBoth = action === 'annul_match';
   return h(
     'li',
     { class: 'row entry' },
-    h('strong', {}, textFor(text.logged, action) ?? action, player && [': ', historyLink(player, `player-${id}`)]),
+    h('strong', {}, textFor(text.logged, action) ?? action, whom && !isForBoth && [': ', whom]),
+    whom && isForBoth && hint(whom, ' ', text.playedInIt),
     hint([dateAndMinute(at), moderator?.username ?? text.theOperator, ...times].join(' · '), places(entry)),
     reason && h('blockquote', { class: 'quoted', dir: 'auto' }, reason),
   );

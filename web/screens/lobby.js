@@ -8,7 +8,7 @@ import { joinMatch } from '../api/seats.js';
 import { isMine, isSlow } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { go, goToMatch } from '../lib/navigation.js';
-import { number, terms } from '../text/format.js';
+import { earnedRating, number, terms } from '../text/format.js';
 import { t } from '../text/lobby.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
@@ -68,7 +68,7 @@ function waitingRow(match) {
   return row({
     lead: avatar(creator),
     title: creator.username,
-    detail: [!creator.guest && h('b', {}, creator.rating, ' · '), terms(match.settings)],
+    detail: [earnedRating(creator.rating) && h('b', {}, creator.rating, ' · '), terms(match.settings)],
     path: `/match/${match.id}`,
     end: isMine(match) ? h('span', { class: 'tag' }, t.common.you) : button(t.lobby.join, join, attributes),
   });

@@ -58,7 +58,7 @@ function standingPanel({ player, status, ban_reason, banned_until, name_locked_u
   const text = players.player;
   const facts = [
     text.since(date(player.created_at)),
-    text.standing(player.rating, player.provisional),
+    player.rated_matches ? text.standing(player.rating, player.provisional) : text.unrated,
     text.ratedMatches(player.rated_matches),
   ];
   /** @type {(name: keyof typeof t.moderation.ask, act: typeof ban, kind?: string) => HTMLElement} */

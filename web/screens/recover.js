@@ -3,18 +3,22 @@ import { newPasswordField, usernameField } from '../account/fields.js';
 import { showNewRecoveryCode } from '../account/secret.js';
 import { replaceLogin } from '../account/sign-out.js';
 import { unlessDone } from '../api/retry.js';
+import { serverInfo } from '../api/server.js';
 import { signIn } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
 import { link, returnPath } from '../lib/navigation.js';
 import { guardTaps } from '../lib/taps.js';
+import { t as about } from '../text/about.js';
 import { t } from '../text/sign-in.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
 import { hint, notice } from '../ui/layout.js';
+import { contactLink } from '../ui/operator.js';
 
 /** @param {Visit} visit */
-export function recoverScreen({ memory }) {
+export async function recoverScreen({ memory }) {
   if (memory.password) return recovered(memory.password);
+  const contact = contactLink(await serverInfo());
 
   /** @param {Record<string, string>} values */
   const action = async (values) => {
@@ -29,6 +33,7 @@ export function recoverScreen({ memory }) {
   const view = notice(
     t.recovery.recover,
     hint(t.recovery.hint),
+    contact && hint(about.about.contact, ': ', contact),
     form(
       { submit: t.recovery.recover, action, refusals: { ...t.signIn.refusals, invalid_credentials: t.recovery.wrong } },
       usernameField(),

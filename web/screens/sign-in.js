@@ -10,6 +10,7 @@ import { t } from '../text/sign-in.js';
 import { form } from '../ui/form.js';
 import { hint, notice } from '../ui/layout.js';
 import { policyLinks } from '../ui/operator.js';
+import { toast } from '../ui/toasts.js';
 
 export async function signInScreen() {
   /** @param {Record<string, string>} values */
@@ -31,6 +32,7 @@ export async function registerScreen() {
   const action = async (values) => {
     await (isGuest ? keepGuestAccount(values) : register(values));
     go(returnPath(), { replace: true });
+    toast(t.recovery.advice);
   };
   const options = { submit: t.signIn.register, action, refusals: t.signIn.refusals, suggestions: nameSuggestions };
   return notice(

@@ -53,9 +53,10 @@ export function describeTurn({ players, turn, hand, you }) {
 export function describeResult({ players, you, result }) {
   const winner = result?.winner;
   if (!result || winner === undefined) return { headline: t.result.draw };
-  const forPlayer = winner === you?.seat ? t.result.youWon : t.result.youLost;
+  if (you && you.seat !== winner)
+    return { headline: t.result.youLost, cause: textFor(t.result.ownCauses, result.reason) };
   return {
-    headline: you ? forPlayer : t.result.won(players[winner].username),
+    headline: you ? t.result.youWon : t.result.won(players[winner].username),
     cause: textFor(t.result.causes, result.reason)?.(players[1 - winner].username),
   };
 }

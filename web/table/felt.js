@@ -17,7 +17,7 @@
 import { fill, h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { useStyles } from '../lib/styles.js';
-import { number } from '../text/format.js';
+import { earnedRating, number } from '../text/format.js';
 import { t } from '../text/table.js';
 import { cardChip, cardFace } from '../ui/card.js';
 import { countdown } from '../ui/countdown.js';
@@ -136,14 +136,14 @@ function createPlate(player) {
    */
   function draw({ players, turn, annulled }, { hand, dealer, tricksWon, scores, turn: seatToPlay }) {
     // `rating` may be a few seconds old, so a match that has changed it shows its own outcome.
-    const { seat, username, bot, guest, rating, rating_after } = players[player.seat];
-    const shownRating = annulled ? rating : (rating_after ?? rating);
+    const { seat, username, bot, rating, rating_after } = players[player.seat];
+    const shownRating = (!annulled && rating_after) || earnedRating(rating);
     const deadline = turn?.seat === seat && turn.deadline;
     name.textContent = username;
     element.classList.toggle('on-turn', (turn?.seat ?? seatToPlay) === seat);
     fill(
       status,
-      deadline ? h('span', { role: 'timer' }, countdown(deadline)) : !bot && !guest && h('span', {}, shownRating),
+      deadline ? h('span', { role: 'timer' }, countdown(deadline)) : !bot && shownRating && h('span', {}, shownRating),
       dealer === seat && h('span', {}, t.table.dealer),
     );
     fill(tallies, hand && tally(t.table.tricks, tricksWon[seat]), tally(t.table.score, scores[seat]));

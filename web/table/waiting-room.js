@@ -36,11 +36,12 @@ const chosenHelp = new Map();
  */
 export function waitingRoom(match, join, own) {
   const { title, content } = partsOf(match, join, own);
-  const expiry = match.expires_at && hint(t.waiting.closesIn, ' ', countdown(match.expires_at));
+  const expiry = match.expires_at && h('p', {}, h('b', {}, t.waiting.closesIn, ' ', countdown(match.expires_at)));
   const [creator] = match.players;
   // The creator's page is where they can be reported or blocked.
   const about = !match.you && hint(link(`/player/${creator.id}`, t.waiting.about(creator.username), { id: 'creator' }));
-  return room(title, hint(terms(match.settings)), ...content, expiry, about);
+  // A fast match waits only minutes, which its creator should see before they leave to send the link.
+  return room(title, hint(terms(match.settings)), match.you && expiry, ...content, !match.you && expiry, about);
 }
 
 /** The server tells an outsider no more than that the match no longer waits. */

@@ -17,10 +17,7 @@ const en = {
       about: 'Your old name becomes free for others.',
       submit: 'Change name',
       done: 'Your name is changed.',
-      refusals: {
-        rate_limited: 'A name can be changed 5 times a day.',
-        name_locked: 'A moderator chose this name, and it stays for 30 days from then.',
-      },
+      refusals: { rate_limited: 'A name can be changed 5 times a day.' },
     },
     password: {
       title: 'Password',
@@ -88,6 +85,7 @@ const en = {
       about:
         'The export has your account, devices, tokens, webhooks, blocks, friends, leagues, matches and messages. It has no password, no secret and no card that is hidden from you.',
       export: 'Export',
+      erased: 'Your account is erased.',
       erase: (name = '') => ({
         title: `Erase ${name}?`,
         warning:
@@ -114,10 +112,7 @@ const vi = {
       about: 'Người khác sẽ có thể dùng tên cũ của bạn.',
       submit: 'Đổi tên',
       done: 'Đã đổi tên.',
-      refusals: {
-        rate_limited: 'Mỗi ngày chỉ được đổi tên 5 lần.',
-        name_locked: 'Người kiểm duyệt đã đặt tên này, và bạn phải giữ nó 30 ngày kể từ lúc đó.',
-      },
+      refusals: { rate_limited: 'Mỗi ngày chỉ được đổi tên 5 lần.' },
     },
     password: {
       title: 'Mật khẩu',
@@ -188,6 +183,7 @@ const vi = {
       about:
         'Bản xuất gồm tài khoản, thiết bị, mã truy cập, webhook, danh sách chặn, bạn bè, giải đấu, các trận và tin nhắn của bạn. Nó không chứa mật khẩu, khóa bí mật hay lá bài nào bạn chưa được thấy.',
       export: 'Xuất dữ liệu',
+      erased: 'Tài khoản của bạn đã được xóa.',
       erase: (name) => ({
         title: `Xóa tài khoản ${name}?`,
         warning:

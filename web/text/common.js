@@ -1,5 +1,8 @@
 import { translated } from './language.js';
 
+/** Ends a sentence with a quotation, which may bring its own full stop. */
+const quoted = (text = '') => `“${text}”${/[.!?…]$/.test(text) ? '' : '.'}`;
+
 const en = {
   code: 'en',
   name: 'Preference',
@@ -54,12 +57,13 @@ const en = {
   },
   wait: (time = '') => `Wait ${time} and try again.`,
   ban: {
-    reason: (reason = '') => `The reason is: “${reason}”.`,
+    reason: (reason = '') => `The reason is: ${quoted(reason)}`,
     until: (time = '') => `The ban ends on ${time}.`,
     noEnd: 'The ban has no end date.',
     contact: (address = '') => `Contact: ${address}`,
     ask: 'Ask whoever runs this server.',
   },
+  lock: { chosen: 'A moderator chose this name.', until: (time = '') => `It stays until ${time}.` },
   alerts: {
     yourTurn: 'Your turn',
     inPlay: 'In play',
@@ -176,12 +180,13 @@ const vi = {
   },
   wait: (time) => `Hãy chờ ${time} rồi thử lại.`,
   ban: {
-    reason: (reason) => `Lý do: “${reason}”.`,
+    reason: (reason) => `Lý do: ${quoted(reason)}`,
     until: (time) => `Lệnh cấm kết thúc vào ${time}.`,
     noEnd: 'Lệnh cấm không có thời hạn.',
     contact: (address) => `Liên hệ: ${address}`,
     ask: 'Hãy hỏi người vận hành máy chủ.',
   },
+  lock: { chosen: 'Người kiểm duyệt đã đặt tên này.', until: (time) => `Bạn phải giữ nó đến ${time}.` },
   alerts: {
     yourTurn: 'Lượt bạn',
     inPlay: 'Đang chơi',

@@ -29,8 +29,9 @@ const en = {
     actions: 'Actions',
     ratedMatches: 'Rated matches',
     annul: 'Annul',
+    playedInIt: 'played in it. Both players get this entry, which blames neither.',
     reason: 'Reason',
-    reasonHint: 'It is logged for good, and the player can read it. Name nobody in it.',
+    reasonHint: 'It is logged for good, and the player can read it in their export. Name nobody in it.',
     term: 'For how long',
     noEnd: 'With no end',
     since: 'Matches that ended since',
@@ -53,7 +54,8 @@ const en = {
       },
       renamePlayer: {
         title: 'Rename',
-        about: 'They get a made-up name, which they must keep for 30 days. Nobody can take the old one.',
+        about:
+          'They get a made-up name, which they must keep for 30 days. They are shown the reason if they try to change it. Nobody can take the old one.',
       },
       annulPlayer: {
         title: 'Annul matches',
@@ -131,9 +133,10 @@ const vi = {
     formerNames: 'Tên cũ',
     actions: 'Các xử lý',
     ratedMatches: 'Các trận xếp hạng',
-    annul: 'Vô hiệu',
+    annul: 'Hủy xếp hạng',
+    playedInIt: 'đã chơi trận này. Mục này được ghi cho cả hai bên, và không quy lỗi cho ai.',
     reason: 'Lý do',
-    reasonHint: 'Lý do được lưu vĩnh viễn, và người chơi đọc được. Đừng nêu tên ai.',
+    reasonHint: 'Lý do được lưu vĩnh viễn, và người chơi đọc được trong bản xuất dữ liệu. Đừng nêu tên ai.',
     term: 'Trong bao lâu',
     noEnd: 'Không thời hạn',
     since: 'Các trận kết thúc từ',
@@ -152,7 +155,8 @@ const vi = {
       unban: { title: 'Gỡ lệnh cấm', about: 'Họ chơi lại được ngay. Các trận đã bị xử thua vẫn giữ nguyên.' },
       renamePlayer: {
         title: 'Đổi tên',
-        about: 'Họ nhận một tên ngẫu nhiên và phải giữ trong 30 ngày. Không ai lấy được tên cũ.',
+        about:
+          'Họ nhận một tên ngẫu nhiên và phải giữ trong 30 ngày. Họ sẽ thấy lý do khi thử đổi tên. Không ai lấy được tên cũ.',
       },
       annulPlayer: {
         title: 'Hủy xếp hạng các trận',

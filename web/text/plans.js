@@ -30,7 +30,7 @@ const vi = {
     short: 'Đặt trước',
     title: 'Bài đặt trước',
     about: 'Tự đánh thay bạn từ lượt kế tiếp. Đối thủ không xem được, nhưng có thể nhận ra khi bài ra tức thì.',
-    levels: { none: 'Tắt', follow: 'Tự theo chất', most: 'Trừ ra bài' },
+    levels: { none: 'Tắt', follow: 'Tự theo chất', most: 'Chỉ hỏi khi ra bài' },
     cards: (count) => `${count} lá`,
     rules: {
       none: 'Bạn tự đánh mọi lá chưa đặt trước.',

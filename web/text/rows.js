@@ -5,7 +5,12 @@ const en = {
   outcomes: { win: 'Won', loss: 'Lost', draw: 'Draw' },
   rows: {
     emptySeat: 'Empty seat',
-    endings: { resignation: 'By resignation', timeout: 'On time', declined: 'Declined', expired: 'No answer in time' },
+    endings: {
+      resignation: 'By resignation',
+      timeout: 'Out of time',
+      declined: 'Declined',
+      expired: 'No answer in time',
+    },
   },
 };
 

@@ -42,6 +42,7 @@ const en = {
     draw: 'A draw',
     won: (name = '') => `${name} won`,
     causes: { resignation: (name = '') => `${name} resigned.`, timeout: (name = '') => `${name} ran out of time.` },
+    ownCauses: { resignation: 'You resigned.', timeout: 'You ran out of time.' },
   },
 };
 
@@ -87,6 +88,7 @@ const vi = {
     draw: 'Hòa',
     won: (name) => `${name} thắng`,
     causes: { resignation: (name) => `${name} đã xin thua.`, timeout: (name) => `${name} đã hết giờ.` },
+    ownCauses: { resignation: 'Bạn đã xin thua.', timeout: 'Bạn đã hết giờ.' },
   },
 };
 

@@ -31,6 +31,7 @@ function sentence(problem, own) {
   const { code, reason, field, retryAfter } = problem;
   if (code === 'account_banned') return [t.refusals.account_banned, ...banTerms(problem), contact()].join(' ');
   if (code === 'rate_limited') return `${own[code] ?? t.refusals[code]} ${t.wait(timeLeft(retryAfter || 1))}`;
+  if (reason === 'name_locked') return lockTerms(problem);
   // The server gives the same reason whichever of the two players is the guest.
   if (reason === 'guest' && account()?.guest === false) return t.refusals.opponentIsGuest;
   const particular = own[reason] ?? own[field] ?? textFor(t.reasons, reason) ?? own[code];
@@ -41,6 +42,16 @@ function sentence(problem, own) {
 export function banTerms({ ban_reason, until }) {
   const end = until ? t.ban.until(dateAndMinute(until)) : t.ban.noEnd;
   return ban_reason ? [t.ban.reason(ban_reason), end] : [end];
+}
+
+/** @param {Problem} problem */
+function lockTerms({ rename_reason, until }) {
+  const terms = [
+    t.lock.chosen,
+    rename_reason && t.ban.reason(rename_reason),
+    until && t.lock.until(dateAndMinute(until)),
+  ];
+  return terms.filter(Boolean).join(' ');
 }
 
 function contact() {
