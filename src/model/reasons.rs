@@ -23,6 +23,8 @@ pub enum Denial {
     OpponentGone,
     /// The request's web origin is not among those that the operator allows.
     Origin,
+    /// A moderator has asked to annul matches that they played.
+    OwnMatches,
     PersonalToken,
     /// The request has no password, and its login is over 10 minutes old.
     SignInAgain,

@@ -102,7 +102,7 @@ describe('a public server', () => {
     await sees(theirs, 'Only a moderator can do that.');
     await follow(theirs, 'Account');
     await submit(await openSection(theirs, 'Name'), { username: 'another' });
-    await sees(theirs, 'A moderator chose this name');
+    await sees(theirs, /A moderator chose this name.*Against the terms.*\d/);
   });
 
   it('annuls matches, and tells a banned player why, until when and whom to ask', async () => {

@@ -100,6 +100,7 @@ const en = {
       text: 'Write a text of at most 1,000 characters.',
       since: 'Choose a date and a time.',
       player: 'Only the operator can do that to a moderator, and nobody to a bot or an erased account.',
+      own_matches: 'You cannot annul your own matches. Ask another moderator.',
       not_found: 'That is no longer there, or is private.',
       match_not_rated: 'This match is not rated, so there is nothing to annul.',
     },
@@ -206,6 +207,7 @@ const vi = {
       since: 'Hãy chọn ngày và giờ.',
       player:
         'Chỉ người vận hành mới làm được việc đó với người kiểm duyệt, và không ai làm được với máy hay tài khoản đã xóa.',
+      own_matches: 'Bạn không thể hủy xếp hạng trận của chính mình. Hãy nhờ một người kiểm duyệt khác.',
       not_found: 'Mục đó không còn nữa, hoặc là riêng tư.',
       match_not_rated: 'Trận này không xếp hạng, nên không có gì để hủy.',
     },

@@ -5,7 +5,7 @@
 
 use crate::{
     app::App,
-    model::{AccountId, Action, ActionKind, Authority, Error, MatchId, MatchView, Result},
+    model::{AccountId, Action, ActionKind, Authority, Denial, Error, MatchId, MatchView, Result},
     rules::Time,
     service::{
         matches::read,
@@ -22,6 +22,11 @@ use crate::{
 /// How many matches one transaction annuls. Finishes wait while it commits.
 const BATCH: i64 = 100;
 
+const OWN_MATCHES: Error = Error::Forbidden(
+    Denial::OwnMatches,
+    "You cannot annul your own matches. Ask another moderator.",
+);
+
 /// Annuls one match. Doing so again changes nothing.
 pub async fn annul_match(app: &App, by: Authority, id: MatchId) -> Result<MatchView> {
     let viewer = by.moderator;
@@ -30,10 +35,7 @@ pub async fn annul_match(app: &App, by: Authority, id: MatchId) -> Result<MatchV
         return Err(Error::MatchNotRated);
     }
     if log.accounts().any(|player| by.moderator == Some(player)) {
-        return Err(Error::invalid(
-            "id",
-            "you played this match, so ask another moderator",
-        ));
+        return Err(OWN_MATCHES);
     }
     let now = app.clock.now();
     let annulled = app.db.transaction(move |tx| {
@@ -59,10 +61,7 @@ pub async fn annul_player(
     since: Time,
 ) -> Result<usize> {
     if by.moderator == Some(player) {
-        return Err(Error::invalid(
-            "player",
-            "this is you, so ask another moderator",
-        ));
+        return Err(OWN_MATCHES);
     }
     let action = Action::new(by, ActionKind::AnnulPlayer, app.clock.now());
     let mut action = Some(action.on(player).with_time(Some(since)));

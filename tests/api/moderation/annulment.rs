@@ -116,11 +116,13 @@ fn an_annulment_leaves_history_and_stats_as_they_were_and_verify_and_rebuild_agr
     annul(&unrated).refused("match_not_finished");
     unrated.act(0, "/resign").ok();
     annul(&unrated).refused("match_not_rated");
-    annul(&win(&one.register("hoa"), &thanh)).refused("invalid_field");
     let everything = json!({"reason": "I lost", "since": "2000-01-01"});
-    thanh
-        .post("/v1/moderation/players/me/annul", everything)
-        .refused("invalid_field");
+    for own in [
+        annul(&win(&one.register("hoa"), &thanh)),
+        thanh.post("/v1/moderation/players/me/annul", everything),
+    ] {
+        assert_eq!(own.refused("forbidden")["reason"], "own_matches");
+    }
 
     let first = win(&linh, &minh);
     win(&minh, &linh);
