@@ -91,6 +91,10 @@ impl Cluster {
         admin
             .batch_execute("CREATE DATABASE preference OWNER preference")
             .unwrap();
+        // libpq gives up at a host that lacks the database, and does not try the next.
+        eventually("every standby has replayed the new database", || {
+            (0..3).all(|member| cluster.connect(member).is_some())
+        });
         cluster
     }
 
