@@ -33,7 +33,10 @@ describe('the installable app, under a path prefix', () => {
 
   it('offers notifications in a slow match, shows one for each match, and opens its page on a click', async (test) => {
     const receiver = createServer((_, answer) => answer.writeHead(201).end()).listen(0, '127.0.0.1');
-    test.after(() => receiver.close().closeAllConnections());
+    test.after(() => {
+      receiver.close();
+      receiver.closeAllConnections();
+    });
     await once(receiver, 'listening');
     const keys = {
       p256dh: createECDH('prime256v1').generateKeys('base64url'),

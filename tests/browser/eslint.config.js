@@ -3,6 +3,7 @@ import globals from 'globals';
 
 const MARKUP = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 const SECURE_CONTEXT_ONLY = ['subtle', 'randomUUID', 'locks'];
+const NOT_IN_NODE_18 = ['toSorted', 'toReversed', 'toSpliced', 'with', 'groupBy', 'withResolvers', 'fromAsync'];
 const BARE_PATHS = [
   'Property[key.name=/^(href|src)$/] > Literal[value=/^\\x2F/]',
   'Property[key.name=/^(href|src)$/] > TemplateLiteral',
@@ -43,6 +44,15 @@ export default [
       ],
     },
   },
-  // Tests also hold functions that run in the page.
-  { files: ['tests/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ['tests/**'],
+    // Tests also hold functions that run in the page.
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...NOT_IN_NODE_18.map((property) => ({ property, message: 'Debian 12 has Node 18, which lacks this.' })),
+      ],
+    },
+  },
 ];

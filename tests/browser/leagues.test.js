@@ -173,7 +173,7 @@ describe('leagues', () => {
             .filter((name) => name.scrollWidth <= name.clientWidth && name.scrollHeight <= name.clientHeight + 1)
             .map((name) => name.textContent),
         );
-      assert.deepEqual(whole.sort(), expected.toSorted(), selector);
+      assert.deepEqual(whole.sort(), [...expected].sort(), selector);
     };
     const ranked = names.map((name) => `1\u00a0${name}`);
     await assertWhole('.standings a', names);
