@@ -11,9 +11,9 @@ from world import PASSWORD, Json, World
 
 # These would end a login, change a credential, shut out the opponent or fill a quota, so each call gets a new account.
 FOR_A_GUEST = {"logout", "erase_account", "update_account", "upgrade_account", "refresh_tokens"}
-FOR_A_GUEST |= {"end_login", "block_player", "create_token", "delete_token", "change_settings", "put_vacation"}
+FOR_A_GUEST |= {"end_login", "block_player", "create_token", "delete_token", "change_settings"}
 FOR_A_GUEST |= {"create_webhook", "delete_webhook", "test_webhook", "put_device", "get_device"}
-FOR_A_MEMBER = {"change_password", "create_recovery_code", "recover_account"}
+FOR_A_MEMBER = {"change_password", "create_recovery_code", "recover_account", "put_vacation"}
 
 
 class Steering:
