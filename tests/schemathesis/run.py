@@ -91,15 +91,9 @@ def test(world: World, options: list[str]) -> bool:
 
     total = sum(statuses.values(), Counter[int]())
     print(f"{total.total()} requests to {len(statuses)} operations, by status: {dict(sorted(total.items()))}")
-    successes = {
-        name: sum(count for status, count in seen.items() if status < 300)
-        for name, seen in statuses.items()
-        if name not in NEVER_SUCCEEDS
-    }
-    print(f"Fewest successes: {sorted(successes.items(), key=lambda item: item[1])[:8]}")
-    unreached = [name for name, count in successes.items() if not count]
+    unreached = {name for name, seen in statuses.items() if min(seen) >= 300} - NEVER_SUCCEEDS
     if unreached:
-        print(f"No request succeeded, so their answers were not checked: {unreached}")
+        print(f"No request succeeded, so their answers were not checked: {sorted(unreached)}")
     return not unreached
 
 
