@@ -186,9 +186,11 @@ fn only_a_stream_that_asks_for_messages_gets_them_on_any_node() {
     }
 
     let later = say(&game, 1, "Line one\n\ndata: {}").is(201);
-    for stream in asking.iter_mut().chain([&mut authors]) {
+    for stream in &mut asking {
         assert_eq!(stream.next().unwrap(), later);
     }
+    // The author's node may have heard of the earlier message only after their stream opened.
+    assert_eq!(authors.until(|item| *item != earlier), later);
     game.step();
     for stream in asking.iter_mut().chain([&mut released]) {
         assert_eq!(stream.next().unwrap()["version"], 4);

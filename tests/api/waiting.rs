@@ -296,7 +296,10 @@ fn my_stream_opens_with_the_open_matches_and_resumes_with_those_that_ended_meanw
         .get("/v1/me/stream")
         .invalid("Last-Event-ID");
     challenge.act(1, "/join").ok();
-    assert_eq!(stream.next().unwrap()["status"], "active");
+    // An ending may come again, if its announcement reaches this node after the clock has moved.
+    let endings = [over.view(0), open.view(0)];
+    let next = stream.until(|item| !endings.contains(item));
+    assert_eq!(next["status"], "active");
 }
 
 #[test]

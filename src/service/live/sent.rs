@@ -1,4 +1,4 @@
-//! What a stream of an account's matches has sent, so that it neither repeats itself nor goes back.
+//! What a stream of an account's matches has sent, so that it seldom repeats and never goes back.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -23,7 +23,8 @@ pub struct Sent {
     matches: HashMap<MatchId, SentMatch>,
     /// The ended ones among `matches` and their ends, in the order in which they were added.
     ended: VecDeque<(MatchId, Time)>,
-    /// A match that ended before this is not remembered. Nothing older about it can still arrive.
+    /// A match that ended before this is not remembered. No older version of it can still arrive,
+    /// but a very late announcement makes the stream send its ending again.
     remembers_from: Time,
 }
 
