@@ -26,21 +26,20 @@ impl RunAs {
         if !geteuid().is_root() {
             return Ok(Self::CurrentUser);
         }
-        let run_as = match fs::metadata(folder.cluster()) {
-            Ok(cluster) => {
-                ensure!(
-                    cluster.uid() != 0,
-                    "{folder}/postgres belongs to root, which Postgres refuses: run `chown -R \
-                     postgres:` on it"
-                );
-                Self::Other {
-                    uid: cluster.uid(),
-                    gid: cluster.gid(),
-                }
-            }
+        let cluster = fs::metadata(folder.cluster());
+        ensure!(
+            !cluster.as_ref().is_ok_and(|cluster| cluster.uid() == 0),
+            "{folder}/postgres belongs to root, which Postgres refuses: run `chown -R postgres:` \
+             on it"
+        );
+        let run_as = match cluster.or_else(|_| fs::metadata(folder.path())) {
+            Ok(owned) if owned.uid() != 0 => Self::Other {
+                uid: owned.uid(),
+                gid: owned.gid(),
+            },
             // `nobody` is not used, because unrelated services share that user and could read the
             // data.
-            Err(_) => {
+            _ => {
                 let user = User::from_name("postgres")?.context(
                     "Postgres refuses to run as root, and there is no user `postgres`: install \
                      Postgres from the system's packages (scripts/run does), run as an ordinary \
