@@ -61,7 +61,7 @@ pub enum Error {
         timestamp(*until)
     )]
     NameLocked { until: Time, reason: String },
-    #[error("There is no such {0}. Check the address.")]
+    #[error("There is no such {0}.")]
     NotFound(&'static str),
     #[error(
         "This server has no email. Its operator turns that on with PREFERENCE_SMTP_URL and PREFERENCE_EMAIL_FROM."

@@ -169,6 +169,8 @@ fn in_all_else_a_bot_is_an_ordinary_account() {
 
     let [linhs_turn, its_turn] = ["opponent", "creator"]
         .map(|dealer| Game::start(&linh, &robot, json!({"first_dealer": dealer})));
+    let screen = linh.in_text().get(&its_turn.path("")).text;
+    assert!(screen.contains("\n(bot) robot "), "{screen}");
     linh.post(&its_turn.path("/messages"), json!({"text": "Hello"}))
         .is(201);
     linh.post(

@@ -346,6 +346,29 @@ fn two_nodes_send_each_notice_once_and_a_receiver_that_hangs_delays_no_other() {
 }
 
 #[test]
+fn an_endpoint_that_has_failed_is_tried_while_slow_ones_fill_half_of_the_room() {
+    let world = World::new();
+    // With so few files, a node sends to 64 endpoints at once.
+    let node = Process::with_256_files(&world.command(&[Receiver::ALLOW, UNLIMITED[0]]));
+    let failed = Hook::of(&node.guest());
+    let slow = [(); 33].map(|()| Hook::of(&node.guest()));
+    world.db.run(&format!(
+        "UPDATE endpoints SET failing_since = now() WHERE id = '{}'",
+        failed.created["id"].text()
+    ));
+    for hook in &slow {
+        hook.receiver.answer_with(mocks::Answer::Hang);
+        hook.ping();
+    }
+    for hook in &slow {
+        hook.receiver.wait_for(1);
+    }
+    failed.ping();
+    failed.receiver.wait_for(1);
+    assert_eq!(world.db.count("endpoints WHERE last_error IS NOT NULL"), 0);
+}
+
+#[test]
 fn a_notice_survives_kill_9_in_the_middle_of_its_delivery() {
     let world = World::new();
     let mut first = Process::serve(&mut world.command(&[Receiver::ALLOW]));

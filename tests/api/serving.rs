@@ -106,17 +106,7 @@ fn the_time_that_a_move_waits_in_the_server_comes_off_nobodys_clock() {
 #[test]
 fn streams_are_refused_while_there_are_still_files_for_other_requests() {
     let world = World::new();
-    let server = world.command(&[]);
-    let mut command = Command::new("sh");
-    command
-        .args(["-c", r#"ulimit -n 256 && exec "$0" --rate-limits=off"#])
-        .arg(server.get_program())
-        .envs(
-            server
-                .get_envs()
-                .filter_map(|(name, value)| Some((name, value?))),
-        );
-    let node = Process::serve(&mut command);
+    let node = Process::with_256_files(&world.command(UNLIMITED));
     let game = Game::new(&node, json!({}));
 
     let mut statuses = Vec::new();

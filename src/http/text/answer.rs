@@ -42,6 +42,7 @@ pub struct Settings {
 pub struct Player {
     pub seat: usize,
     pub username: String,
+    pub bot: bool,
     pub score: i16,
     pub away_until: Option<Time>,
     pub rating_before: Option<i32>,

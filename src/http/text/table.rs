@@ -59,15 +59,17 @@ fn scores(screen: &mut Screen, game: &Match, words: Words) {
         &legend.unwrap_or_default(),
     ));
     for player in &game.players {
-        let you = if game.is_yours(player.seat) {
+        let mark = if game.is_yours(player.seat) {
             phrase!(words, "(you) ", "(bạn) ")
+        } else if player.bot && !player.username.starts_with("bot-") {
+            "(bot) ".to_owned()
         } else {
             String::new()
         };
         let won = hand.map(|hand| hand.tricks_won[player.seat].to_string());
         let rest = hand.map_or_else(|| rating(player, words), |hand| played(hand, player.seat));
         screen.say(row(
-            &(you + &player.username),
+            &(mark + &player.username),
             &player.score.to_string(),
             &won.unwrap_or_default(),
             &rest,

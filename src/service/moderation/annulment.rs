@@ -31,7 +31,7 @@ const OWN_MATCHES: Error = Error::Forbidden(
 /// Annuls one match. Doing so again changes nothing.
 pub async fn annul_match(app: &App, by: Authority, id: MatchId) -> Result<MatchView> {
     let viewer = by.actor.account();
-    let log = finished(app, viewer.map_or(Reader::Public, Reader::Account), id).await?;
+    let log = finished(app, viewer.map_or(Reader::Service, Reader::Account), id).await?;
     if log.ratings.is_none() {
         return Err(Error::MatchNotRated);
     }

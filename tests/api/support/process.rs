@@ -99,6 +99,17 @@ impl Process {
         process
     }
 
+    pub fn with_256_files(server: &Command) -> Self {
+        let variables = server.get_envs();
+        Self::serve(
+            Command::new("sh")
+                .args(["-c", r#"ulimit -n 256 && exec "$0" "$@""#])
+                .arg(server.get_program())
+                .args(server.get_args())
+                .envs(variables.filter_map(|(name, value)| Some((name, value?)))),
+        )
+    }
+
     pub fn pid(&self) -> Pid {
         Pid::from_raw(self.child.id() as i32)
     }
