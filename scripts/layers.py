@@ -35,6 +35,8 @@ CONFINED = {
     # A log holds both hands and the secret, so the API may only see views of it.
     r"\bLog\b|\.logs\.": set(DEPTH) - {"http"},
     r"Utc::now|SystemTime::now": {"clock"},
+    # That facade is for tests, and would hide a use of a higher layer.
+    r"\bunstable::": set(),
 }
 
 RustPath = tuple[str, ...]

@@ -112,7 +112,7 @@ impl Clock {
     }
 
     /// The time since some fixed moment, for durations within this node. No change of the time of day
-    /// affects it, except that a manual clock's moves ahead with [`set`](Self::set).
+    /// affects it, except that it moves ahead when a manual clock does.
     pub fn monotonic(&self) -> Duration {
         Duration::from_micros((self.base() + self.passed()).unsigned_abs())
     }

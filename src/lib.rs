@@ -54,7 +54,7 @@ pub mod unstable {
     pub mod delivery {
         pub use crate::{
             config::Delivery,
-            delivery::*,
+            delivery::{Attempt, Courier},
             model::{
                 About, AccountId, Destination, Language, MatchDetails, MatchId, Notice, NoticeKind,
                 PushService, WebhookFormat, webhook_secret,

@@ -22,7 +22,7 @@ use crate::{
     database::Database,
     delivery::{Courier, Mailer, Vapid},
     http::{self, Document},
-    model::{Signer, WordFilter, random_secret},
+    model::{Error, Signer, WordFilter, random_secret},
     oidc::Providers,
     service::{accounts::issuers, upgrade},
     store::{Target, secrets},
@@ -99,7 +99,7 @@ pub fn build_app(config: Config, database: &Database, clock: Clock) -> Result<Ar
     let conn = &mut database.connect()?;
     issuers::pin(conn, &providers).context("cannot use PREFERENCE_SIGN_IN_FILE")?;
     let mut shared_key = |name, candidate: &[u8]| {
-        secrets::get_or_insert(conn, name, candidate).map_err(|error| anyhow!(error.cause()))
+        secrets::get_or_insert(conn, name, candidate).map_err(Error::for_operator)
     };
     let key = match given_key {
         Some(key) => key,
@@ -115,6 +115,7 @@ pub fn build_app(config: Config, database: &Database, clock: Clock) -> Result<Ar
         config,
         &database.target,
         Parts {
+            render_match: http::render_match,
             signer,
             courier,
             mailer,
@@ -162,7 +163,7 @@ async fn serve(
     app.beat()
         .and_then(|()| app.liveness.call_roll())
         .await
-        .map_err(|error| anyhow!(error.cause()))
+        .map_err(Error::for_operator)
         .context("cannot write to the database")?;
     let background = Background::start(&app, direct);
 
@@ -218,7 +219,7 @@ async fn serve(
         task.await??;
     }
     relay.stop().await;
-    // If this fails, the node still stops counting as serving after 5 seconds without a beat.
+    // If this fails, other nodes stop waiting for this one 5 seconds after its last roll call.
     app.liveness.leave().await.ok();
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use uuid::Uuid;
 
 use super::{
+    Rendered,
     cache::Caches,
     executor::{DbExecutor, Executors},
     limits::Limiters,
@@ -18,10 +19,13 @@ use crate::{
     config::Config,
     delivery::{Courier, Mailer},
     ledger::{BotDice, Ledger},
-    model::{Change, Effect, Error, Limits, Log, Result, Signer, WordFilter},
+    model::{Change, Effect, Error, Limits, Log, MatchView, Result, Signer, WordFilter},
     oidc::Providers,
     store::{Conn, Hooks, Pool, Target, history::Read},
 };
+
+/// Turns a match into what a client is sent. Streams and long polls share its results.
+type RenderMatch = fn(&MatchView, &Config) -> Rendered;
 
 /// Everything that the requests and background tasks of one process share.
 pub struct App {
@@ -38,6 +42,7 @@ pub struct App {
     pub providers: Providers,
     pub words: WordFilter,
     pub metrics: Metrics,
+    pub render_match: RenderMatch,
 
     /// Runs the short queries and transactions of ordinary requests.
     pub db: DbExecutor,
@@ -50,8 +55,9 @@ pub struct App {
     pub sandbox: Option<Sandbox>,
 }
 
-/// The parts of an [`App`] that are read from files or from the database, which can fail.
+/// The parts of an [`App`] that come from files, from the database or from a higher layer.
 pub struct Parts {
+    pub render_match: RenderMatch,
     pub signer: Signer,
     pub courier: Courier,
     pub mailer: Option<Mailer>,
@@ -89,6 +95,7 @@ impl App {
             let (executors, db) = Executors::start(&pool, &history, &ledger, &metrics);
             Self {
                 node_id,
+                render_match: parts.render_match,
                 signer: parts.signer,
                 courier: parts.courier,
                 mailer: parts.mailer,
@@ -156,9 +163,7 @@ impl App {
             Effect::Events(log) => {
                 self.liveness.roll_call.witness.saw_change(&log);
                 cache.logs.insert(log.clone());
-                if log.ratings.is_some() {
-                    log.accounts().for_each(|id| cache.players.invalidate(id));
-                }
+                cache.players.forget_changed_ratings(&log);
                 pubsub.publish_events(&log);
             }
             Effect::Edit(log, only_for) => {

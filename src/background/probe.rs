@@ -1,14 +1,19 @@
 //! Asks for a page of this server at its public URL, to find out whether players can reach it.
 
-use std::time::{Duration, Instant};
+use std::{
+    convert::identity,
+    time::{Duration, Instant},
+};
 
+use anyhow::anyhow;
 use chrono::TimeDelta;
-use reqwest::{Client, redirect::Policy};
+use reqwest::Method;
 use uuid::Uuid;
 
 use crate::{
     app::App,
     model::{Error, PROBE_HEADER, PROBE_PATH, Result},
+    outbound::Transport,
     store::liveness::heartbeat,
 };
 
@@ -19,12 +24,28 @@ const UNARMED_PERIOD: Duration = Duration::from_secs(10);
 /// After this many failures with requests arriving between them, the fault is the probe's own.
 const MAX_CONTRADICTIONS: u32 = 3;
 
-#[derive(Default)]
 pub struct ProbeTask {
-    client: Option<Client>,
+    transport: Transport,
     probed_at: Option<Instant>,
     is_failing: bool,
     contradictions: u32,
+}
+
+impl Default for ProbeTask {
+    fn default() -> Self {
+        Self {
+            // Each probe opens a connection, as a new visitor would, so an expired certificate fails it.
+            transport: Transport::new(|client| {
+                client
+                    .pool_max_idle_per_host(0)
+                    .timeout(Duration::from_secs(3))
+                    .user_agent("Preference probe")
+            }),
+            probed_at: None,
+            is_failing: false,
+            contradictions: 0,
+        }
+    }
 }
 
 impl ProbeTask {
@@ -77,44 +98,20 @@ impl ProbeTask {
         Ok(())
     }
 
-    async fn probe(&mut self, app: &App, url: &str) -> Result<()> {
-        let client = match &self.client {
-            Some(client) => client,
-            None => self.client.insert(client().map_err(Error::internal)?),
-        };
+    async fn probe(&self, app: &App, url: &str) -> Result<()> {
         let nonce = Uuid::new_v4();
-        let expected = app.signer.answer_probe(nonce);
-        let failure = |error: reqwest::Error| {
-            Error::unavailable(format_args!(
-                "{:#}",
-                anyhow::Error::from(error.without_url())
-            ))
-        };
-        let sent = client.get(format!("{url}{PROBE_PATH}{nonce}")).send();
-        let answer = sent.await.map_err(failure)?;
-        let status = answer.status();
-        if answer
-            .headers()
-            .get(PROBE_HEADER)
-            .is_none_or(|proof| *proof != expected)
-        {
+        let url = format!("{url}{PROBE_PATH}{nonce}");
+        let reply = self.transport.send(Method::GET, &url, identity).await;
+        let reply =
+            reply.map_err(|failure| Error::unavailable(format_args!("{:#}", anyhow!(failure))))?;
+        if reply.header(PROBE_HEADER) != Some(&app.signer.answer_probe(nonce)) {
             return Err(Error::unavailable(format_args!(
-                "something else answers {status}"
+                "something else answers {}",
+                reply.status
             )));
         }
         Ok(())
     }
-}
-
-/// Each probe opens a connection, as a new visitor would, so an expired certificate fails it.
-fn client() -> reqwest::Result<Client> {
-    Client::builder()
-        .no_proxy()
-        .redirect(Policy::none())
-        .pool_max_idle_per_host(0)
-        .timeout(Duration::from_secs(3))
-        .user_agent("Preference probe")
-        .build()
 }
 
 /// Stores the URL for which clocks stop without contact. A beat then tells this node.

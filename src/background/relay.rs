@@ -1,4 +1,4 @@
-//! Relays announcements between nodes with `LISTEN` and `NOTIFY`. It sends them in batches after
+//! Relays messages between nodes with `LISTEN` and `NOTIFY`. It sends them in batches after
 //! their commit, on a connection of its own.
 
 use std::{
@@ -24,7 +24,7 @@ use crate::{
 /// Diesel cannot block until a notification arrives, so the connection is polled this often.
 const IDLE_TICK: Duration = Duration::from_millis(10);
 
-/// It is polled more often for as long as announcements have come or gone within an `IDLE_TICK`.
+/// It is polled more often for as long as node messages have come or gone within an `IDLE_TICK`.
 const BUSY_TICK: Duration = Duration::from_millis(1);
 
 /// A connection that has gone silent looks like one with no notifications. So the relay sends
@@ -68,7 +68,7 @@ impl Relay {
         }
     }
 
-    /// Sends the announcements that are still queued, if the database answers soon, and stops.
+    /// Sends the node messages that are still queued, if the database answers soon, and stops.
     pub async fn stop(mut self) {
         self.must_stop.store(true, Relaxed);
         if self.is_listening.load(Relaxed) {
@@ -147,8 +147,8 @@ fn exchange(app: &App, conn: &mut Conn) -> Result<bool> {
     if !received.is_empty() {
         app.liveness.roll_call.heard_other_node();
     }
-    for &announcement in &received {
-        app.pubsub.receive(announcement);
+    for &message in &received {
+        app.pubsub.receive(message);
     }
     Ok(sends || !received.is_empty())
 }

@@ -5,7 +5,7 @@ use futures_util::future::join_all;
 
 use crate::{
     app::App,
-    model::{Asker, Error, MatchId, Result, Topic},
+    model::{Asker, MatchId, Result, Topic, unless_gone},
 };
 
 /// Waits for such matches, and delivers them. If the database fails, they are tried again in the
@@ -25,20 +25,13 @@ pub async fn step(app: &App) -> Result<()> {
 }
 
 async fn deliver(app: &App, id: MatchId) -> Result<()> {
-    match app.cache.logs.load(id, Asker::Server).await {
-        Ok(log) => {
-            // The ending that is announced may have changed both ratings.
-            if log.ratings.is_some() {
-                log.accounts()
-                    .for_each(|id| app.cache.players.invalidate(id));
-            }
+    match unless_gone(app.cache.logs.load(id, Asker::Server).await)? {
+        Some(log) => {
+            app.cache.players.forget_changed_ratings(&log);
             app.pubsub.deliver(&log);
         }
         // Those who wait for this match read it themselves, and so get its error.
-        Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => {
-            app.pubsub.resync(Topic::Match(id));
-        }
-        Err(error) => return Err(error),
+        None => app.pubsub.resync(Topic::Match(id)),
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, Subcommand};
 use futures_util::TryStreamExt;
 
-use super::output::{for_operator, print};
+use super::output::print;
 use crate::{
     app::App,
     clock::Clock,
@@ -47,11 +47,13 @@ pub enum Command {
     },
     /// Give an account another name
     Rename {
+        /// A username or an id
         player: PlayerRef,
         username: Username,
     },
     /// Refuse all of an account's requests, and resign and cancel its open matches
     Ban {
+        /// A username or an id
         player: PlayerRef,
         /// What the player is told
         #[arg(long)]
@@ -61,17 +63,35 @@ pub enum Command {
         until: Option<Time>,
     },
     /// Lift a ban
-    Unban { player: PlayerRef },
+    Unban {
+        /// A username or an id
+        player: PlayerRef,
+    },
     /// Make an account a moderator
-    Promote { player: PlayerRef },
+    Promote {
+        /// A username or an id
+        player: PlayerRef,
+    },
     /// Take the role of moderator away
-    Demote { player: PlayerRef },
+    Demote {
+        /// A username or an id
+        player: PlayerRef,
+    },
     /// Print an account's standing, former names, reports and sanctions, as JSON
-    Show { player: PlayerRef },
+    Show {
+        /// A username or an id
+        player: PlayerRef,
+    },
     /// Print everything that is stored about an account, as its owner would get it
-    Export { player: PlayerRef },
+    Export {
+        /// A username or an id
+        player: PlayerRef,
+    },
     /// Erase an account for good, also one that is banned
-    Erase { player: PlayerRef },
+    Erase {
+        /// A username or an id
+        player: PlayerRef,
+    },
 }
 
 /// Where a new password comes from. No flag takes the password itself, since other users of the
@@ -134,7 +154,7 @@ pub fn run(command: Command, config: Config, database: &Database) -> Result<()> 
         .map_err(|error| {
             error
                 .downcast::<model::Error>()
-                .map_or_else(|other| other, for_operator)
+                .map_or_else(|other| other, model::Error::for_operator)
         })
         .with_context(|| format!("in {}", database.location))
 }

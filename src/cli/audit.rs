@@ -3,8 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::output::{for_operator, print};
-use crate::{database::Database, model::MatchId, service::records::audit};
+use super::output::print;
+use crate::{
+    database::Database,
+    model::{Error, MatchId},
+    service::records::audit,
+};
 
 pub fn verify(database: &Database) -> Result<()> {
     let bar = progress_bar()?;
@@ -18,7 +22,7 @@ pub fn verify(database: &Database) -> Result<()> {
         },
     );
     drop(bar);
-    let matches = verified.map_err(for_operator)?;
+    let matches = verified.map_err(Error::for_operator)?;
     ensure!(
         differences == 0,
         "differences found: {differences}, in {matches} matches. `preference rebuild` repairs \
@@ -36,20 +40,20 @@ pub fn rebuild(database: &Database) -> Result<()> {
     });
     drop(bar);
     let matches = rebuilt
-        .map_err(for_operator)
+        .map_err(Error::for_operator)
         .context("nothing was changed")?;
     print(format_args!("Matches rebuilt: {matches}.\n"))
 }
 
 pub fn set_aside(database: &Database, id: MatchId) -> Result<()> {
-    let fault = audit::set_aside(database.connect_migrated()?, id).map_err(for_operator)?;
+    let fault = audit::set_aside(database.connect_migrated()?, id).map_err(Error::for_operator)?;
     print(format_args!(
         "Set aside {fault}.\nIf it had finished, `preference rebuild` takes it out of ratings and stats.\n"
     ))
 }
 
 pub fn take_back(database: &Database, id: MatchId) -> Result<()> {
-    audit::take_back(database.connect_migrated()?, id).map_err(for_operator)?;
+    audit::take_back(database.connect_migrated()?, id).map_err(Error::for_operator)?;
     print(format_args!(
         "Match {id} is no longer set aside. `preference rebuild` puts it back into service.\n"
     ))

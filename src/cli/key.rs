@@ -3,11 +3,11 @@
 use anyhow::Result;
 use clap::Subcommand;
 
-use super::output::{for_operator, print};
+use super::output::print;
 use crate::{
     clock::Clock,
     database::Database,
-    model::{KeyInfo, KeyName, KeyPowers, timestamp},
+    model::{Error, KeyInfo, KeyName, KeyPowers, timestamp},
     service::{accounts::service_keys, upgrade},
 };
 
@@ -44,7 +44,7 @@ pub fn run(command: Command, database: &Database) -> Result<()> {
             recover,
         } => {
             let powers = KeyPowers { moderate, recover };
-            let key = service_keys::create(conn, name, powers, now).map_err(for_operator)?;
+            let key = service_keys::create(conn, name, powers, now).map_err(Error::for_operator)?;
             if recover {
                 eprintln!(
                     "warning: this key can take over any account but a moderator's, so guard it like the database"
@@ -52,9 +52,11 @@ pub fn run(command: Command, database: &Database) -> Result<()> {
             }
             print(key.text() + "\n")
         }
-        Command::List => print(table(&service_keys::list(conn).map_err(for_operator)?)),
+        Command::List => print(table(
+            &service_keys::list(conn).map_err(Error::for_operator)?,
+        )),
         Command::Revoke { name } => {
-            service_keys::revoke(conn, &name, now).map_err(for_operator)?;
+            service_keys::revoke(conn, &name, now).map_err(Error::for_operator)?;
             print(format_args!("Revoked {}\n", name.0))
         }
     }

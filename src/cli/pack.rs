@@ -3,9 +3,13 @@
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::output::{for_operator, print};
+use super::output::print;
 use crate::{
-    clock::Clock, database::Database, model::KEY_RETENTION, rules::Time, service::records::packing,
+    clock::Clock,
+    database::Database,
+    model::{Error, KEY_RETENTION},
+    rules::Time,
+    service::records::packing,
 };
 
 pub fn run(database: &Database, all: bool) -> Result<()> {
@@ -30,7 +34,7 @@ pub fn run(database: &Database, all: bool) -> Result<()> {
     let packed = bar.position();
     drop(bar);
     outcome
-        .map_err(for_operator)
+        .map_err(Error::for_operator)
         .with_context(|| format!("stopped after {packed} matches"))?;
     print(format_args!("Matches packed: {packed}.\n"))?;
     ensure!(faults == 0, "logs that had to stay as they are: {faults}");

@@ -10,14 +10,14 @@ use crate::{
     service::{rewind, upgrade},
 };
 
-pub fn restore(empty: &Database, file: &Path, is_complete: bool) -> Result<()> {
+pub fn restore(empty: &Database, file: &Path, nothing_lost: bool) -> Result<()> {
     database::restore(empty, file)?;
     print(format_args!(
         "Restored {} into {}\n",
         file.display(),
         empty.location
     ))?;
-    if is_complete {
+    if nothing_lost {
         empty.query(upgrade::migrate)?;
         return empty.query(rewind::deny);
     }

@@ -6,13 +6,13 @@ use anyhow::Result;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::output::{for_operator, print};
+use super::output::print;
 use crate::{
     clock::Clock,
     config::{Config, Storage},
     database::Database,
     local_postgres::LocalPostgres,
-    model::{KeyName, KeyPowers},
+    model::{Error, KeyName, KeyPowers},
     server::{self, Server},
     service::accounts::service_keys,
 };
@@ -41,7 +41,7 @@ pub fn sandbox(config: Config) -> Result<()> {
     );
     let note = format!(
         "This is a sandbox, whose data is deleted when it exits.\nService key: {}\n",
-        key.map_err(for_operator)?.text()
+        key.map_err(Error::for_operator)?.text()
     );
     serve_until_signal(server, database, &note)
 }

@@ -177,7 +177,7 @@ pub struct Config {
 
 impl Config {
     /// These settings as the sandbox uses them. They may come from a real server's environment, so
-    /// its keys are left out.
+    /// its signing key and push keys are left out. Its sign-in providers and public URL are kept.
     pub fn for_sandbox(mut self) -> Self {
         self.rate_limits = Switch::Off;
         self.probe = Switch::Off;

@@ -48,7 +48,7 @@ pub fn base_url(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn origin(text: &str) -> Result<String, &'static str> {
-    match text.trim() {
+    match text.trim().to_ascii_lowercase().as_str() {
         "*" => Ok("*".to_owned()),
         // Apps in a web view have origins such as capacitor://localhost.
         other

@@ -35,10 +35,10 @@ pub struct Push {
 
 impl Push {
     pub fn new(notice: &Notice, language: Language, now: Time) -> Self {
-        let about = notice.about.as_match();
         let kind = notice.kind.into_str();
-        let until_deadline = about
-            .and_then(|about| about.deadline)
+        let until_deadline = notice
+            .about
+            .deadline()
             .map(|deadline| (deadline - now).num_seconds());
         Self {
             id: notice.id.0,

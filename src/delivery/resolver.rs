@@ -7,14 +7,18 @@ use std::{
     net::{IpAddr, SocketAddr, ToSocketAddrs},
     sync::Arc,
     thread,
+    time::Duration,
 };
 
 use parking_lot::Mutex;
-use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use reqwest::{
+    ClientBuilder,
+    dns::{Addrs, Name, Resolve, Resolving},
+};
 use tokio::sync::watch;
 
 use super::address::AllowedAddresses;
-use crate::outbound::NoAddress;
+use crate::outbound::{NoAddress, Transport};
 
 pub fn system_lookup(host: &str) -> io::Result<Vec<IpAddr>> {
     Ok((host, 0)
@@ -26,6 +30,34 @@ pub fn system_lookup(host: &str) -> io::Result<Vec<IpAddr>> {
 pub type Lookup = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;
 /// Receives the result of a lookup that is in flight.
 type PendingLookup = watch::Receiver<Vec<IpAddr>>;
+
+/// A client for URLs that users choose. Each must pass `allowed` first, since an IP address bypasses the resolver.
+pub struct Route {
+    pub allowed: AllowedAddresses,
+    pub resolver: Resolver,
+    pub transport: Transport,
+}
+
+impl Route {
+    pub fn new(
+        allowed: AllowedAddresses,
+        lookup: Arc<Lookup>,
+        configure: fn(ClientBuilder) -> ClientBuilder,
+    ) -> Self {
+        let resolver = Resolver::new(allowed.clone(), lookup);
+        let for_client = resolver.clone();
+        let transport = Transport::new(move |client| {
+            configure(client)
+                .dns_resolver(for_client.clone())
+                .pool_idle_timeout(Duration::from_secs(30))
+        });
+        Self {
+            allowed,
+            resolver,
+            transport,
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Resolver {

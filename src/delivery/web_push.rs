@@ -1,6 +1,6 @@
 //! Push to browsers, by the Web Push protocol (RFC 8030) with encrypted messages (RFC 8291).
 
-use std::{sync::Arc, time::Duration};
+use std::{convert::identity, sync::Arc};
 
 use base64::{
     Engine,
@@ -15,12 +15,12 @@ use super::{
     Attempt,
     address::AllowedAddresses,
     push::Push,
-    resolver::{Lookup, Resolver},
+    resolver::{Lookup, Route},
     vapid::Vapid,
 };
 use crate::{
     model::{Error, PushKeys},
-    outbound::{Reply, Transport},
+    outbound::Reply,
     rules::Time,
 };
 
@@ -36,29 +36,6 @@ pub struct WebPush {
     https: Route,
     /// Plain HTTP may reach only the ranges that the operator has added.
     http: Route,
-}
-
-struct Route {
-    allowed: AllowedAddresses,
-    resolver: Resolver,
-    transport: Transport,
-}
-
-impl Route {
-    fn new(allowed: AllowedAddresses, lookup: Arc<Lookup>) -> Self {
-        let resolver = Resolver::new(allowed.clone(), lookup);
-        let for_client = resolver.clone();
-        let transport = Transport::new(move |client| {
-            client
-                .dns_resolver(for_client.clone())
-                .pool_idle_timeout(Duration::from_secs(30))
-        });
-        Self {
-            allowed,
-            resolver,
-            transport,
-        }
-    }
 }
 
 /// Reads a subscription's two keys. Browsers give them in base64url, and some libraries in plain
@@ -89,8 +66,8 @@ impl WebPush {
     pub fn new(ranges: &[IpNet], lookup: Arc<Lookup>) -> Self {
         Self {
             vapid: None,
-            https: Route::new(AllowedAddresses::new(ranges), lookup.clone()),
-            http: Route::new(AllowedAddresses::only(ranges), lookup),
+            https: Route::new(AllowedAddresses::new(ranges), lookup.clone(), identity),
+            http: Route::new(AllowedAddresses::only(ranges), lookup, identity),
         }
     }
 

@@ -1,45 +1,35 @@
 //! Posts a notice to a URL that a player chose.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use ipnet::IpNet;
-use reqwest::header::HeaderMap;
+use reqwest::{ClientBuilder, header::HeaderMap};
 use url::Url;
 
 use super::{
     Attempt,
     address::AllowedAddresses,
     discord,
-    resolver::{Lookup, Resolver},
+    resolver::{Lookup, Route},
     slack, standard,
 };
 use crate::{
     model::{Notice, WebhookFormat},
-    outbound::{Transport, with_json},
+    outbound::with_json,
     rules::Time,
 };
 
-pub struct Webhooks {
-    allowed: AllowedAddresses,
-    transport: Transport,
-}
+pub struct Webhooks(Route);
 
 impl Webhooks {
     pub fn new(ranges: &[IpNet], lookup: Arc<Lookup>) -> Self {
         let allowed = AllowedAddresses::new(ranges);
-        let resolver = Resolver::new(allowed.clone(), lookup);
         // Over HTTP/2, all webhooks on one host would share a connection, and stall together.
-        let transport = Transport::new(move |client| {
-            client
-                .dns_resolver(resolver.clone())
-                .http1_only()
-                .pool_idle_timeout(Duration::from_secs(30))
-        });
-        Self { allowed, transport }
+        Self(Route::new(allowed, lookup, ClientBuilder::http1_only))
     }
 
     pub fn check_url(&self, url: &str) -> Result<Url, &'static str> {
-        self.allowed.check_url(url)
+        self.0.allowed.check_url(url)
     }
 
     pub async fn send(
@@ -78,7 +68,7 @@ impl Webhooks {
         };
 
         let fill = |request| with_json(request, body).headers(headers);
-        let reply = match self.transport.post(url.as_str(), fill).await {
+        let reply = match self.0.transport.post(url.as_str(), fill).await {
             Ok(reply) => reply,
             Err(failure) => return Attempt::failed(failure.summary),
         };

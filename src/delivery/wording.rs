@@ -1,4 +1,4 @@
-//! The text of a notice, in each language, for a push notification or a chat message.
+//! The text of a notice, in each language, for a push, a chat message or a line of a digest.
 
 use crate::{
     model::{About, Language, MatchDetails, Notice, NoticeKind},
@@ -11,13 +11,17 @@ pub struct Message {
 }
 
 impl Message {
-    /// Words a notice. `escape` is applied to the name of the opponent or the league, so that the receiver does not
+    /// Words a notice. `escape` is applied to all that a user wrote, so that the receiver does not
     /// read it as markup.
     pub fn new(notice: &Notice, language: Language, now: Time, escape: fn(&str) -> String) -> Self {
+        let text;
         let subject = match &notice.about {
             About::Ping => Subject::Ping,
             About::Match(details) => Subject::of_match(notice.kind, details, now),
-            About::Message { text, .. } => Subject::Message(text.as_ref().map(|text| &*text.0)),
+            About::Message { text: written, .. } => {
+                text = written.as_ref().map(|text| escape(&text.0));
+                Subject::Message(text.as_deref())
+            }
             About::League { .. } => match notice.kind {
                 NoticeKind::LeagueOpened => Subject::LeagueOpened,
                 NoticeKind::LeagueStarted => Subject::LeagueStarted,
@@ -49,7 +53,6 @@ impl Message {
 /// What a message is about, from the recipient's point of view.
 #[derive(Clone, Copy)]
 enum Subject<'a> {
-    /// It has the text only in a push, which is never read as markup.
     Message(Option<&'a str>),
     LeagueOpened,
     LeagueStarted,

@@ -234,7 +234,7 @@ pub fn duration(wait: Option<Wait>) -> Duration {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct PageQuery {
-    /// The most items in a page: by default 20, and 100 of events.
+    /// The most items in a page: by default 20, or 100 for a match's events.
     #[param(inline)]
     pub limit: Option<Limit>,
     /// The `next_cursor` of the page before.

@@ -38,6 +38,7 @@ use actix_web::{
     web::{self, Data},
 };
 pub use health::metrics;
+pub use matches::wire::state::render_match;
 pub use moderation::wire::PlayerHistory;
 pub use openapi::Document;
 use utoipa_actix_web::AppExt;

@@ -5,12 +5,11 @@ use super::{Draft, Ledger};
 use crate::{
     bot::Level,
     model::{
-        AccountId, Caller, ClockReading, Credential, Endpoint, Error, Log, LoginId, MatchId,
-        NewNotice, NoticeKind, Origin, Result, SeatChoices, random_secret,
+        AccountId, Caller, ClockReading, Credential, Destination, Endpoint, Error, Log, LoginId,
+        MatchId, NewNotice, NoticeKind, Origin, Result, SeatChoices, WebhookFormat, random_secret,
     },
     rules::{Command, Entropy, Length, Seat, Secret, Settings, Setup, TimeControl},
     store::{Tx, matches::load, notifications::endpoints},
-    unstable::delivery::{Destination, WebhookFormat},
 };
 
 pub fn canary_write(tx: &mut Tx, ledger: &Ledger) -> Result<()> {
@@ -31,7 +30,7 @@ pub fn canary_write(tx: &mut Tx, ledger: &Ledger) -> Result<()> {
         format: WebhookFormat::Standard,
         secret: String::new(),
     };
-    endpoints::insert_webhook(tx, Endpoint::new(owner, nowhere, true, now))?;
+    endpoints::insert(tx, Endpoint::new(owner, nowhere, true, now))?;
     let mut write = |draft: Draft| {
         let mut change = draft.into_change(None, None);
         let notice = NewNotice::of_match(creator, NoticeKind::YourTurn, &change.log, now);

@@ -42,10 +42,10 @@ pub fn watch(tx: &mut Tx, logs: &[Log], now: Time) -> Result<()> {
     Ok(())
 }
 
-/// The winner and the loser of a rated match outside any league, if it ended within its first hand.
+/// The winner and the loser of a match that moved ratings outside any league, if it ended within its first hand.
 fn unplayed_win(log: &Log) -> Option<(AccountId, AccountId)> {
     let public = log.public();
-    if !public.settings.rated || log.origin.league.is_some() || !public.completed_hands.is_empty() {
+    if log.ratings.is_none() || log.origin.league.is_some() || !public.completed_hands.is_empty() {
         return None;
     }
     let seat = public.ending?.winner?;

@@ -5,7 +5,7 @@ use crate::{
         Error, FixtureResult, FixtureTerms, LeagueId, Log, Margins, MatchId, Membership, NewNotice,
         NoticeKind, Result, unless_unreadable,
     },
-    rules::{BySeat, Pauses, Seat, Time, Timeline},
+    rules::{BySeat, Pauses, Time, Timeline},
     store::{
         Tx,
         accounts::vacations,
@@ -55,7 +55,7 @@ fn decide(
 ) -> Result<Option<FixtureResult>> {
     let mut away: BySeat<Vec<_>> = BySeat::default();
     if log.public().settings.allow_vacation {
-        for (seat, account) in Seat::BOTH.into_iter().zip(log.accounts()) {
+        for (seat, account) in log.sides() {
             away[seat] = vacations::list(tx, account, terms.term.started_at)?;
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::{
     bot::played_hands,
     model::{Insight, Log, Month},
-    rules::{Seat, Status},
+    rules::Status,
     store::records::insights::Key,
 };
 
@@ -22,7 +22,7 @@ pub fn count<'a>(logs: impl IntoIterator<Item = &'a Log>) -> BTreeMap<Key, Insig
             continue;
         }
         let hands = played_hands(log.events());
-        for (seat, account) in Seat::BOTH.into_iter().zip(log.accounts()) {
+        for (seat, account) in log.sides() {
             let key = Key {
                 account,
                 month: Month::of(public.updated_at),

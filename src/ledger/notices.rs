@@ -5,11 +5,11 @@ use crate::{
     rules::{PublicState, Reason, Seat, Status},
 };
 
-/// The notices for a change that added events and led to `log`. The response to their own request
-/// tells the `actor`, so they are only mailed, if they go on to leave their next turn waiting.
+/// The notices for a change that added events and led to `log`. The `actor` learns of it from the
+/// response, and so gets only a mail, and only if it is their turn again.
 pub fn for_change(transition: Transition, log: &Log, actor: Option<AccountId>) -> Vec<NewNotice> {
     let mut notices = Vec::new();
-    for (seat, account) in Seat::BOTH.into_iter().zip(log.accounts()) {
+    for (seat, account) in log.sides() {
         let (None, Some(kind)) = (account.bot(), kind_for(seat, transition, log.public())) else {
             continue;
         };

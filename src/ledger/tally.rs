@@ -28,7 +28,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Private matches do not count.
+    /// The players of the matches that count, which are the finished public ones.
     pub fn players_of(logs: &[Log]) -> impl Iterator<Item = AccountId> {
         logs.iter()
             .filter(|log| counts(log))

@@ -139,6 +139,11 @@ impl Error {
     /// tell them apart.
     pub const NO_MATCH: Self = Self::NotFound("match that you may see");
 
+    /// For the operator, with the cause that API clients are not shown.
+    pub fn for_operator(self) -> anyhow::Error {
+        anyhow::anyhow!(self.cause())
+    }
+
     pub fn invalid(field: impl Into<Cow<'static, str>>, advice: impl Display) -> Self {
         let field = field.into();
         Self::InvalidField {
@@ -202,6 +207,14 @@ pub fn unless_unreadable<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::UnreadableLog { .. }) => Ok(None),
         result => result.map(Some),
+    }
+}
+
+/// The same for a match that was known to exist, and may since have been set aside.
+pub fn unless_gone<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::NotFound(_)) => Ok(None),
+        result => unless_unreadable(result),
     }
 }
 

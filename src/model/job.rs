@@ -57,13 +57,12 @@ impl JobKind {
         match self {
             Self::LeaveMatches
             | Self::VacationEnding
-            | Self::DeleteMessages
             | Self::CloseLeague
             | Self::ResignLeavers
             | Self::EndBan
             | Self::Reschedule => JobLane::Players,
             Self::RevokeGrant => JobLane::Providers,
-            Self::PackLogs | Self::FillInsights => JobLane::History,
+            Self::DeleteMessages | Self::PackLogs | Self::FillInsights => JobLane::History,
         }
     }
 }

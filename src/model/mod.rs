@@ -44,7 +44,7 @@ pub use accounts::{
 };
 pub use apple_key::AppleKey;
 pub use effect::Effect;
-pub use error::{Error, Result, unless_unreadable};
+pub use error::{Error, Result, unless_gone, unless_unreadable};
 pub use idempotency::{Fingerprint, IdempotencyKey, KEY_RETENTION, RequestKey};
 pub use ids::{
     AccountId, ActionId, CredentialId, EndpointId, GrantId, KeyId, LeagueId, LoginId, MatchId,

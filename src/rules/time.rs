@@ -9,8 +9,8 @@ pub type Time = DateTime<Utc>;
 /// A node may stamp an event this long after the start of an outage, before it learns of that outage.
 const LATE_STAMP: TimeDelta = TimeDelta::seconds(5);
 
-/// A step of the clock that does not count, because the service could not be used or the clock was
-/// wrong. If the clock was set back, it ends before it starts.
+/// A period that does not count, because the service could not be used or the clock was
+/// stepped. If the clock was set back, it ends before it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outage {
     pub start: Time,

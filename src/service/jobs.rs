@@ -1,6 +1,6 @@
 //! Runs durable jobs: work that spans many matches, and so cannot be one transaction.
 //!
-//! A use case queues a job with [`store::jobs::enqueue`], in the transaction that makes it
+//! A use case queues a job in [`store::jobs`], in the transaction that makes it
 //! necessary. Any node then runs it, a bounded step at a time. A step must be idempotent, since it
 //! is repeated if its node dies, and two nodes may run it at once.
 

@@ -34,7 +34,7 @@ pub(super) enum Advisory {
     Email,
     QuickMatch,
     Device,
-    /// It makes packers take turns.
+    /// Serialises packers.
     Packer,
     /// Backups and audits share it, so failing to take it means that one is running.
     History,

@@ -205,6 +205,9 @@ fn the_long_poll_lists_challenges_on_request_and_ends_for_one() {
     let (world, [node, other]) = World::with_two_nodes();
     let (linh, robot) = (node.register("linh").at(&other), bot(&node, "robot"));
     Game::challenge(&robot, &linh, json!({}));
+    robot
+        .get("/v1/me/matches?include=challenges")
+        .invalid("include");
     // A wait that ran out would list the challenge too, so the client gives up before that.
     let mut impatient = robot.clone();
     impatient.patience = Some(Duration::from_secs(45));

@@ -278,7 +278,7 @@ fn the_date_header_is_by_the_clock_that_deadlines_go_by() {
 #[test]
 fn any_origin_may_call_unless_the_operator_lists_them() {
     let (world, open) = World::with_node();
-    let strict = world.node(&["--cors-origins=https://app.example/,capacitor://localhost"]);
+    let strict = world.node(&["--cors-origins=Https://app.example/,capacitor://localhost"]);
     let preflight = |node: &Client, origin| {
         let asking = node
             .with("Origin", origin)

@@ -384,6 +384,14 @@ fn a_moderator_neither_sees_nor_resolves_a_report_about_themselves() {
         serde_json::from_str::<Value>(&shown).unwrap()["reports"],
         json!([report])
     );
+
+    // A note may name the reporter.
+    let key = node.with_service_key(&world.db, &["staff", "--moderate"]);
+    moderate(&key, &format!("/reports/{}/resolve", report["id"].text())).ok();
+    for path in ["/v1/moderation/log", "/v1/moderation/players/thanh"] {
+        let shows_it = |reader: &Client| reader.get(path).text.contains("resolve_report");
+        assert_eq!([&key, &thanh].map(shows_it), [true, false]);
+    }
 }
 
 #[test]

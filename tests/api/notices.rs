@@ -272,6 +272,24 @@ fn a_failure_is_retried_within_10_seconds_then_less_often_and_for_a_day() {
 }
 
 #[test]
+fn an_outage_uses_up_neither_a_notices_day_nor_its_webhooks_three() {
+    let (world, node) = open_world();
+    let hook = Hook::of(&node.guest());
+    hook.receiver.answer_with(mocks::Answer::status(500));
+    hook.ping();
+    settle(&world);
+    world.jump(4 * DAY);
+    hook.receiver.wait_for(2);
+    settle(&world);
+    assert_eq!(
+        world
+            .db
+            .count("outbox JOIN endpoints e ON e.id = endpoint_id AND enabled"),
+        1
+    );
+}
+
+#[test]
 fn retry_after_is_honoured_and_a_turn_that_has_passed_meanwhile_is_not_announced() {
     let (world, node) = open_world();
     let hook = Hook::of(&node.guest());

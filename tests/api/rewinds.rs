@@ -130,10 +130,13 @@ fn a_second_restore_of_one_backup_numbers_above_the_first_and_an_exposed_match_c
             .at(&node)
             .post(&annul, json!({"reason": "Cheating"}))
             .refused("match_not_rated");
-        node.export("")[0]["sequence"].number()
+        let finish = node.export("")[0]["sequence"].number();
+        [finish, new.db.one("SELECT sequence FROM feed_counter")]
     };
     let [first, second] = [next_sequence(0, 300), next_sequence(301, 0)];
-    assert!(first < second && second < 1 << 53, "{first} {second}");
+    for (first, second) in first.into_iter().zip(second) {
+        assert!(first < second && second < 1 << 53, "{first} {second}");
+    }
 }
 
 #[test]

@@ -67,6 +67,18 @@ fn two_people_play_a_whole_match_and_its_rematch_by_reading_only_the_text() {
 }
 
 #[test]
+fn a_match_that_is_cut_short_does_not_give_an_earlier_hand_its_last_trick() {
+    let (_world, node) = World::with_node();
+    let game = Game::new(&node, json!({"hands": 2}));
+    game.steps(22);
+    let screen = game.players[0].in_text().act(&game.path("/resign")).text;
+    assert!(
+        screen.contains("resign") && !screen.contains("ended with"),
+        "{screen}"
+    );
+}
+
+#[test]
 fn only_a_preference_for_text_gets_it() {
     let (_world, node) = World::with_node();
     let game = Game::new(&node, json!({}));

@@ -12,7 +12,7 @@ use quick_cache::sync::Cache;
 use crate::{
     app::executor::BatchedStatement,
     clock::Clock,
-    model::{AccountId, Error, Player, Result},
+    model::{AccountId, Error, Log, Player, Result},
     store::{Pool, accounts::players},
 };
 
@@ -82,6 +82,12 @@ impl PlayerCache {
 
     pub fn clear(&self) {
         self.cache.clear();
+    }
+
+    pub fn forget_changed_ratings(&self, log: &Log) {
+        if log.ratings.is_some() {
+            log.accounts().for_each(|id| self.invalidate(id));
+        }
     }
 
     pub fn invalidate(&self, id: AccountId) {

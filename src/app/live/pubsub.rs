@@ -20,7 +20,7 @@ use tokio::sync::Notify;
 use super::update::Update;
 use crate::model::{AccountId, CredentialId, Log, MatchId, MessageId, NodeMessage, Topic};
 
-/// The most announcements that are kept for other nodes while they cannot be sent. Those nodes'
+/// The most node messages that are kept for other nodes while they cannot be sent. Those nodes'
 /// fallback poll finds the changes of any that are dropped.
 const MAX_UNSENT: usize = 10_000;
 
@@ -108,25 +108,25 @@ impl PubSub {
     /// Tells the subscribers on all nodes of events that this node has committed.
     pub fn publish_events(&self, log: &Arc<Log>) {
         self.deliver(log);
-        self.announce(NodeMessage::events_of(log));
+        self.tell_other_nodes(NodeMessage::events_of(log));
     }
 
     /// Tells an account's subscribers on all nodes that a match has changed at the same version.
     pub fn publish_edit(&self, id: MatchId, account: AccountId) {
         self.signal(Topic::Account(account), Signal::Edit(id));
-        self.announce(NodeMessage::Edit { id, account });
+        self.tell_other_nodes(NodeMessage::Edit { id, account });
     }
 
     /// Tells an account's subscribers on all nodes of a message that it has written or received.
     pub fn publish_message(&self, id: MessageId, account: AccountId) {
         self.signal(Topic::Account(account), Signal::Message(id));
-        self.announce(NodeMessage::Message { id, account });
+        self.tell_other_nodes(NodeMessage::Message { id, account });
     }
 
-    fn announce(&self, announcement: NodeMessage) {
+    fn tell_other_nodes(&self, message: NodeMessage) {
         let mut unsent = self.0.unsent.lock();
         if unsent.len() < MAX_UNSENT {
-            unsent.push(announcement);
+            unsent.push(message);
         }
     }
 
@@ -134,9 +134,9 @@ impl PubSub {
         mem::take(&mut self.0.unsent.lock())
     }
 
-    /// Passes on what another node has announced.
-    pub fn receive(&self, announcement: NodeMessage) {
-        match announcement {
+    /// Passes on what another node has sent.
+    pub fn receive(&self, message: NodeMessage) {
+        match message {
             NodeMessage::Events {
                 id,
                 creator,

@@ -269,7 +269,11 @@ fn account(seat: Seat) -> AccountId {
 fn ensure_same(field: &str, claimed: &Value, expected: &Value) -> Result<()> {
     ensure!(
         agrees(claimed, expected),
-        "`{field}` is {claimed}, and the secret and the rules give {expected}"
+        "`{field}` is {}, and the secret and the rules give {expected}",
+        // JSON leaves some of a terminal's control characters unescaped.
+        claimed
+            .to_string()
+            .replace(|symbol| !matches!(symbol, ' '..='~'), "\u{fffd}")
     );
     Ok(())
 }

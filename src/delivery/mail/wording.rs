@@ -135,7 +135,7 @@ impl Mail {
         let mut blocks = Vec::new();
         for notice in notices.iter().take(MAX_LINES) {
             let Message { title, line } = word(notice);
-            let deadline = notice.about.as_match().and_then(|about| about.deadline);
+            let deadline = notice.about.deadline();
             blocks.push(Block::Item {
                 title,
                 line,

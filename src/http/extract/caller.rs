@@ -132,7 +132,7 @@ fn address(request: &HttpRequest) -> IpAddr {
     let forwarded: Vec<_> = request
         .headers()
         .get_all("x-forwarded-for")
-        .map(|value| value.to_str().unwrap_or(""))
+        .map(header::HeaderValue::as_bytes)
         .collect();
     let config = &shared::<App>(request).config;
     if !forwarded.is_empty() || request.headers().contains_key(header::FORWARDED) {
@@ -163,13 +163,17 @@ fn warn_of_settings_that_a_proxy_needs(config: &Config) {
 /// Finds the client in `X-Forwarded-For`. Each proxy appends the address that it saw, so the list
 /// is read from its end for as long as the entry's writer is a trusted proxy. Anything that the
 /// client wrote itself comes earlier, and is never reached.
-fn client_address(peer: IpAddr, forwarded: &[&str], is_trusted: impl Fn(IpAddr) -> bool) -> IpAddr {
+fn client_address(
+    peer: IpAddr,
+    forwarded: &[impl AsRef<[u8]>],
+    is_trusted: impl Fn(IpAddr) -> bool,
+) -> IpAddr {
     let mut client = peer.to_canonical();
     for hop in forwarded
         .iter()
-        .flat_map(|value| value.split(','))
+        .flat_map(|value| value.as_ref().split(|&byte| byte == b','))
         .rev()
-        .map(str::trim)
+        .map(|hop| str::from_utf8(hop).unwrap_or_default().trim())
     {
         match hop
             .parse()
@@ -202,6 +206,7 @@ mod tests {
                 &["203.0.113.9, 198.51.100.7:4711", "10.0.0.2"],
                 "198.51.100.7",
             ),
+            ("10.0.0.1", &["é, 198.51.100.7"], "198.51.100.7"),
             ("10.0.0.1", &["198.51.100.7, unknown"], "10.0.0.1"),
             ("10.0.0.1", &["2001:db8:1:2:3:4:5:6"], "2001:db8:1:2::"),
         ] {

@@ -53,7 +53,7 @@ impl KeyHeader {
 impl IntoParams for KeyHeader {
     fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
         let description = "Up to 255 characters, such as a random UUID. For at least a day, a repeat of a request that \
-                           succeeded has no second effect, and answers with the match as it then stands.";
+                           succeeded has no second effect, and answers with what it made or changed, as that then stands.";
         describe(Self::NAME, description)
     }
 }

@@ -1,4 +1,4 @@
-//! Live updates, as server-sent events.
+//! Live updates: the event streams and the feed of changes.
 
 pub mod feed;
 mod sse;

@@ -17,11 +17,7 @@ use crate::{
     http::{
         extract::{LastEventId, Query},
         input::{Flag, Within, choice_field},
-        matches::{
-            messages::Message,
-            read::After,
-            wire::{events::Event, state::render_match},
-        },
+        matches::{messages::Message, read::After, wire::events::Event},
         wire::to_json,
     },
     model::{CursorTime, EventView, MatchId, Result, Visitor},
@@ -125,7 +121,7 @@ async fn stream_my_matches(
     let source = MatchStream::open(&app, visitor, resume_from, wanted).await?;
     let from = source.sent_until.timestamp_micros();
     let events = stream::unfold(source, async |mut source| {
-        let (name, json) = match source.next(render_match).await? {
+        let (name, json) = match source.next().await? {
             Item::Match(json) => ("match", json),
             Item::Message(MessageItem::Written(message)) => {
                 ("message", to_json(&Message::from(message)).into())

@@ -83,7 +83,7 @@ async fn get_match(
     let body = match (version, after, wait) {
         (None, ..) => {
             let after = after.map(Within::get);
-            long_poll::get_match(&app, visitor, id, after, duration(wait), render_match).await?
+            long_poll::get_match(&app, visitor, id, after, duration(wait)).await?
         }
         (Some(version), None, None) => {
             let view = read::at_version(&app, visitor.into(), id, version.get()).await?;
@@ -165,7 +165,7 @@ struct InboxQuery {
     /// With `turn=mine`: if there is no such match, wait this many seconds for one.
     #[param(inline)]
     wait: Option<Wait>,
-    /// Add the matches that ended at or after this date or time.
+    /// Without `turn`: add the matches that ended at or after this date or time.
     #[param(inline)]
     ended_since: Option<DateOrTime>,
 }
@@ -193,6 +193,12 @@ async fn list_my_matches(
                 None => Awaited::Card,
             };
             long_poll::my_turn(&app, visitor, awaited, duration(wait), page.of("my turn")).await?
+        }
+        (None, None) if query.include.is_some() => {
+            return Err(Error::invalid(
+                "include",
+                "add turn=mine, since the whole list has challenges already",
+            ));
         }
         (None, None) => {
             read::inbox(

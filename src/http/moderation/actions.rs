@@ -59,7 +59,7 @@ async fn against(
     Ok((authority(moderator, Some(reason))?, id))
 }
 
-async fn history_of(
+pub(super) async fn history_of(
     app: &App,
     moderator: &Moderator,
     id: AccountId,

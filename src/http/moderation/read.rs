@@ -49,11 +49,7 @@ async fn get_player_history(
     player: PlayerRef,
 ) -> Result<Json<PlayerHistory>> {
     let id = players::in_path(&app, moderator.account(), &player).await?;
-    Ok(Json(
-        history::of_player(&app, moderator.account(), id)
-            .await?
-            .into(),
-    ))
+    super::actions::history_of(&app, &moderator, id).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -96,10 +92,10 @@ async fn preview_annulment(
 #[get("/v1/moderation/log")]
 async fn list_moderation_log(
     app: Data<App>,
-    _: Moderator,
+    moderator: Moderator,
     Query(page): Query<PageQuery>,
 ) -> Result<Json<ModerationActionList>> {
-    let page = history::actions(&app, None, page.of("moderation log")).await?;
+    let page = history::actions(&app, moderator.account(), None, page.of("moderation log")).await?;
     Ok(Json(page.map(ModerationAction::from).into()))
 }
 

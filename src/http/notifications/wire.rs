@@ -1,4 +1,4 @@
-//! Webhooks.
+//! The JSON of webhooks and push devices.
 
 use serde::Serialize;
 use serde_with::skip_serializing_none;
@@ -111,7 +111,7 @@ pub struct RegisteredDevice {
 }
 
 impl RegisteredDevice {
-    /// Returns `None` for a webhook.
+    /// Returns `None` unless the endpoint is a device.
     pub fn of(endpoint: &Endpoint, renewal_token: Option<String>) -> Option<Self> {
         let (provider, language) = endpoint.destination.push_service()?;
         Some(Self {

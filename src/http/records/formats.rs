@@ -5,7 +5,7 @@ use csv::{Terminator, WriterBuilder};
 use serde::Serialize;
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{plays, wire};
+use super::{cell, plays, wire};
 use crate::{
     http::{input::choice_field, wire::Timestamp},
     model::{AccountKind, Error, EventKind, Player, Record, Result},
@@ -105,10 +105,6 @@ pub fn csv(mut rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
     rows.try_for_each(|row| writer.write_record(row))
         .map_err(Error::internal)?;
     writer.into_inner().map_err(Error::internal)
-}
-
-fn cell(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 fn match_row(Record { sequence, view, .. }: &Record) -> Vec<String> {

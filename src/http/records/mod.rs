@@ -8,3 +8,8 @@ pub mod plays;
 pub mod read;
 pub mod stats;
 pub mod wire;
+
+/// A cell of a CSV file, which is empty for `None`.
+fn cell(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

@@ -1,8 +1,8 @@
 //! The rows of `plays_csv`, with a card in each. `preference analyze` writes the same rows.
 
-use chrono::TimeDelta;
 use uuid::Uuid;
 
+use super::cell;
 use crate::{
     bot::Play,
     model::Record,
@@ -22,14 +22,11 @@ pub struct Context {
 
 impl Context {
     pub fn row(&self, hand_number: u8, play: &Play) -> Vec<String> {
-        let text = |value: Option<i64>| value.map(|value| value.to_string()).unwrap_or_default();
         let (at, automatic) = self.events[play.version as usize - 1];
         let (turn_started_at, _) = self.events[play.version as usize - 2];
-        let thought = at
-            .zip(turn_started_at)
-            .map(|(at, start)| (at - start).max(TimeDelta::zero()));
+        let thought = at.zip(turn_started_at).map(|(at, start)| at - start);
         vec![
-            text(self.sequence),
+            cell(self.sequence),
             self.match_id.to_string(),
             hand_number.to_string(),
             play.trick.to_string(),
@@ -38,9 +35,9 @@ impl Context {
             play.kind.into_str().to_owned(),
             play.card.to_string(),
             play.legal_cards.to_string(),
-            play.won.map(|won| won.to_string()).unwrap_or_default(),
+            cell(play.won),
             automatic.to_string(),
-            text(thought.map(|time| time.num_milliseconds().max(0))),
+            cell(thought.map(|time| time.num_milliseconds().max(0))),
             play.tricks_lost.to_string(),
         ]
     }

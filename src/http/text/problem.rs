@@ -42,12 +42,12 @@ fn vietnamese(code: Code) -> (&'static str, bool) {
         Code::RegistrationClosed => ("Máy chủ không nhận đăng ký", false),
         Code::AccountBanned => ("Tài khoản đã bị cấm", false),
         Code::Forbidden => ("Không được phép", false),
-        Code::NotFound => ("Không tìm thấy. Hãy kiểm tra địa chỉ", true),
+        Code::NotFound => ("Không tìm thấy", false),
         Code::MethodNotAllowed => ("Địa chỉ này không nhận phương thức đó", false),
         Code::UsernameTaken => ("Tên này đã có người dùng", true),
         Code::IdentityTaken => ("Một tài khoản khác đã dùng danh tính này", true),
         Code::MatchNotWaiting => ("Trận này đã bắt đầu hoặc đã kết thúc", true),
-        Code::MatchNotActive => ("Trận này không còn hoặc chưa diễn ra", true),
+        Code::MatchNotActive => ("Trận này không còn hoặc chưa diễn ra", false),
         Code::MatchNotFinished => ("Trận này chưa kết thúc", true),
         Code::MatchNotRated => ("Trận này không tính xếp hạng", true),
         Code::LeagueNotOpen => ("Giải đã bắt đầu hoặc đã bị hủy", true),
@@ -65,6 +65,6 @@ fn vietnamese(code: Code) -> (&'static str, bool) {
         Code::IdempotencyKeyReused => ("Idempotency-Key này đã dùng cho yêu cầu khác", true),
         Code::RateLimited => ("Quá nhiều yêu cầu", false),
         Code::InternalError => ("Máy chủ gặp lỗi. Hãy báo cho người vận hành", true),
-        Code::Unavailable => ("Máy chủ đang bận. Hãy thử lại sau giây lát", true),
+        Code::Unavailable => ("Máy chủ đang bận. Hãy thử lại sau giây lát", false),
     }
 }

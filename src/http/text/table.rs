@@ -41,7 +41,7 @@ fn scores(screen: &mut Screen, game: &Match, words: Words) {
             fit(name, NAME_COLUMNS)
         )
     };
-    let hand = game.hand.as_ref().filter(|_| game.turn.is_some());
+    let hand = game.hand.as_ref();
     if game.players.len() == 1 {
         let name = game.name(0);
         return screen.say(phrase!(words, "Offered by {name}.", "Người mời: {name}."));
@@ -130,8 +130,12 @@ fn cards(screen: &mut Screen, you: &You, words: Words) {
 }
 
 fn situation(screen: &mut Screen, game: &Match, words: Words, now: Time) {
-    let hand = game.hand.as_ref().filter(|_| game.turn.is_some());
-    let is_between_hands = hand.map_or(game.hand.is_none(), |hand| hand.tricks.is_empty());
+    let hand = game.hand.as_ref();
+    let is_played_out = game
+        .result
+        .as_ref()
+        .is_some_and(|end| end.reason == "score");
+    let is_between_hands = hand.map_or(is_played_out, |hand| hand.tricks.is_empty());
     if let (true, Some(last), Some(Trick { led, reply, .. })) = (
         is_between_hands,
         game.completed_hands.last(),

@@ -74,7 +74,7 @@ impl LeagueSettings {
             expires_in: None,
             preferences: Preferences::default(),
         };
-        offer.checked_settings(false)
+        offer.checked_settings(None)
     }
 
     /// The text that stands for this value in an idempotency key's hash. It must never change.

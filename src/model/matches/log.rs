@@ -11,8 +11,8 @@ use crate::{
         Reader, Result,
     },
     rules::{
-        BadEvent, BySeat, Event, Pauses, PublicState, Seat, Setup, State, Status, Time, Timeline,
-        Vacation, Visibility,
+        BadEvent, BySeat, Card, Event, Pauses, PublicState, Seat, Setup, State, Status, Time,
+        Timeline, Vacation, Visibility,
     },
 };
 
@@ -169,6 +169,16 @@ impl Log {
         self.entries().map(|entry| &entry.event)
     }
 
+    /// Whether a seat played a card after one time, and by another.
+    pub fn has_played_between(&self, seat: Seat, card: Card, after: Time, by: Time) -> bool {
+        let mut between = self
+            .entries()
+            .filter(|entry| after < entry.at && entry.at <= by);
+        between.any(|entry| {
+            matches!(entry.event, Event::Played { seat: who, card: what, .. } if (who, what) == (seat, card))
+        })
+    }
+
     /// Whether another log has the same events, apart from their idempotency keys.
     pub fn has_same_events(&self, other: &Self) -> bool {
         let is_same = |(one, other): (&Entry, &Entry)| {
@@ -279,6 +289,11 @@ impl Log {
         [self.origin.creator].into_iter().chain(self.opponent())
     }
 
+    /// The same, with their seats.
+    pub fn sides(&self) -> impl Iterator<Item = (Seat, AccountId)> + use<> {
+        Seat::BOTH.into_iter().zip(self.accounts())
+    }
+
     /// Whether the match waits, and must be cancelled because its cards may be known.
     pub fn may_not_begin(&self) -> bool {
         self.is_exposed && self.public().status() == Status::Waiting
@@ -308,9 +323,7 @@ impl Log {
 
     /// The seat that an account holds or is invited to.
     pub fn side_of(&self, account: AccountId) -> Option<Seat> {
-        Seat::BOTH
-            .into_iter()
-            .zip(self.accounts())
+        self.sides()
             .find_map(|(seat, holder)| (holder == account).then_some(seat))
     }
 

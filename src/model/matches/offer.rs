@@ -1,7 +1,7 @@
 //! A request for a new match, and the settings that follow from it.
 
 use crate::{
-    model::{AccountSettings, Discard, Error, Follow, Plan, PlayerRef, Result},
+    model::{AccountId, AccountSettings, Discard, Error, Follow, Plan, PlayerRef, Result},
     rules::{Entropy, FirstDealer, Length, Settings, TimeControl, Visibility},
 };
 
@@ -90,7 +90,8 @@ impl Offer {
     }
 
     /// Settles the default clock, and checks that the settings do not contradict each other.
-    pub fn checked_settings(&self, against_bot: bool) -> Result<Settings> {
+    pub fn checked_settings(&self, invited: Option<AccountId>) -> Result<Settings> {
+        let against_bot = invited.and_then(AccountId::bot).is_some();
         let mut settings = self.settings;
         if self.clock_source == ClockSource::Default && against_bot {
             settings.clock =

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 
 use crate::{
     model::{AccountId, Caller, Credential, Destination, EndpointId, Mailbox, TokenId},
-    rules::Time,
+    rules::{Time, Timeline},
 };
 
 #[derive(Clone)]
@@ -78,10 +78,11 @@ impl Endpoint {
 
     /// Records a failed delivery. The endpoint is disabled if its receiver says that it `is_gone`.
     /// A webhook is also disabled after three days in which every delivery failed.
-    pub fn failed(&mut self, error: String, is_gone: bool, now: Time) {
+    pub fn failed(&mut self, error: String, is_gone: bool, timeline: Timeline) {
+        let now = timeline.now;
         let since = self.health.failing_since.unwrap_or(now);
         let is_webhook = matches!(self.destination, Destination::Webhook { .. });
-        let is_hopeless = is_gone || is_webhook && now - since >= TimeDelta::days(3);
+        let is_hopeless = is_gone || is_webhook && timeline.age(since) >= TimeDelta::days(3);
         let enabled = self.health.enabled && !is_hopeless;
         self.health = Health {
             enabled,

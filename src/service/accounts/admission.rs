@@ -8,7 +8,7 @@ use crate::{
     app::{App, RateLimit},
     config::Registration,
     model::{
-        Account, AccountId, AccountKind, Asker, Closure, Error, Invitation, InviteCode, LeagueId,
+        Account, AccountId, AccountKind, Asker, Closure, Invitation, InviteCode, LeagueId,
         LeagueStatus, MatchId, Result, Username, Visitor, caps,
     },
     rules::{Status, Time},
@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-/// Fails unless the operator allows accounts of this kind. That is all that a guest needs to keep theirs.
+/// Fails unless the operator allows accounts of this kind. A guest who upgrades needs no invitation besides.
 pub(super) fn require_registration(app: &App, kind: AccountKind) -> Result<()> {
     match (app.config.registration, kind) {
         (Registration::Closed, _) => Err(Closure::Closed.into()),
@@ -104,9 +104,8 @@ async fn of_match(app: &App, code: InviteCode) -> Result<Option<Inviter>> {
 }
 
 async fn of_league(app: &App, id: LeagueId) -> Result<Option<Inviter>> {
-    let league = match app.db.run(move |conn| leagues::get(conn, id)).await {
-        Err(Error::NotFound(_)) => return Ok(None),
-        found => found?,
+    let Some(league) = app.db.run(move |conn| leagues::find(conn, id)).await? else {
+        return Ok(None);
     };
     // A listed league's id is no secret.
     let invites = league.status == LeagueStatus::Open && league.settings.unlisted;

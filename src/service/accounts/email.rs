@@ -9,7 +9,7 @@ use super::{
 use crate::{
     app::{App, Charge, RateLimit},
     model::{
-        AccountId, AccountKind, Caller, Client, ClockReading, Denial, Destination, EmailAddress,
+        AccountId, AccountKind, Caller, Client, ClockReading, Destination, EmailAddress,
         EmailLimit, Endpoint, Error, GivenCode, Hash, Limits, MailOrder, Mailbox, NewChain,
         Password, Recipient, Result, Tokens, Username, Visitor, link_secret,
     },
@@ -18,7 +18,7 @@ use crate::{
     store::{
         Tx,
         accounts::{self, email_codes, logins, settings},
-        notifications::{mailboxes, mails, outbox},
+        notifications::{endpoints, mailboxes, mails, outbox},
     },
 };
 
@@ -164,7 +164,7 @@ fn replace(tx: &mut Tx, caller: Caller, to: Recipient, now: Time) -> Result<Endp
             tell_of_removal(tx, former, now)?;
         }
     }
-    mailboxes::insert(tx, endpoint.clone())?;
+    endpoints::insert(tx, endpoint.clone())?;
     Ok(endpoint)
 }
 
@@ -181,20 +181,14 @@ fn tell_of_removal(tx: &mut Tx, former: &Endpoint, now: Time) -> Result<()> {
 
 /// Removes the caller's address, and any that waits to be verified, unless it is the last way to sign in.
 pub async fn remove(app: &App, caller: Caller) -> Result<()> {
-    let providers = identities::provider_names(app);
+    let ways = identities::WaysIn::of(app);
     let now = app.clock.now();
     let removed = app.db.transaction(move |tx| {
         let account = lock_caller(tx, caller)?.account;
         let Some(former) = revocation::delete_address(tx, account.id)? else {
             return Ok(());
         };
-        let linked = accounts::identities::list(tx, account.id)?;
-        if !account.has_password && !linked.iter().any(|linked| providers.contains(&linked.identity.provider)) {
-            return Err(Error::Forbidden(
-                Denial::LastSignIn,
-                "This is the only way to sign in. Set a password or link a provider first, or replace the address.",
-            ));
-        }
+        ways.require_one(tx, &account)?;
         tell_of_removal(tx, &former, now)
     });
     removed.await

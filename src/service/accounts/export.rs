@@ -13,9 +13,9 @@ use super::{
 use crate::{
     app::App,
     model::{
-        Account, AccountId, AccountSettings, ActionKind, Actor, Endpoint, FormerName, LeagueEntry,
-        LeagueView, LinkedIdentity, LoginInfo, MatchView, Message, MessageId, Page, Paging, Player,
-        Result, TokenInfo,
+        Account, AccountId, AccountSettings, Actor, Endpoint, FormerName, LeagueEntry, LeagueView,
+        LinkedIdentity, LoginInfo, MatchView, Message, MessageId, Page, Paging, Player, Result,
+        TokenInfo,
     },
     rules::{Time, Vacation},
     service::{
@@ -76,10 +76,10 @@ pub async fn gather(app: &App, account: AccountId) -> Result<AccountData> {
         leagues: whole(|paging| leagues::read::own(app, account, None, paging)).await?,
         former_names: whole(|paging| history::former_names(app, account, paging)).await?,
         reports: whole(|paging| history::reports(app, Selection::MadeBy(account), paging)).await?,
-        actions: whole(|paging| history::actions(app, Some(account), paging))
+        actions: whole(|paging| history::actions(app, Some(account), Some(account), paging))
             .await?
             .into_iter()
-            .filter_map(for_its_player)
+            .map(for_its_player)
             .collect(),
         devices: endpoints::all_devices(app, account).await?,
         settings: settings::get(app, account).await?,
@@ -111,12 +111,11 @@ pub fn messages(
     )
 }
 
-/// An action as its player may see it. They learn neither who moderated nor who reported them,
-/// which the note on a resolved report may well say.
-fn for_its_player(mut view: ActionView) -> Option<ActionView> {
+/// An action as its player may see it. They do not learn who moderated.
+fn for_its_player(mut view: ActionView) -> ActionView {
     view.moderator = None;
     view.action.by.actor = Actor::Operator;
-    (view.action.kind != ActionKind::ResolveReport).then_some(view)
+    view
 }
 
 /// Reads every page of a list.

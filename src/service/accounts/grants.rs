@@ -62,7 +62,7 @@ pub async fn revoke_if_orphan(app: &App, id: GrantId) -> Result<JobStep> {
         None => Err(anyhow!("it is not set up on this node")),
     };
     if let Err(error) = outcome {
-        let age = now - orphan.since;
+        let age = app.read_clock().await?.timeline().age(orphan.since);
         let will_retry = age < GIVE_UP_AFTER;
         let provider = orphan.provider;
         tracing::warn!(will_retry, "{provider} did not revoke a token: {error:#}");

@@ -266,12 +266,40 @@ fn already_linked(
     }
 }
 
-/// An identity is a way to sign in only at these, and not at a provider that the operator has removed.
-pub(super) fn provider_names(app: &App) -> Vec<String> {
-    app.providers
-        .iter()
-        .map(|provider| provider.name().to_owned())
-        .collect()
+/// The ways to sign in that this server offers, besides a password. The operator may have removed one that an account has.
+pub(super) struct WaysIn {
+    providers: Vec<String>,
+    has_email: bool,
+}
+
+impl WaysIn {
+    pub fn of(app: &App) -> Self {
+        let names = app
+            .providers
+            .iter()
+            .map(|provider| provider.name().to_owned());
+        Self {
+            providers: names.collect(),
+            has_email: app.mailer.is_some(),
+        }
+    }
+
+    /// Fails a transaction that has removed an account's last one.
+    pub fn require_one(&self, tx: &mut Tx, account: &Account) -> Result<()> {
+        let is_offered =
+            |linked: &LinkedIdentity| self.providers.contains(&linked.identity.provider);
+        if account.has_password
+            || identities::list(tx, account.id)?.iter().any(is_offered)
+            || self.has_email
+                && mailboxes::find(tx, account.id)?.is_some_and(|mailbox| mailbox.health.enabled)
+        {
+            return Ok(());
+        }
+        Err(Error::Forbidden(
+            Denial::LastSignIn,
+            "This is the only way to sign in. Set a password or link a provider first.",
+        ))
+    }
 }
 
 /// Unlinks the caller's identity at a provider, unless it is the last way to sign in.
@@ -283,26 +311,15 @@ pub async fn unlink(
 ) -> Result<()> {
     let provider = provider.trim().to_ascii_lowercase();
     let proof = Proof::by_password_or_sign_in(app, caller, password).await?;
-    let mut other_providers = provider_names(app);
-    other_providers.retain(|other| *other != provider);
-    let has_email = app.mailer.is_some();
+    let ways = WaysIn::of(app);
     app.db
         .transaction(move |tx| {
             let account = proof.lock_account(tx)?.account;
             let all = identities::list(tx, account.id)?;
             let mut all = all.iter().map(|linked| &linked.identity);
-            let unwanted = all
-                .clone()
-                .find(|identity| identity.provider == provider)
-                .ok_or(Error::NotFound("identity"))?;
-            let has_another = all.any(|identity| other_providers.contains(&identity.provider)) || has_email && mailboxes::find(tx, account.id)?.is_some_and(|address| address.health.enabled);
-            if !account.has_password && !has_another {
-                return Err(Error::Forbidden(
-                    Denial::LastSignIn,
-                    "This is the only way to sign in. Set a password or link another provider first.",
-                ));
-            }
-            grants::unlink_and_revoke(tx, unwanted)
+            let unwanted = all.find(|identity| identity.provider == provider);
+            grants::unlink_and_revoke(tx, unwanted.ok_or(Error::NotFound("identity"))?)?;
+            ways.require_one(tx, &account)
         })
         .await
 }

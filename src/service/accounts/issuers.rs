@@ -1,15 +1,16 @@
 //! Keeps the operator's settings from leading identities to the wrong accounts, or to none.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use crate::{
+    model::Error,
     oidc::Providers,
     store::{Conn, accounts::issuers},
 };
 
 /// Notes each provider's issuer. It fails if one that has identities has another issuer or name now.
 pub fn pin(conn: &mut Conn, providers: &Providers) -> Result<()> {
-    let stored = issuers::all(conn).map_err(|error| anyhow!(error.cause()))?;
+    let stored = issuers::all(conn).map_err(Error::for_operator)?;
     for provider in providers.iter() {
         let name = provider.name();
         let is_new = stored.iter().all(|old| old.provider != name);
@@ -31,8 +32,7 @@ pub fn pin(conn: &mut Conn, providers: &Providers) -> Result<()> {
         }
     }
     for provider in providers.iter() {
-        issuers::set(conn, provider.name(), provider.issuer())
-            .map_err(|error| anyhow!(error.cause()))?;
+        issuers::set(conn, provider.name(), provider.issuer()).map_err(Error::for_operator)?;
     }
     Ok(())
 }

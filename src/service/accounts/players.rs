@@ -43,14 +43,14 @@ pub(super) async fn other_person(
     caller: AccountId,
     player: &PlayerRef,
 ) -> Result<AccountId> {
-    require_other_person(caller, Some(in_path(app, Some(caller), player).await?))
+    require_other_person(caller, in_path(app, Some(caller), player).await?)
 }
 
 pub(in crate::service) fn require_other_person(
     caller: AccountId,
-    player: Option<AccountId>,
+    player: AccountId,
 ) -> Result<AccountId> {
-    let other = player.filter(|&player| player != caller && player.bot().is_none());
+    let other = Some(player).filter(|&player| player != caller && player.bot().is_none());
     other.ok_or_else(|| {
         Error::invalid(
             "player",

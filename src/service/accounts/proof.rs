@@ -1,5 +1,5 @@
-//! Proof that a caller owns the account and has not just stolen a token. Changing the ways to sign
-//! in needs it.
+//! Proof that a caller owns the account and has not just stolen a token. Adding or changing a way to
+//! sign in needs it. Removing an email address does not, and the address is told.
 
 use chrono::TimeDelta;
 

@@ -27,13 +27,12 @@ pub async fn read(
         while number(app).await?.may_have_more() {}
     }
     let until = Instant::now() + wait;
-    let with_private = matches!(visitor, Visitor::Service(_));
     let mut listener = Listener::subscribe(app, visitor, Topic::Feed);
     let read = async |listener: &mut Listener| {
         while listener.subscription.take().is_some() {}
         listener.check_caller(app).await?;
         let items = app.db.run(move |conn| {
-            let items = feed::after(conn, after.unwrap_or(0), with_private, limit)?;
+            let items = feed::after(conn, after.unwrap_or(0), visitor.into(), limit)?;
             // This is asked second, so that a deletion between the two cannot go unnoticed.
             match after {
                 Some(after) if after < feed::last_expired(conn)? => Err(Error::ChangesExpired),

@@ -9,7 +9,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{
     listener::{Cost, Listener, queued_read, should_retry},
-    render::{self, RenderMatch},
+    render,
     watch::Watch,
 };
 use crate::{
@@ -26,7 +26,6 @@ pub async fn get_match(
     id: MatchId,
     after: Option<u32>,
     wait: Duration,
-    render: RenderMatch,
 ) -> Result<Rendered> {
     let viewer = visitor.account();
     let update = if wait.is_zero() {
@@ -34,7 +33,7 @@ pub async fn get_match(
     } else {
         wait_for_match(app, visitor, id, after, Instant::now() + wait).await?
     };
-    render::match_for(app, &update, viewer, render).await
+    render::match_for(app, &update, viewer).await
 }
 
 async fn wait_for_match(

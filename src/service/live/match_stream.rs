@@ -16,12 +16,12 @@ use uuid::Uuid;
 use super::{
     listener::{Cost, Listener, queued_read, should_retry},
     message_feed::{MessageFeed, MessageItem},
-    render::{self, RenderMatch},
+    render,
     sent::Sent,
 };
 use crate::{
     app::{App, Rendered, Signal, Update},
-    model::{AccountId, Error, MatchId, Reader, Result, Topic, Visitor},
+    model::{AccountId, MatchId, Reader, Result, Topic, Visitor, unless_gone},
     rules::Time,
     service::matches::read::visible,
     store::live::changes::{self, Marker},
@@ -129,9 +129,9 @@ impl MatchStream {
     }
 
     /// Waits for a match to change, or for a message. Returns `None` when the stream should end.
-    pub async fn next(&mut self, render: RenderMatch) -> Option<Item> {
+    pub async fn next(&mut self) -> Option<Item> {
         loop {
-            let goes_on = match self.read(render).await {
+            let goes_on = match self.read().await {
                 Ok(Some(item)) => return Some(item),
                 Ok(None) => self.listener.subscription.woken().await,
                 Err(error) => should_retry(&self.app, &error).await,
@@ -143,11 +143,11 @@ impl MatchStream {
     }
 
     /// Each step here changes the stream only once it has succeeded, so it can be tried again.
-    async fn read(&mut self, render: RenderMatch) -> Result<Option<Item>> {
+    async fn read(&mut self) -> Result<Option<Item>> {
         loop {
             self.listener.check_caller(&self.app).await?;
             if !self.loaded.is_empty() {
-                if let Some(rendered) = self.send_first(render).await? {
+                if let Some(rendered) = self.send_first().await? {
                     return Ok(Some(Item::Match(rendered)));
                 }
             } else if !self.has_caught_up() {
@@ -188,11 +188,11 @@ impl MatchStream {
     }
 
     /// Takes the first of the loaded matches, and renders it unless it looks as it did.
-    async fn send_first(&mut self, render: RenderMatch) -> Result<Option<Rendered>> {
+    async fn send_first(&mut self) -> Result<Option<Rendered>> {
         let first = &self.loaded[0];
         let outages = self.app.liveness.heartbeat.outage_count();
         let viewer = Some(self.account);
-        let rendered = render::match_for(&self.app, &first.item, viewer, render).await?;
+        let rendered = render::match_for(&self.app, &first.item, viewer).await?;
         let differs = self.sent.record(&first.item.log, outages);
         if let Some(time) = first.reaches {
             self.sent_until = self.sent_until.max(time);
@@ -239,10 +239,9 @@ impl MatchStream {
             .iter()
             .take(LOGS_AT_ONCE)
             .map(async |pending| {
-                match visible(&self.app, Reader::Account(self.account), pending.item, 0).await {
-                    Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => Ok(None),
-                    loaded => loaded.map(Some),
-                }
+                unless_gone(
+                    visible(&self.app, Reader::Account(self.account), pending.item, 0).await,
+                )
             });
         let logs = queued_read(&self.app, Cost::Query, try_join_all(page)).await?;
         for (pending, log) in self.unloaded.drain(..logs.len()).zip(logs) {

@@ -24,7 +24,7 @@ pub struct Sent {
     /// The ended ones among `matches` and their ends, in the order in which they were added.
     ended: VecDeque<(MatchId, Time)>,
     /// A match that ended before this is not remembered. No older version of it can still arrive,
-    /// but a very late announcement makes the stream send its ending again.
+    /// but a very late node message makes the stream send its ending again.
     remembers_from: Time,
 }
 

@@ -31,7 +31,7 @@ pub async fn create(app: &App, caller: KeyedCaller, offer: Offer) -> Result<Matc
             rematch_of: None,
             league: None,
         };
-        let settings = offer.checked_settings(invited.and_then(AccountId::bot).is_some())?;
+        let settings = offer.checked_settings(invited)?;
         let choices = plans::choices(app, caller.account, &offer.preferences).await?;
         let new = NewMatch::new(app, origin, settings, offer.expires_in, choices, key).await?;
         new.commit(app, None).await

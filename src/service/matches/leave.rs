@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use super::apply::{Options, apply};
 use crate::{
     app::App,
-    model::{Account, AccountId, Error, JobStep, MatchId, Result, unless_unreadable},
+    model::{Account, AccountId, JobStep, MatchId, Result, unless_gone, unless_unreadable},
     rules::{Command, Status},
     store::{
         accounts, leagues,
@@ -82,11 +82,7 @@ pub async fn cancel_if_waiting(app: &App, account: AccountId, id: MatchId) -> Re
 
 /// Resigns a match if it is active, and cancels it if it waits. Returns false if it cannot be read.
 pub async fn resign_if_active(app: &App, account: AccountId, id: MatchId) -> Result<bool> {
-    match leave(app, account, id, IfActive::Resign).await {
-        // It has been set aside.
-        Err(Error::NotFound(_)) => Ok(false),
-        outcome => Ok(unless_unreadable(outcome)?.is_some()),
-    }
+    Ok(unless_gone(leave(app, account, id, IfActive::Resign).await)?.is_some())
 }
 
 #[derive(PartialEq, Eq)]

@@ -12,7 +12,7 @@ use crate::{
     rules::{Command, Time},
 };
 
-/// A node that has died is waited for no longer than 5 seconds.
+/// Longer than the 5 seconds for which a silent node still counts as running.
 const MAX_WAIT: Duration = Duration::from_secs(7);
 const PAUSE: Duration = Duration::from_millis(100);
 

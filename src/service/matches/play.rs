@@ -77,7 +77,11 @@ async fn store(app: &App, sent: SentCard, arrived_at: Time) -> Result<Arc<Log>> 
             let hands = log.public().completed_hands.len();
             let is_stale = match expected_version {
                 Some(expected) => expected != log.version(),
-                None => *first_seen_hands.get_or_insert(hands) != hands,
+                // A request that is slow to start may find that the server has played its card already.
+                None => {
+                    *first_seen_hands.get_or_insert(hands) != hands
+                        || log.has_played_between(seat, card, arrived_at, draft.clock.now)
+                }
             };
             if is_stale {
                 // The server may have played this very card for an earlier try that it failed.

@@ -62,7 +62,7 @@ async fn pair(
         rematch_of: None,
         league: None,
     };
-    let settings = offer.checked_settings(false)?;
+    let settings = offer.checked_settings(None)?;
     let choices = plans::choices(app, caller, &offer.preferences).await?;
     let _queued = timeout(
         Duration::from_secs(10),

@@ -132,7 +132,7 @@ pub async fn inbox(
     page_of_views(app, ids, Some(caller)).await
 }
 
-/// What of the caller's a match must be waiting for.
+/// Which matches count as waiting for the caller: those on their turn, or challenges too.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Awaited {
     Card,

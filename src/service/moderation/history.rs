@@ -6,7 +6,10 @@ use futures_util::future::try_join_all;
 
 use crate::{
     app::App,
-    model::{Account, AccountId, Action, Error, FormerName, Page, Paging, Player, Report, Result},
+    model::{
+        Account, AccountId, Action, ActionKind, Error, FormerName, Page, Paging, Player, Report,
+        Result,
+    },
     store::{
         accounts,
         moderation::{
@@ -54,7 +57,9 @@ pub async fn of_player(
         reports: reports(app, Selection::About(id), Paging::first(LATEST))
             .await?
             .items,
-        actions: actions(app, Some(id), Paging::first(LATEST)).await?.items,
+        actions: actions(app, moderator, Some(id), Paging::first(LATEST))
+            .await?
+            .items,
     };
     if moderator == Some(id) {
         history.reports.clear();
@@ -100,14 +105,19 @@ pub(super) async fn report_view(app: &App, report: Report) -> Result<ReportView>
     })
 }
 
-/// The moderation log, or the part of it that concerns one player.
+/// The moderation log, or the part of it that concerns one player. It lacks the resolutions of reports about
+/// the viewer, since a note may say who reported them.
 pub async fn actions(
     app: &App,
+    viewer: Option<AccountId>,
     player: Option<AccountId>,
     paging: Paging,
 ) -> Result<Page<ActionView>> {
     let page = app.db.run(move |conn| log::list(conn, player, &paging));
-    let page = page.await?;
+    let mut page = page.await?;
+    page.items.retain(|action| {
+        action.kind != ActionKind::ResolveReport || viewer.is_none() || action.player != viewer
+    });
     let view = async |action: Action| {
         Ok::<_, Error>(ActionView {
             moderator: load(app, action.by.actor.account()).await?,

@@ -35,7 +35,7 @@ pub async fn make(
     complaint: Complaint,
 ) -> Result<Filed> {
     let reporter = caller.account;
-    let player = players::in_field(app, Some(reporter), "player", Some(player)).await?;
+    let player = players::named_in(app, Some(reporter), "player", player).await?;
     let player = players::require_other_person(reporter, player)?;
     require_match(app, reporter, player, &complaint).await?;
 
@@ -121,15 +121,8 @@ fn gather_evidence(
         evidence.message = Some(message.text);
     }
     if let Some(id) = complaint.league_id {
-        let league = match leagues::get(tx, id) {
-            Err(Error::NotFound(_)) => {
-                return Err(Error::invalid(
-                    "league_id",
-                    "give the id of a league that exists",
-                ));
-            }
-            found => found?,
-        };
+        let league = leagues::find(tx, id)?
+            .ok_or_else(|| Error::invalid("league_id", "give the id of a league that exists"))?;
         evidence.league_name = (league.organiser == player.id).then_some(league.name);
     }
     if player.status.is_erased() {

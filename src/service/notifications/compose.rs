@@ -7,6 +7,7 @@ use crate::{
     model::{
         About, AccountId, AccountSettings, Endpoint, Error, LeagueId, LeagueStatus, Log,
         MatchDetails, MessageId, Notice, NoticeKind, Result, Subject, VACATION_WARNING,
+        unless_gone,
     },
     rules::{Event, Seat, Time},
     store::{
@@ -43,12 +44,10 @@ pub async fn compose(
 
     let about = match queued.subject {
         Subject::Match(id, version) | Subject::Message(_, id, version) => {
-            let log = match app.cache.logs.at_least(id, queued.match_revision).await {
-                // A damaged match, or one that was set aside, must not hold up the notices behind it.
-                Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => {
-                    return Ok(Verdict::Discard);
-                }
-                loaded => loaded?,
+            let loaded = app.cache.logs.at_least(id, queued.match_revision).await;
+            // A match that is gone must not hold up the notices behind it.
+            let Some(log) = unless_gone(loaded)? else {
+                return Ok(Verdict::Discard);
             };
             if log.version() != version && lapses(queued) {
                 return Ok(Verdict::Discard);

@@ -13,7 +13,7 @@ use crate::{
     app::App,
     delivery::{Attempt, Message},
     model::{CaughtNotice, Channel, Endpoint, Notice, Result},
-    rules::Time,
+    rules::Timeline,
     store::{
         accounts::settings,
         moderation::usage,
@@ -73,6 +73,8 @@ async fn deliver_each(
     notices: Vec<Queued>,
 ) -> Result<DeliveryOutcome> {
     let started = Instant::now();
+    // This stores any outage that has just ended, which must not count against a notice.
+    app.read_clock().await?;
     let mut outcome = DeliveryOutcome::default();
     let mut settings = None;
     if endpoint.is_push() {
@@ -98,13 +100,15 @@ async fn deliver_each(
                     .courier
                     .deliver(&endpoint.destination, &notice, app.clock.now())
                     .await;
-                record_attempt(attempt, &queued, endpoint, &mut outcome, app.clock.now());
+                let clock = app.liveness.heartbeat.peek_clock();
+                record_attempt(attempt, &queued, endpoint, &mut outcome, clock.timeline());
             }
             Ok(Verdict::Hold(until)) => outcome.held.push((queued.id, until)),
             Ok(Verdict::Discard) => outcome.done.push(queued.id),
             Err(error) => {
                 tracing::warn!(cause = error.cause(), "a notice could not be composed");
-                schedule_retry(&queued, &mut outcome, app.clock.now());
+                let clock = app.liveness.heartbeat.peek_clock();
+                schedule_retry(&queued, &mut outcome, clock.timeline(), Duration::ZERO);
             }
         }
     }
@@ -133,8 +137,9 @@ fn record_attempt(
     queued: &Queued,
     endpoint: &mut Endpoint,
     outcome: &mut DeliveryOutcome,
-    now: Time,
+    timeline: Timeline,
 ) {
+    let now = timeline.now;
     let is_gone = matches!(attempt, Attempt::Gone { .. });
     let (error, pause) = match attempt {
         Attempt::Delivered { pause } => {
@@ -146,11 +151,11 @@ fn record_attempt(
             (Some(error), None)
         }
         Attempt::Postponed { error, by } => {
-            schedule_retry(queued, outcome, now + by);
+            schedule_retry(queued, outcome, timeline, by);
             (Some(error), None)
         }
         Attempt::Failed { error, retry_after } => {
-            schedule_retry(queued, outcome, now);
+            schedule_retry(queued, outcome, timeline, Duration::ZERO);
             (Some(error), retry_after)
         }
     };
@@ -167,17 +172,22 @@ fn record_attempt(
         tracing::warn!(account = %endpoint.account.0, error, "a push failed");
     }
     outcome.failures += 1;
-    endpoint.failed(error, is_gone, now);
+    endpoint.failed(error, is_gone, timeline);
 }
 
 /// Retries with exponential backoff and jitter: first after 4 to 8 seconds, and at most after 1 to
-/// 2 hours. A notice is given up a day after it could first have been sent.
-fn schedule_retry(queued: &Queued, outcome: &mut DeliveryOutcome, now: Time) {
-    if now - queued.held_until.unwrap_or(queued.created_at) >= TimeDelta::days(1) {
+/// 2 hours. A notice is given up a day after it could first have been sent, not counting outages.
+fn schedule_retry(
+    queued: &Queued,
+    outcome: &mut DeliveryOutcome,
+    timeline: Timeline,
+    wait: Duration,
+) {
+    if timeline.age(queued.held_until.unwrap_or(queued.created_at)) >= TimeDelta::days(1) {
         outcome.done.push(queued.id);
         return;
     }
     let min_millis = (4000 << queued.attempts.min(10)).min(3_600_000);
     let delay = TimeDelta::milliseconds(rand::random_range(min_millis..2 * min_millis));
-    outcome.retry = Some((queued.id, now + delay));
+    outcome.retry = Some((queued.id, timeline.now + wait + delay));
 }

@@ -16,8 +16,8 @@ use crate::{
     app::App,
     delivery::{Mail, Mailer},
     model::{
-        About, AccountSettings, Asker, ClockReading, Endpoint, Error, Log, Mailbox, MatchDetails,
-        MatchId, Notice, NoticeId, NoticeKind, Result, Subject,
+        About, AccountSettings, Asker, ClockReading, Endpoint, Log, Mailbox, MatchDetails, MatchId,
+        Notice, NoticeId, NoticeKind, Result, Subject, unless_gone,
     },
     rules::Time,
     store::{
@@ -141,7 +141,7 @@ pub async fn deliver(
             outcome.done.extend(told.iter().map(|news| news.notice.id));
         }
         Err(error) => {
-            endpoint.failed(error.cause, error.is_refusal, now);
+            endpoint.failed(error.cause, error.is_refusal, digest.clock.timeline());
             outcome.failures += 1;
             hold(
                 &mut outcome,
@@ -186,9 +186,8 @@ impl Digest<'_> {
         let Some((id, _)) = queued.subject.at() else {
             return Ok(is_recent && matches!(queued.subject, Subject::League(_)));
         };
-        let log = match self.app.cache.logs.load(id, Asker::Bystander).await {
-            Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => return Ok(false),
-            loaded => loaded?,
+        let Some(log) = unless_gone(self.app.cache.logs.load(id, Asker::Bystander).await)? else {
+            return Ok(false);
         };
         Ok(match queued.kind {
             NoticeKind::Challenged | NoticeKind::YourTurn => {

@@ -38,7 +38,7 @@ pub async fn add_webhook(
     let added = app.db.transaction(move |tx| {
         lock_caller(tx, caller)?;
         caps::WEBHOOKS.check(endpoints::webhook_ids(tx, caller.account)?.len())?;
-        endpoints::insert_webhook(tx, webhook.clone()).map(|()| webhook)
+        endpoints::insert(tx, webhook.clone()).map(|()| webhook)
     });
     added.await
 }

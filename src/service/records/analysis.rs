@@ -28,18 +28,19 @@ pub async fn review(app: &App, visitor: Visitor, id: MatchId) -> Result<Vec<Hand
         .limiters
         .rates
         .charge_visitor_for(count, RateLimit::SlowWork, visitor)?;
-    let _queued = if app.ledger.limits == Limits::On {
-        let turn = timeout(MAX_WAIT, app.limiters.reviews.lock(visitor)).await;
-        if turn.is_err() {
-            charge.refund();
-        }
-        // Nobody knows when the earlier ones will end, so this is a full queue and not a rate limit.
-        Some(
-            turn.map_err(|_| Error::unavailable("the caller's earlier reviews are still running"))?,
-        )
-    } else {
-        None
-    };
+    let _queued =
+        if app.ledger.limits == Limits::On {
+            let guard = timeout(MAX_WAIT, app.limiters.reviews.lock(visitor)).await;
+            if guard.is_err() {
+                charge.refund();
+            }
+            // Nobody knows when the earlier ones will end, so this is a full queue and not a rate limit.
+            Some(guard.map_err(|_| {
+                Error::unavailable("the caller's earlier reviews are still running")
+            })?)
+        } else {
+            None
+        };
 
     let mut reviews = Vec::new();
     for number in 1.. {

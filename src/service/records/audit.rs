@@ -188,8 +188,15 @@ impl Replay<'_> {
     }
 }
 
-pub(super) const SEQUENCE_DISAGREES: &str =
-    "its log and the table of finishes disagree on whether it has finished";
+pub(super) fn check_sequence(log: &Log) -> Result<()> {
+    if (log.public().status() == Status::Finished) != log.sequence.is_some() {
+        return Err(Error::damaged_log(
+            log.id,
+            "its log and the table of finishes disagree on whether it has finished",
+        ));
+    }
+    Ok(())
+}
 
 /// Checks what a plain load does not: the deals, and that it has a sequence if it has finished. Returns
 /// the log without its stored ratings, which are derived.
@@ -202,9 +209,7 @@ fn require_sound(loaded: Result<Arc<Log>>) -> Result<Log> {
             format_args!("event {version} is not the deal that the secret gives"),
         ));
     }
-    if (log.public().status() == Status::Finished) != log.sequence.is_some() {
-        return Err(Error::damaged_log(id, SEQUENCE_DISAGREES));
-    }
+    check_sequence(&log)?;
     log.ratings = None;
     Ok(log)
 }

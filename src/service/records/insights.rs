@@ -1,10 +1,10 @@
-//! Reads insights, and fills in those that the first release finished.
+//! Reads insights, and back-fills them for matches that finished before they existed.
 
 use super::pace::paced;
 use crate::{
     app::App,
     ledger::insights::count,
-    model::{AccountId, Error, Insights, JobStep, PlayerRef, Result},
+    model::{AccountId, Insights, JobStep, PlayerRef, Result, unless_gone},
     service::accounts::players,
     store::{
         Tx,
@@ -57,11 +57,8 @@ fn fill_next(tx: &mut Tx) -> Result<bool> {
     let Some(last) = last else { return Ok(false) };
     let mut logs = Vec::new();
     for loaded in load::any(tx, &wanted)? {
-        match loaded {
-            // `verify` names a damaged log, and `rebuild` counts it once it is repaired.
-            Err(Error::UnreadableLog { .. } | Error::NotFound(_)) => {}
-            loaded => logs.push(loaded?),
-        }
+        // `verify` names a damaged log, and `rebuild` counts it once it is repaired.
+        logs.extend(unless_gone(loaded)?);
     }
     insights::add(tx, &count(logs.iter().map(AsRef::as_ref)))?;
     insights::advance_backfill(tx, last)?;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use chrono::TimeDelta;
 
-use super::{audit::SEQUENCE_DISAGREES, pace::paced};
+use super::{audit::check_sequence, pace::paced};
 use crate::{
     app::App,
     model::{Error, Job, JobStep, KEY_RETENTION, Log, MatchId, Result},
-    rules::{Status, Time},
+    rules::Time,
     store::{
         Cold, Conn, Tx,
         history::{archives, load, packing, results},
@@ -118,11 +118,12 @@ fn write_cold(tx: &mut Tx, ids: &[MatchId], faults: &mut Vec<String>) -> Result<
             Ok(log) if log.public().ending.is_none() => {
                 faults.push(Error::damaged_log(log.id, "its log stops before its end").cause())
             }
-            Ok(log) if log.sequence.is_some() != (log.public().status() == Status::Finished) => {
-                faults.push(Error::damaged_log(log.id, SEQUENCE_DISAGREES).cause());
-            }
             Err(Error::UnreadableLog { cause, .. }) => faults.push(cause),
-            loaded => logs.push(loaded?),
+            Ok(log) => match check_sequence(&log) {
+                Ok(()) => logs.push(log),
+                Err(fault) => faults.push(fault.cause()),
+            },
+            Err(error) => return Err(error),
         }
     }
     let sound: Vec<&Log> = logs.iter().map(AsRef::as_ref).collect();

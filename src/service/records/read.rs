@@ -72,15 +72,8 @@ pub(super) async fn resolve(app: &App, filter: Filter<PlayerRef>) -> Result<Filt
         }
     }
     if let Some(league) = filter.league {
-        match app.db.run(move |conn| leagues::get(conn, league)).await {
-            Err(Error::NotFound(_)) => {
-                return Err(Error::invalid(
-                    "league",
-                    "give the id of a league that exists",
-                ));
-            }
-            found => drop(found?),
-        }
+        let found = app.db.run(move |conn| leagues::find(conn, league)).await?;
+        found.ok_or_else(|| Error::invalid("league", "give the id of a league that exists"))?;
     }
     let player = players::in_field(
         app,

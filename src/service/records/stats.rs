@@ -60,7 +60,7 @@ pub async fn leaderboard(
     paging: Paging,
 ) -> Result<Page<Ranked>> {
     let around = players::in_field(app, viewer, "around", around.as_ref()).await?;
-    let Page { items, next_cursor } = app
+    let page = app
         .db
         .run(move |conn| leaderboard::page(conn, around, &paging))
         .await?;
@@ -68,17 +68,12 @@ pub async fn leaderboard(
     let players = app
         .cache
         .players
-        .load_all(items.iter().map(|place| place.account()))
+        .load_all(page.items.iter().map(|place| place.account()))
         .await?;
-    let items = items
-        .iter()
-        .zip(players)
-        .map(|(place, player)| Ranked {
-            rank: place.rank().into(),
-            player,
-        })
-        .collect();
-    Ok(Page { items, next_cursor })
+    Ok(page.zip(players).map(|(place, player)| Ranked {
+        rank: place.rank().into(),
+        player,
+    }))
 }
 
 /// The server's totals. Counting them takes a scan, so the result is cached for 30 seconds.

@@ -22,7 +22,7 @@ const LAST_YEAR: i32 = 8999;
 /// Stops at each time at which something falls due, so that it all happens in order and is stamped
 /// as on a real server. Returns the new time.
 pub async fn advance(app: &App, by: TimeDelta) -> Result<Time> {
-    let _turn = app.sandbox()?.due_work.lock().await;
+    let _guard = app.sandbox()?.due_work.lock().await;
     let target = app.clock.now() + by;
     if target.year() > LAST_YEAR {
         let advice = format!("the clock cannot go past the year {LAST_YEAR}");
@@ -47,7 +47,7 @@ pub async fn advance(app: &App, by: TimeDelta) -> Result<Time> {
 
 /// Does all that is due now.
 pub async fn keep_up(app: &App) -> Result<()> {
-    let _turn = app.sandbox()?.due_work.lock().await;
+    let _guard = app.sandbox()?.due_work.lock().await;
     do_due_work(app).await.map(drop)
 }
 

@@ -73,7 +73,7 @@ fn from_archives(
     conn: &mut Conn,
     states: HashMap<MatchId, StateRow>,
 ) -> Result<HashMap<MatchId, Result<Arc<Log>>>> {
-    // A match keeps its other hot rows for a moment after its events have gone, or since release 0.2 packed it.
+    // A match keeps its other hot rows until the next pass if it changed while it was being packed, or if release 0.2 packed it.
     let hot: Vec<Wanted> = states
         .iter()
         .filter(|(_, state)| state.is_hot)

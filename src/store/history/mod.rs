@@ -1,7 +1,7 @@
 //! The cold tables, `archives` and `results`, which hold the matches that have been packed.
 //!
 //! They may lie on other machines, which can hang and share no snapshot with this one. So a match leaves the hot tables only after it
-//! has been read back from here, every reader takes hot before cold, and only history's own threads get a [`Cold`].
+//! has been read back from here, every reader takes hot before cold, and a node uses a [`Cold`] only on history's own threads.
 
 pub mod archive_format;
 pub mod archives;

@@ -32,29 +32,26 @@ struct ResultRow {
 /// A match that has not ended has none.
 fn rows_of(log: &Log) -> impl Iterator<Item = ResultRow> {
     let public = log.public();
-    Seat::BOTH
-        .into_iter()
-        .zip(log.accounts())
-        .filter_map(move |(seat, account)| {
-            Some(ResultRow {
-                account_id: account,
-                match_id: log.id,
-                listed_at: public.ended_at()?,
-                sequence: log.sequence,
-                opponent_id: log.accounts().find(|&other| other != account),
-                league_id: log.origin.league,
-                rating_before: log.ratings.map(|steps| steps[seat].before),
-                rating_after: log.ratings.map(|steps| steps[seat].after),
-                version: public.version.try_into().unwrap_or(i16::MAX),
-                seat,
-                finished: public.status() == Status::Finished,
-                private: log.is_hidden(),
-                rated: public.settings.rated,
-                bots: log.has_bot(),
-                reason: public.ending?.reason,
-                outcome: Outcome::of(public, seat),
-            })
+    log.sides().filter_map(move |(seat, account)| {
+        Some(ResultRow {
+            account_id: account,
+            match_id: log.id,
+            listed_at: public.ended_at()?,
+            sequence: log.sequence,
+            opponent_id: log.accounts().find(|&other| other != account),
+            league_id: log.origin.league,
+            rating_before: log.ratings.map(|steps| steps[seat].before),
+            rating_after: log.ratings.map(|steps| steps[seat].after),
+            version: public.version.try_into().unwrap_or(i16::MAX),
+            seat,
+            finished: public.status() == Status::Finished,
+            private: log.is_hidden(),
+            rated: public.settings.rated,
+            bots: log.has_bot(),
+            reason: public.ending?.reason,
+            outcome: Outcome::of(public, seat),
         })
+    })
 }
 
 pub fn insert(cold: &mut Cold, logs: &[&Log]) -> Result<()> {

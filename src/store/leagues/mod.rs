@@ -8,6 +8,8 @@ use diesel::{
     prelude::*,
 };
 
+const NO_LEAGUE: Error = Error::NotFound("league");
+
 use super::{
     Conn, Tx,
     schema::{league_players, leagues},
@@ -118,18 +120,19 @@ pub fn update(tx: &mut Tx, league: &League) -> Result<()> {
     Ok(())
 }
 
-pub fn get(conn: &mut Conn, id: LeagueId) -> Result<League> {
+pub fn find(conn: &mut Conn, id: LeagueId) -> Result<Option<League>> {
     let query = leagues::table.find(id).select(LeagueRow::as_select());
-    found(query.first(&mut conn.pg).optional()?)
+    Ok(query.first(&mut conn.pg).optional()?.map(League::from))
+}
+
+pub fn get(conn: &mut Conn, id: LeagueId) -> Result<League> {
+    find(conn, id)?.ok_or(NO_LEAGUE)
 }
 
 pub fn lock(tx: &mut Tx, id: LeagueId) -> Result<League> {
     let query = leagues::table.find(id).select(LeagueRow::as_select());
-    found(query.for_no_key_update().first(&mut tx.pg).optional()?)
-}
-
-fn found(row: Option<LeagueRow>) -> Result<League> {
-    row.map(League::from).ok_or(Error::NotFound("league"))
+    let row = query.for_no_key_update().first(&mut tx.pg).optional()?;
+    row.map(League::from).ok_or(NO_LEAGUE)
 }
 
 /// The leagues that are listed and have one of these statuses, newest first.

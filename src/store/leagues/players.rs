@@ -51,7 +51,8 @@ impl Member {
         Ok(SeatChoices {
             entropy: self.choices.entropy.parse().map_err(Error::internal)?,
             auto_play: self.choices.auto_play,
-            plan: plans::decode(self.choices.plan.as_ref()).map_err(Error::internal)?,
+            plan: plans::decode(self.choices.plan.as_ref())
+                .ok_or_else(|| Error::internal("a plan is damaged"))?,
         })
     }
 }

@@ -1,6 +1,6 @@
-//! Sends announcements between nodes with Postgres's `LISTEN` and `NOTIFY`.
+//! Sends messages between nodes with Postgres's `LISTEN` and `NOTIFY`.
 //!
-//! A payload is the id of the sending node and its announcements, as `postcard` in Base64.
+//! A payload is the id of the sending node and its node messages, as `postcard` in Base64.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use diesel::connection::SimpleConnection;
@@ -11,7 +11,7 @@ use crate::{
     store::{Conn, sql::sql},
 };
 
-/// A payload must be shorter than 8,000 bytes, and an announcement takes up to 71.
+/// A payload must be shorter than 8,000 bytes, and a node message takes up to 71.
 const PER_PAYLOAD: usize = 100;
 
 pub fn listen(conn: &mut Conn) -> Result<()> {
@@ -21,10 +21,10 @@ pub fn listen(conn: &mut Conn) -> Result<()> {
 }
 
 /// Never call this within a transaction: there, `NOTIFY` takes a lock that serialises all commits.
-pub fn send(conn: &mut Conn, node: Uuid, announcements: &[NodeMessage]) -> Result<()> {
-    let payloads: Vec<_> = announcements
+pub fn send(conn: &mut Conn, node: Uuid, messages: &[NodeMessage]) -> Result<()> {
+    let payloads: Vec<_> = messages
         .chunks(PER_PAYLOAD)
-        .map(|announcements| encode(node, announcements))
+        .map(|messages| encode(node, messages))
         .collect();
     sql("SELECT pg_notify('preference', payload) FROM unnest($payloads::text[]) AS payload")
         .bind("payloads", payloads)
@@ -36,17 +36,17 @@ pub fn send(conn: &mut Conn, node: Uuid, announcements: &[NodeMessage]) -> Resul
 pub fn received(conn: &mut Conn, node: Uuid) -> Result<Vec<NodeMessage>> {
     let mut all = Vec::new();
     for notification in conn.pg.notifications_iter() {
-        if let Some((sender, announcements)) = decode(&notification?.payload)
+        if let Some((sender, messages)) = decode(&notification?.payload)
             && sender != node
         {
-            all.extend(announcements);
+            all.extend(messages);
         }
     }
     Ok(all)
 }
 
-fn encode(node: Uuid, announcements: &[NodeMessage]) -> String {
-    let bytes = postcard::to_allocvec(&(node, announcements));
+fn encode(node: Uuid, messages: &[NodeMessage]) -> String {
+    let bytes = postcard::to_allocvec(&(node, messages));
     STANDARD.encode(bytes.expect("ids always serialise"))
 }
 
@@ -61,7 +61,7 @@ mod tests {
     use crate::model::{AccountId, MatchId};
 
     #[test]
-    fn a_full_payload_of_the_longest_announcements_fits_and_reads_back() {
+    fn a_full_payload_of_the_longest_messages_fits_and_reads_back() {
         let [node, id, creator, opponent] = [1, 2, 3, 4].map(Uuid::from_u128);
         let longest = NodeMessage::Events {
             id: MatchId(id),

@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lineage {
-    /// No node of this release has connected yet.
+    /// Nothing comparable is stored: no node has connected yet, or `pg_upgrade` restarted the timelines.
     Unrecorded,
     Same,
     /// The database was restored from a dump, or Postgres is on a new timeline, as after a failover.
@@ -105,7 +105,7 @@ pub fn skip_sequences(tx: &mut Tx, now: Time) -> Result<()> {
     diesel::update(finish_counter::table)
         .set(finish_counter::sequence.eq(ahead))
         .execute(&mut tx.pg)?;
-    let ahead = greatest(feed_counter::sequence, now.timestamp_millis());
+    let ahead = greatest(feed_counter::sequence, floor);
     diesel::update(feed_counter::table)
         .set(feed_counter::sequence.eq(ahead))
         .execute(&mut tx.pg)?;

@@ -9,7 +9,7 @@ WITH locked AS (
                unnest($auto_play_0::boolean[]) AS auto_play_0, unnest($auto_play_1::boolean[]) AS auto_play_1,
                unnest($plans_0::jsonb[]) AS plan_0, unnest($plans_1::jsonb[]) AS plan_1,
                unnest($rematch_ids::uuid[]) AS rematch_id,
-               -- These are null unless the status changes. No indexed column changes then, which allows a HOT update.
+               -- These are null unless the status changes, so a move changes no indexed column and is a HOT update.
                unnest($statuses::text[]) AS status, unnest($listed_at::timestamptz[]) AS listed_at,
                unnest($opponent_ids::uuid[]) AS opponent, unnest($reasons::text[]) AS reason
     ) AS change CROSS JOIN LATERAL (

@@ -76,7 +76,7 @@ struct SeatRow<'a> {
 pub fn write_seats(tx: &mut Tx, logs: &[Log]) -> Result<()> {
     let mut rows = Vec::new();
     for log in logs {
-        for (seat, account) in Seat::BOTH.into_iter().zip(log.accounts()) {
+        for (seat, account) in log.sides() {
             rows.push(SeatRow {
                 log,
                 seat,

@@ -357,7 +357,7 @@ pub(in crate::store) mod tests {
     /// to.
     pub const GOLDEN: &str = include_str!("../../../tests/golden/logs.txt");
 
-    /// Logs with the fields that format 2 added.
+    /// Logs with the fields that release 0.2 added.
     pub const GOLDEN_2: &str = include_str!("../../../tests/golden/logs-2.txt");
 
     /// Logs with the fields that release 0.3 added.
@@ -390,7 +390,7 @@ pub(in crate::store) mod tests {
     }
 
     #[test]
-    fn the_fields_of_format_2_are_read_and_a_log_without_them_has_the_defaults() {
+    fn the_fields_of_release_0_2_are_read_and_a_log_without_them_has_the_defaults() {
         let automatic_versions = |log: &Log| -> Vec<u32> {
             let entries = (1..).zip(log.entries());
             entries

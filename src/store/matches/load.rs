@@ -162,7 +162,8 @@ impl LogRow {
                 days: days.cast_unsigned(),
             });
         let plan = |stored: Option<Value>| {
-            plans::decode(stored.as_ref()).map_err(|_| Error::damaged_log(id, "a plan is damaged"))
+            plans::decode(stored.as_ref())
+                .ok_or_else(|| Error::damaged_log(id, "a plan is damaged"))
         };
         log.vacations = BySeat([self.creator_vacations, self.joiner_vacations].map(vacations));
         log.metadata = Metadata {

@@ -54,8 +54,12 @@ pub(in crate::store) fn encode(plan: &Plan) -> Option<Value> {
     }))
 }
 
-/// The error may quote a hidden card, so it must not be logged.
-pub(in crate::store) fn decode(stored: Option<&Value>) -> Result<Plan, Box<dyn Error>> {
+/// It gives no cause for a failure, since that could quote a hidden card.
+pub(in crate::store) fn decode(stored: Option<&Value>) -> Option<Plan> {
+    parse(stored).ok()
+}
+
+fn parse(stored: Option<&Value>) -> Result<Plan, Box<dyn Error>> {
     let Some(stored) = stored else {
         return Ok(Plan::default());
     };

@@ -158,9 +158,10 @@ fn webhooks_of(account: AccountId) -> _ {
         .filter(endpoints::address_key.is_null())
 }
 
-pub fn insert_webhook(tx: &mut Tx, webhook: Endpoint) -> Result<()> {
+/// Stores a webhook or a mailbox.
+pub fn insert(tx: &mut Tx, endpoint: Endpoint) -> Result<()> {
     diesel::insert_into(endpoints::table)
-        .values(EndpointRow::new(webhook))
+        .values(EndpointRow::new(endpoint))
         .execute(&mut tx.pg)?;
     Ok(())
 }

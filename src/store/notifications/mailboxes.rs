@@ -42,13 +42,6 @@ pub fn holder_of_token(conn: &mut Conn, token: &str) -> Result<Option<AccountId>
         .optional()?)
 }
 
-pub fn insert(tx: &mut Tx, mailbox: Endpoint) -> Result<()> {
-    diesel::insert_into(endpoints::table)
-        .values(EndpointRow::new(mailbox))
-        .execute(&mut tx.pg)?;
-    Ok(())
-}
-
 pub fn delete(tx: &mut Tx, id: EndpointId) -> Result<()> {
     diesel::delete(mailboxes().filter(endpoints::id.eq(id))).execute(&mut tx.pg)?;
     Ok(())

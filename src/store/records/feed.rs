@@ -5,7 +5,7 @@ use diesel::prelude::*;
 use uuid::Uuid;
 
 use crate::{
-    model::{AccountId, FeedItem, FeedKind, Log, MatchId, Result},
+    model::{AccountId, FeedItem, FeedKind, Log, MatchId, Reader, Result},
     rules::Time,
     store::{
         Conn, Tx,
@@ -88,18 +88,13 @@ pub fn number(conn: &mut Conn, now: Time) -> Result<Numbered> {
 }
 
 /// The first changes after a sequence.
-pub fn after(
-    conn: &mut Conn,
-    sequence: i64,
-    with_private: bool,
-    limit: u32,
-) -> Result<Vec<FeedItem>> {
+pub fn after(conn: &mut Conn, sequence: i64, reader: Reader, limit: u32) -> Result<Vec<FeedItem>> {
     let rows = feed::table
         .filter(feed::sequence.gt(sequence))
         .filter(
             feed::is_private
                 .eq(false)
-                .or(feed::is_private.eq(with_private)),
+                .or(feed::is_private.eq(matches!(reader, Reader::Service))),
         )
         .select((feed::sequence, feed::kind, feed::subject, feed::at))
         .order(feed::sequence)

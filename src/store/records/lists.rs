@@ -26,9 +26,9 @@ use crate::{
 };
 
 /// Applies a filter to a query on `matches`, `seats` or `results`, by the columns that all have. `$one`
-/// and `$other` are the table's two columns of accounts, and `$id` is that of the match.
+/// and `$other` are the table's two columns of accounts.
 macro_rules! narrowed {
-    ($query:expr, $filter:expr, $table:ident, $id:ident, $one:ident, $other:ident) => {{
+    ($query:expr, $filter:expr, $table:ident, $one:ident, $other:ident) => {{
         let viewer = $filter.reader.account();
         let is_own = $table::$one
             .nullable()
@@ -95,14 +95,7 @@ macro_rules! page_by_time {
 
 /// One seat of each match that passes a filter which names a player or a league.
 fn seats_of(filter: &Filter) -> Option<seats::BoxedQuery<'static, Pg>> {
-    let mut query = narrowed!(
-        seats::table,
-        filter,
-        seats,
-        match_id,
-        account_id,
-        opponent_id
-    );
+    let mut query = narrowed!(seats::table, filter, seats, account_id, opponent_id);
     query = match (filter.player, filter.league) {
         (Some(player), _) => query.filter(seats::account_id.eq(player)),
         (None, Some(_)) => query.filter(seats::seat.eq(Seat::Creator)),
@@ -129,14 +122,7 @@ fn seats_of(filter: &Filter) -> Option<seats::BoxedQuery<'static, Pg>> {
 
 /// One row of each packed match that passes a filter.
 fn results_of(filter: &Filter) -> results::BoxedQuery<'static, Pg> {
-    let mut query = narrowed!(
-        results::table,
-        filter,
-        results,
-        match_id,
-        account_id,
-        opponent_id
-    );
+    let mut query = narrowed!(results::table, filter, results, account_id, opponent_id);
     let mut outcome = filter.outcome;
     query = match (filter.player, filter.opponent) {
         (Some(player), Some(opponent)) => {
@@ -187,7 +173,7 @@ pub fn list(
         let query = page_by_time!(query, order, paging, seats, match_id);
         planned(conn, filter, |pg| query.load(pg))?
     } else {
-        let query = narrowed!(matches::table, filter, matches, id, creator, opponent);
+        let query = narrowed!(matches::table, filter, matches, creator, opponent);
         // The reason implies the status, and has the better index.
         let query = match filter.reason {
             Some(reason) => query.filter(matches::reason.eq(reason)),
@@ -284,7 +270,7 @@ fn hot_in_sequence(
         None => {
             let finished =
                 finishes::table.inner_join(matches::table.on(matches::id.eq(finishes::match_id)));
-            let mut query = narrowed!(finished, filter, matches, id, creator, opponent);
+            let mut query = narrowed!(finished, filter, matches, creator, opponent);
             if let Some(reason) = filter.reason {
                 query = query.filter(matches::reason.eq(reason));
             }

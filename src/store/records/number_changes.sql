@@ -1,5 +1,5 @@
 WITH counter AS (
-    -- Nodes take turns by this lock, so sequences follow the order of commits. A single statement holds it only while
+    -- This lock serialises the nodes, so sequences follow the order of commits. A single statement holds it only while
     -- Postgres works, whatever happens to its node.
     SELECT sequence FROM feed_counter WHERE EXISTS (SELECT FROM unnumbered_changes) FOR NO KEY UPDATE
 ), taken AS (

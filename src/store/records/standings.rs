@@ -98,7 +98,7 @@ pub fn lock(tx: &mut Tx, accounts: &[AccountId]) -> Result<HashMap<AccountId, Pl
     Ok(locked)
 }
 
-/// It runs its statement even for none.
+/// Stores locked standings. It runs its statement even if there are none, so that an empty batch tests it.
 pub fn write(tx: &mut Tx, standings: &HashMap<AccountId, PlayerTotals>) -> Result<()> {
     let standings: Vec<_> = standings.iter().collect();
     for standings in standings

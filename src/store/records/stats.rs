@@ -63,10 +63,7 @@ pub fn rating_changes(
     let hot: Vec<RatingChangeRow> = conn.in_index_order(|tx| query.rows(tx))?;
     let rows = paging.rows() as usize;
     // A bot has very many matches, and no rated one to stop at.
-    let is_rated = standings::table
-        .find(account)
-        .select(standings::rated_matches.gt(0));
-    let may_have_more = is_rated.get_result(&mut conn.pg)? || !hot.is_empty();
+    let may_have_more = totals(conn, account, Scope::Rated)? != Totals::default();
     let needs_cold = may_have_more
         && Horizon::read(conn)?.passes(hot.get(rows - 1).map_or(0, |last| last.sequence));
     let read = Read::of(hot, needs_cold, move |cold, hot| {

@@ -180,6 +180,32 @@ fn a_request_that_has_played_its_card_does_not_play_it_again_in_the_next_hand() 
 }
 
 #[test]
+fn a_card_that_was_played_while_its_request_stalled_is_stale_in_the_next_hand() {
+    let (world, [node, other]) = World::with_two_nodes();
+    let game = Game::new(&node, json!({"hands": 2, "turn_seconds": 5}));
+    game.steps(19);
+    let (seat, body) = game.next_move();
+    let sender = game.players[seat].with_personal_token();
+    // A function stands in for the column that only the request's own look-up of its token reads.
+    world.db.run(
+        "ALTER TABLE personal_tokens RENAME id TO hidden;
+         CREATE FUNCTION id(personal_tokens) RETURNS uuid LANGUAGE sql
+         AS 'SELECT pg_advisory_xact_lock_shared(77); SELECT $1.hidden'",
+    );
+    let mut holder = world.db.connect();
+    holder.batch_execute("SELECT pg_advisory_lock(77)").unwrap();
+    thread::scope(|scope| {
+        let sent = scope.spawn(|| sender.post(&game.path("/moves"), json!({"card": body["card"]})));
+        eventually("the card is reported", || world.db.count("held_cards") == 1);
+        world.advance(6);
+        assert_eq!(game.at(&other).view(seat)["hand"]["number"], 2);
+        drop(holder);
+        sent.join().unwrap().refused("stale_version");
+    });
+    assert_eq!(world.db.count("events WHERE kind = 'played'"), 20);
+}
+
+#[test]
 fn nothing_that_a_stranger_reads_or_sends_stops_a_player_or_the_clocks() {
     let (world, node) = World::with_node();
     let [game, ended] = [(); 2].map(|()| to_lead(&node));

@@ -115,6 +115,18 @@ fn a_farm_loses_its_gain_in_whichever_order_it_is_annulled() {
 }
 
 #[test]
+fn a_history_keeps_its_packed_matches_when_all_are_annulled() {
+    let (world, node) = World::with_node();
+    let thanh = moderator(&world, &node);
+    let linh = node.register("linh");
+    let game = win(&linh, &node.register("minh"));
+    moderate(&thanh, &format!("/matches/{}/annul", game.id)).ok();
+    run(&mut world.command(&["pack", "--all"]), b"").unwrap();
+    let history = linh.walk("/v1/players/me/ratings", 1, || ());
+    assert_eq!(history.each("after"), json!([1500, 1662]));
+}
+
+#[test]
 fn ordinary_wins_are_no_farming() {
     let (world, node) = World::with_node();
     let [linh, old] = ["linh", "old"].map(|name| node.register(name));

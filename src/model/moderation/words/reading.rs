@@ -2,6 +2,8 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
+use crate::model::text::is_invisible;
+
 pub fn is_in_word(symbol: char) -> bool {
     symbol.is_alphanumeric() || is_combining_mark(symbol)
 }
@@ -9,15 +11,9 @@ pub fn is_in_word(symbol: char) -> bool {
 /// A text in lower case and in Unicode's compatible form, with single spaces, straight apostrophes and
 /// no invisible characters.
 pub fn normalised(text: &str) -> String {
-    let is_invisible = |symbol: &char| {
-        matches!(
-            symbol,
-            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}'
-        )
-    };
     let visible: String = text
         .chars()
-        .filter(|symbol| !is_invisible(symbol))
+        .filter(|&symbol| symbol.is_whitespace() || !is_invisible(symbol))
         .nfkc()
         .collect();
     let words: Vec<_> = visible.split_whitespace().collect();

@@ -63,6 +63,7 @@ fn insults_and_posing_as_staff_are_refused_in_their_common_disguises() {
         "biiiitch",
         "assssshole",
         "cu\u{200b}nt",
+        "cu\u{2063}nt",
         "@bitch",
         "ĐU\u{323} má",
         "kill  yourself",

@@ -30,7 +30,6 @@ pub fn in_place<T>(conn: &mut Conn, derive: impl FnOnce(&mut Tx) -> Result<T>) -
         tx.pg
             .batch_execute("LOCK heartbeat, nodes, matches, accounts IN EXCLUSIVE MODE")?;
         refuse_if_serving(tx)?;
-        insights::lock_backlog(tx)?;
         let last = super::finishes::last_sequence(tx)?;
         insights::advance_backfill(tx, last)?;
         tx.pg.batch_execute(include_str!("list_cold.sql"))?;
