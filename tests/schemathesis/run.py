@@ -40,23 +40,38 @@ class Receiver(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(binary: Path, folder: str) -> Iterator[str]:
-    """Starts a server, and yields its URL."""
-    flags = ["--listen=127.0.0.1:0", "--rate-limits=off", "--webhook-allow=127.0.0.1", "--log-level=warn"]
-    with subprocess.Popen([binary, f"--data-dir={folder}", *flags], env=ENVIRONMENT, stdout=subprocess.PIPE) as server:
+def serving(binary: Path, folder: str) -> Iterator[tuple[str, str]]:
+    """Starts a sandbox, which has every route and sends no mail. Yields its URL and its service key."""
+    arguments = ["--log-level=warn", "sandbox", "--listen=127.0.0.1:0"]
+    with subprocess.Popen([binary, *arguments], env=ENVIRONMENT | {"TMPDIR": folder}, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout
-            yield next(word for word in server.stdout.readline().decode().split() if word.startswith("http://"))
+            words: list[str] = []
+            while "key:" not in words:
+                line = server.stdout.readline()
+                assert line, "the sandbox did not start"
+                words += line.decode().split()
+            yield next(word for word in words if word.startswith("http://")), words[words.index("key:") + 1]
         finally:
             server.terminate()
 
 
 def before_load_schema(context: Any, document: Any) -> None:
     """OpenAPI 3.1 can describe a stream only as a string, but Schemathesis validates each event against it."""
-    for path, name in (("/v1/matches/{id}/stream", "Event"), ("/v1/me/stream", "Match")):
-        data = {"contentMediaType": "application/json", "contentSchema": {"$ref": f"#/components/schemas/{name}"}}
+
+    def data(schema: Any) -> Any:
+        return {"type": "string", "contentMediaType": "application/json", "contentSchema": schema}
+
+    def named(name: str) -> Any:
+        return {"$ref": f"#/components/schemas/{name}"}
+
+    deleted = {"type": "object", "required": ["id"], "maxProperties": 1}
+    for path, schema in (
+        ("/v1/matches/{id}/stream", named("Event")),
+        ("/v1/me/stream", {"oneOf": [named("Match"), named("Message"), deleted]}),
+    ):
         content = document["paths"][path]["get"]["responses"]["200"]["content"]["text/event-stream"]
-        content["schema"] = {"type": "object", "required": ["id"], "properties": {"data": {"type": "string", **data}}}
+        content["schema"] = {"type": "object", "required": ["id"], "properties": {"data": data(schema)}}
 
 
 def code_conformance(context: Any, response: Any, case: Any) -> None:
@@ -105,12 +120,14 @@ def main() -> int:
     # In /tmp, which Postgres can reach even when it runs as another user.
     with tempfile.TemporaryDirectory(dir="/tmp") as data, tempfile.TemporaryDirectory() as caches:
         os.chdir(caches)
+        os.chmod(data, 0o711)
 
         def promote(name: str) -> None:
-            subprocess.run([binary, "account", "promote", name, f"--data-dir={data}"], env=ENVIRONMENT, check=True)
+            (folder,) = Path(data).glob("preference-sandbox-*")
+            subprocess.run([binary, "account", "promote", name, f"--data-dir={folder}"], env=ENVIRONMENT, check=True)
 
-        with serving(binary, data) as url:
-            return not test(World(url, f"http://127.0.0.1:{receiver.server_port}", promote), sys.argv[2:])
+        with serving(binary, data) as (url, key):
+            return not test(World(url, key, f"http://127.0.0.1:{receiver.server_port}", promote), sys.argv[2:])
 
 
 if __name__ == "__main__":

@@ -12,8 +12,19 @@ from world import PASSWORD, Json, World
 # These would end a login, change a credential, shut out the opponent or fill a quota, so each call gets a new account.
 FOR_A_GUEST = {"logout", "erase_account", "update_account", "upgrade_account", "refresh_tokens"}
 FOR_A_GUEST |= {"end_login", "block_player", "create_token", "delete_token", "change_settings"}
-FOR_A_GUEST |= {"create_webhook", "delete_webhook", "test_webhook", "put_device", "get_device"}
-FOR_A_MEMBER = {"change_password", "create_recovery_code", "recover_account", "put_vacation"}
+FOR_A_GUEST |= {"create_webhook", "delete_webhook", "test_webhook", "put_device", "get_device", "renew_device"}
+FOR_A_MEMBER = {"change_password", "create_recovery_code", "recover_account", "put_vacation", "become_bot"}
+FOR_A_MEMBER |= {"put_email", "verify_email", "get_email", "delete_email", "sign_in_with_email"}
+# More would expire every token, or take minutes.
+SANDBOX_LIMITS = {"seconds": 1, "players": 3, "matches": 3}
+
+
+def is_number_above(value: Any, most: int) -> bool:
+    """The server also reads a number that is given as text."""
+    try:
+        return float(value) > most
+    except (TypeError, ValueError, OverflowError):
+        return False
 
 
 class Steering:
@@ -39,6 +50,12 @@ class Steering:
             # No generated body comes near a valid subscription.
             if operation == "put_device" and self.dice.random() < 0.3:
                 case.body = self.world.subscription()
+            if operation == "renew_device" and self.dice.random() < 0.3:
+                case.body = {"renewal_token": real["renewal_token"], "device": self.world.subscription()}
+        if "/sandbox/" in path and isinstance(case.body, dict):
+            for name, most in SANDBOX_LIMITS.items():
+                if is_number_above(case.body.get(name), most):
+                    case.body[name] = most
         if isinstance(case.query, dict) and str(case.query.get("wait")).strip("+ ").isdigit():
             case.query["wait"] = int(self.dice.random() < 0.05)
         if operation.startswith("stream"):
@@ -52,6 +69,8 @@ class Steering:
             return world.guest()
         if operation in FOR_A_MEMBER:
             return world.register(f"member{next(world.numbers)}")
+        if operation == "issue_recovery_code":
+            return world.service
         return world.thanh if "/moderation/" in path and self.dice.random() < 0.9 else world.linh
 
     def real_values(self, operation: str, who: Json) -> Json:
@@ -59,7 +78,7 @@ class Steering:
         players = ["me", "minh", world.linh["account"]["id"], "bot-easy"]
         real: Json = {name: pick(players) for name in ("player", "opponent", "around")}
         real |= {name: pick(["2020-01-01", "2999-01-01T00:00:00+07:00"]) for name in ("since", "until", "ended_since")}
-        real |= {"password": PASSWORD, "current_password": PASSWORD, "refresh_token": who["refresh_token"]}
+        real |= {"password": PASSWORD, "current_password": PASSWORD, "refresh_token": who.get("refresh_token")}
         real |= {"username": f"name{next(world.numbers)}", "cursor": self.cursors.get(operation, ""), "search": "n"}
         real |= {"id": pick(world.matches)["id"], "after": pick([0, 1, 3]), "version": pick([1, 3, 10])}
         real |= {"Idempotency-Key": pick(["reused", *(f"key{next(world.numbers)}" for _ in range(4))])}
@@ -80,6 +99,18 @@ class Steering:
                 real["id"] = world.call(who, "POST", "/v1/me/webhooks", url=world.receiver)["id"]
             case "get_device":
                 world.call(who, "PUT", "/v1/me/device", **world.subscription())
+            case "renew_device":
+                real["renewal_token"] = world.call(who, "PUT", "/v1/me/device", **world.subscription())["renewal_token"]
+            case "put_email" | "request_email_sign_in":
+                real["address"] = f"player{next(world.numbers)}@example.com"
+            case "verify_email":
+                real |= world.ask_to_verify(who)
+            case "get_email" | "delete_email":
+                world.verified_address(who)
+            case "sign_in_with_email":
+                real["address"] = world.verified_address(who)
+                world.call(None, "POST", "/v1/auth/email", address=real["address"])
+                real["code"] = world.code(who, "email.sign_in")
             case "put_vacation":
                 real["until"] = (datetime.now(UTC) + timedelta(days=3)).isoformat()
             case "put_plan":
@@ -111,7 +142,7 @@ class Steering:
         """Sanctions go to a new guest, so that the others can play on."""
         world = self.world
         match operation:
-            case "ban_player" | "unban_player" | "rename_player":
+            case "ban_player" | "unban_player" | "rename_player" | "issue_recovery_code":
                 return {"player": world.guest()["account"]["id"]}
             case "resolve_report":
                 return {"id": world.report()["id"]}
@@ -137,14 +168,16 @@ class Steering:
     def pinned(self, body: bytes | str) -> bytes:
         """The server must never look up or call a generated host, so a URL is our receiver's, or no URL."""
         try:
-            value = json.loads(body)
+            return json.dumps(json.loads(body, object_hook=self.pin)).encode()
         except ValueError:
             return b"{"
-        for name in sorted(value.keys() & {"url", "token"}) if isinstance(value, dict) else ():
+
+    def pin(self, fields: Json) -> Json:
+        for name in sorted(fields.keys() & {"url", "token"}):
             # Without a colon it has no scheme, and is refused.
-            if isinstance(url := value[name], str) and (":" in url or self.dice.random() < 0.8):
-                value[name] = f"{self.world.receiver}/{url}"
-        return json.dumps(value).encode()
+            if isinstance(url := fields[name], str) and (":" in url or self.dice.random() < 0.8):
+                fields[name] = f"{self.world.receiver}/{url}"
+        return fields
 
     def learn(self, operation: str, response: Any) -> None:
         if response.status_code == 200 and b'"next_cursor":' in response.content:

@@ -1,6 +1,7 @@
 """Creates accounts, matches and leagues in every state."""
 
 import itertools
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -13,8 +14,8 @@ PASSWORD = "correct horse battery"
 
 
 class World:
-    def __init__(self, url: str, receiver: str, promote: Callable[[str], object]) -> None:
-        self.url, self.receiver = url, receiver
+    def __init__(self, url: str, key: str, receiver: str, promote: Callable[[str], object]) -> None:
+        self.url, self.service, self.receiver = url, {"access_token": key}, receiver
         self.session, self.numbers = requests.Session(), itertools.count()
         self.linh, self.minh, self.thanh = map(self.register, ("Nguyễn_Linh", "minh", "thanh"))
         promote("thanh")
@@ -101,3 +102,18 @@ class World:
         """Web Push to our receiver. Nothing is decrypted, so any valid key will do."""
         key = self.call(None, "GET", "/v1/server")["web_push_key"]
         return {"provider": "webpush", "token": self.receiver, "p256dh": key, "auth": "A" * 22}
+
+    def code(self, who: Json, kind: str) -> str:
+        """Waits for a mail of this kind, and reads its code."""
+        self.call(None, "POST", "/v1/sandbox/clock", seconds=0)
+        mails = self.call(who, "GET", "/v1/sandbox/notices?player=me")["items"]
+        codes: list[str] = re.findall(r"\d{8}", next(mail for mail in mails if mail["type"] == kind)["body"])
+        return codes[0]
+
+    def ask_to_verify(self, who: Json) -> Json:
+        address = f"player{next(self.numbers)}@example.com"
+        self.call(who, "PUT", "/v1/me/email", address=address, password=PASSWORD)
+        return {"address": address, "code": self.code(who, "email.verify")}
+
+    def verified_address(self, who: Json) -> Any:
+        return self.call(who, "POST", "/v1/me/email/verify", code=self.ask_to_verify(who)["code"])["address"]
