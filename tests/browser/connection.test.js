@@ -6,6 +6,7 @@ import {
   disappears,
   follow,
   legalCards,
+  navigate,
   openSection,
   press,
   sees,
@@ -182,5 +183,29 @@ describe('a bad connection', () => {
     proxy.restore();
     await answered;
     assert.equal(await logins(), 1);
+  });
+
+  it('keeps one poller for a list whose first loads failed', async () => {
+    const page = await visit('/rules', { as: await server.register('patient') });
+    allow(/status of 503/);
+    let failures = 0;
+    await page.route('/v1/me/summary', (route) =>
+      failures++ < 3
+        ? route.fulfill({ status: 503, json: { code: 'unavailable' } })
+        : route.fulfill({ json: { open_reports: 1 } }),
+    );
+    await navigate(page, '/');
+    await page.locator('.own-notice').waitFor();
+
+    const fetches = await page.evaluate(async () => {
+      const { dataChanged } = await window.importFromTable('api/client.js');
+      const { fetch } = window;
+      const paths = [];
+      window.fetch = (path, options) => (paths.push(path), fetch(path, options));
+      dataChanged.emit();
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      return paths.filter((path) => path === '/v1/me/summary').length;
+    });
+    assert.equal(fetches, 1);
   });
 });

@@ -12,8 +12,8 @@ const DEBOUNCE = 100;
 /** @typedef {{signal: AbortSignal, interval?: number}} LiveOptions */
 
 /**
- * Calls `onChange` with what `load` returns, now and whenever that differs, until `signal` aborts. It rejects if the
- * first load fails. A later failure leaves the last value standing.
+ * Calls `onChange` with what `load` returns, now and whenever that differs, until `signal` aborts. If the first load
+ * fails, it rejects and leaves nothing running. A later failure leaves the last value standing.
  *
  * @template T
  * @param {() => Promise<T>} load
@@ -22,6 +22,7 @@ const DEBOUNCE = 100;
  * @returns {Promise<() => Promise<void>>} A function that fetches again at once.
  */
 export async function liveQuery(load, onChange, { signal, interval = USUAL_INTERVAL }) {
+  const listening = new AbortController();
   let started = 0;
   let applied = 0;
   /** @type {string | undefined} */
@@ -55,12 +56,24 @@ export async function liveQuery(load, onChange, { signal, interval = USUAL_INTER
     });
   }
 
+  function stop() {
+    listening.abort();
+    clearTimeout(timer);
+  }
+
+  // A change during the first load must not be missed.
   const soon = () => schedule(DEBOUNCE);
-  dataChanged.listen(soon, signal);
-  streamOpened.listen(soon, signal);
-  addEventListener('online', soon, { signal });
-  document.addEventListener('visibilitychange', soon, { signal });
+  const until = { signal: listening.signal };
+  if (signal.aborted) stop();
+  signal.addEventListener('abort', stop, until);
+  dataChanged.listen(soon, until.signal);
+  streamOpened.listen(soon, until.signal);
+  addEventListener('online', soon, until);
+  document.addEventListener('visibilitychange', soon, until);
   schedule(interval);
-  await refresh();
+  await refresh().catch((error) => {
+    stop();
+    throw error;
+  });
   return refresh;
 }

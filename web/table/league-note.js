@@ -6,6 +6,7 @@
 import { getAll } from '../api/client.js';
 import { fetchLeague } from '../api/leagues.js';
 import { liveQuery } from '../api/live-query.js';
+import { keepTrying } from '../api/retry.js';
 import { latestOf, onChangeOf, outlastsLeague } from '../api/store.js';
 import { describeCause, describeOutcome, isCutShort } from '../league/verdict.js';
 import { h } from '../lib/dom.js';
@@ -48,8 +49,7 @@ function verdictOn({ id, league_id = '', players, result }, signal) {
     if (verdict) decided.abort();
   }
 
-  // If this fails, a later poll tries again.
-  liveQuery(fetchVerdict, draw, { signal: decided.signal, interval: REFRESH_EVERY }).catch(() => {});
+  keepTrying(() => liveQuery(fetchVerdict, draw, { signal: decided.signal, interval: REFRESH_EVERY }), signal);
   return element;
 }
 

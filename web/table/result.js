@@ -2,6 +2,7 @@
 import { liveQuery } from '../api/live-query.js';
 import { cancelMatch } from '../api/matches.js';
 import { fetchPlayer, isErased } from '../api/players.js';
+import { keepTrying } from '../api/retry.js';
 import { choicesIn, joinMatch, offerRematch } from '../api/seats.js';
 import { isBuiltIn, isChallengeToMe, markRefusalSeen, matchesChanged, myMatches } from '../api/store.js';
 import { h } from '../lib/dom.js';
@@ -54,9 +55,9 @@ export function createResult(match, signal) {
 
   drawRematch();
   matchesChanged.listen(drawRematch, signal);
-  // If this fails, Rematch stays until a later poll, and the server's refusal explains itself.
+  // Until this succeeds, Rematch stays, and the server's refusal explains itself.
   if (match.you && !isBuiltIn(opponent))
-    liveQuery(() => fetchPlayer(opponent.id), onOpponent, { signal }).catch(() => {});
+    keepTrying(() => liveQuery(() => fetchPlayer(opponent.id), onOpponent, { signal }), signal);
 
   // After a resignation or a timeout the score decided nothing, so the cause takes its place.
   const outcome = cause
