@@ -14,7 +14,7 @@ const VECTORS = readFileSync(new URL('../vectors/deals.jsonl', import.meta.url),
 function honest() {
   const { secret, commitment, entropy, first_dealer: dealer, deals } = VECTORS[1];
   const cards = [deals[0].dealer.split(' '), deals[0].leader.split(' ')];
-  const fairness = { scheme: 'hmac-sha256-v1', secret, commitment, entropy: [...entropy] };
+  const fairness = { secret, commitment, entropy: [...entropy] };
   const events = [
     { type: 'dealt', hand_number: 1, dealer, deals: cards.map((held, seat) => ({ seat, cards: held })) },
     { type: 'played', hand_number: 1, seat: 1, card: cards[1][0] },
@@ -79,7 +79,6 @@ describe('the deal check', () => {
     assert.equal(await check(({ note }) => Object.assign(note, { seat: 0, entropy: 'a' })), 'unpickedForCreator');
     assert.equal(await check(({ note }) => (note.early = false)), 'fixed');
     assert.equal(await check((evidence) => delete evidence.note), 'unnoted');
-    assert.equal(await check(({ record }) => (record.match.fairness.scheme = 'later')), 'unknownScheme');
   });
 
   it('names what was tampered with', async () => {

@@ -2,11 +2,11 @@
  * @import {MatchRecord} from '../api/types.js'
  * @import {Note} from './notes.js'
  * @typedef {'secret' | 'deals' | 'plays' | 'noted' | 'entropy' | 'seen'} Step
- * @typedef {'unknownScheme' | 'failed' | 'unnoted' | 'fixed' | 'redrawn' | 'unpickedForCreator' | 'unpicked'} Verdict
+ * @typedef {'failed' | 'unnoted' | 'fixed' | 'redrawn' | 'unpickedForCreator' | 'unpicked'} Verdict
  */
 import { cardEvents } from '../api/events.js';
 import { holding } from './notes.js';
-import { SCHEME, commitmentOf, shuffler } from './shuffle.js';
+import { commitmentOf, shuffler } from './shuffle.js';
 
 /** @type {Record<string, number>} The seat that deals first, by the `first_dealer` setting. */
 const CHOSEN_DEALER = { creator: 0, opponent: 1 };
@@ -19,9 +19,7 @@ const CHOSEN_DEALER = { creator: 0, opponent: 1 };
  * @returns {{verdict: Verdict, steps: [Step, boolean][]}}
  */
 export function checkDeal({ match, events }, note) {
-  const { scheme, secret = '', commitment, entropy } = match.fairness;
-  if (scheme !== SCHEME) return { verdict: 'unknownScheme', steps: [] };
-
+  const { secret = '', commitment, entropy } = match.fairness;
   const inputs = entropy.slice(0, 2);
   if (note?.otherEntropy !== undefined) inputs[1 - note.seat] = note.otherEntropy;
   const { drawnDealer, deal } = shuffler(secret, inputs);

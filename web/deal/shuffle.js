@@ -2,8 +2,6 @@
 import { fromHex, toHex } from '../lib/bytes.js';
 import { hmac, sha256 } from './sha256.js';
 
-export const SCHEME = 'hmac-sha256-v1';
-
 const DECK = [...'SHDC'].flatMap((suit) => [...'789TJQKA'].map((rank) => rank + suit));
 
 /** @param {string} secret */

@@ -11,7 +11,7 @@ import { hint } from '../ui/layout.js';
 export function openDealCheck(record) {
   const { verdict, steps } = checkDeal(record, noteOf(record.match.id));
   const { commitment, secret, entropy } = record.match.fairness;
-  const passed = steps.length > 0 && verdict !== 'failed';
+  const passed = verdict !== 'failed';
 
   const lines = steps.map(([step, ok]) =>
     h('li', { class: ok ? 'passed' : 'failed' }, icon(ok ? 'check' : 'close'), t.check.steps[step][ok ? 0 : 1]),

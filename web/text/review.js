@@ -29,7 +29,6 @@ const en = {
       unnoted:
         'The cards were fixed when the match began, if this is the commitment that it showed then. This browser noted none, so it cannot show that the server did not pick them.',
       failed: 'Do not trust this record. Keep the values below, and ask whoever runs the server.',
-      unknownScheme: 'This match was dealt in a way that this page does not know.',
     },
     limit: 'No check can prove that whoever runs the server kept the cards secret.',
     values: 'The values',
@@ -103,7 +102,6 @@ const vi = {
       unnoted:
         'Bài đã được ấn định từ đầu trận, nếu đây đúng là mã cam kết lúc đó. Trình duyệt này không ghi lại mã nào, nên không chứng minh được máy chủ không sắp bài.',
       failed: 'Đừng tin biên bản này. Hãy giữ các giá trị bên dưới và hỏi người vận hành máy chủ.',
-      unknownScheme: 'Trận này được chia theo cách mà trang này không biết.',
     },
     limit: 'Không phép kiểm tra nào chứng minh được người vận hành máy chủ đã giữ kín bài.',
     values: 'Các giá trị',
