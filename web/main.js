@@ -3,6 +3,7 @@ import { banChanged, currentBan } from './api/client.js';
 import { isOutage, isUnauthorized } from './api/http.js';
 import { accountSwitched, isOutsider, loginEnded } from './api/session.js';
 import { startStream } from './api/stream.js';
+import { forgetSeenCards } from './deal/notes.js';
 import { byId, fill, h } from './lib/dom.js';
 import { noteFormState } from './lib/form-state.js';
 import { link, navigated, place } from './lib/navigation.js';
@@ -83,6 +84,7 @@ navigated.listen(show);
 loginEnded.listen(show);
 banChanged.listen(() => navigated.emit());
 languageChanged.listen(redraw);
+accountSwitched.listen(forgetSeenCards);
 // When this tab signs in or out, the code that did so navigates by itself.
 accountSwitched.listen((where) => where === 'elsewhere' && show());
 // The browser would scroll back before the screen is there.

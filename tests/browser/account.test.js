@@ -7,6 +7,8 @@ import {
   assertAccessible,
   confirm,
   follow,
+  matchId,
+  navigate,
   openSection,
   openTab,
   press,
@@ -189,5 +191,41 @@ describe('accounts', () => {
     await server.call(me, 'POST', '/v1/auth/logout');
     await Promise.all(tabs.map((tab) => sees(tab, 'Forgot your password?')));
     assert.equal(await storedSession(first), null);
+  });
+
+  it('forgets a player’s cards however their login leaves, and checks the deal without them', async () => {
+    const [me] = await server.registerPair('shared');
+    const page = await visit('/', { as: me });
+    allow(/status of 401/);
+    await press(page, 'Play a bot');
+    await page.locator('.table').waitFor();
+    const id = matchId(page);
+    const holdsCards = (wanted) =>
+      page.waitForFunction(([key, is]) => JSON.parse(localStorage[key]).seen.length > 0 === is, [`note:${id}`, wanted]);
+    const signIn = async (username) => {
+      await navigate(page, '/sign-in');
+      await submit(page, { username, password: PASSWORD });
+      await sees(page, 'Ten cards.');
+    };
+    const signOut = async () => {
+      await navigate(page, '/account');
+      await press(page.locator('.profile'), 'Sign out');
+    };
+    const endOnServer = async () => server.call(await storedSession(page), 'POST', '/v1/auth/logout');
+
+    for (const leave of [signOut, () => signIn('shared-1'), endOnServer]) {
+      await navigate(page, `/match/${id}`);
+      await holdsCards(true);
+      await leave();
+      await holdsCards(false);
+      await signIn('shared-0');
+    }
+
+    await server.resign(await storedSession(page), { id });
+    await navigate(page, `/match/${id}/review`);
+    await press(page, 'Check this deal');
+    await sees(page, 'The server did not pick these cards');
+    await sees(page, 'This browser has no note of the cards in play');
+    assert.doesNotMatch(await page.locator('.checks').innerText(), /in play/);
   });
 });

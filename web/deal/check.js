@@ -54,13 +54,8 @@ export function checkDeal({ match, events }, note) {
     ['deals', dealersRight && recorded.length === expected.size && allExpected(recorded)],
     ['plays', allExpected(played.map(({ hand_number, seat, card }) => holding(hand_number, seat, card)))],
   ];
-  if (note) {
-    steps.push(
-      ['noted', note.commitment === commitment],
-      ['entropy', note.entropy === entropy[note.seat]],
-      ['seen', allExpected(note.seen)],
-    );
-  }
+  if (note) steps.push(['noted', note.commitment === commitment], ['entropy', note.entropy === entropy[note.seat]]);
+  if (note?.seen.length) steps.push(['seen', allExpected(note.seen)]);
   return { verdict: steps.every(([, passed]) => passed) ? verdictFor(note) : 'failed', steps };
 }
 

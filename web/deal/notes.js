@@ -11,8 +11,9 @@
  * @property {string} [firstDealer]
  * @property {boolean} early Whether the commitment was known before the entropy was sent.
  * @property {boolean} [redrawn] Whether the server made the match with another commitment than it had just shown.
- * @property {string[]} seen The cards seen in play, each as a `holding` key.
+ * @property {string[]} seen The cards seen in play since the account last changed, each as a `holding` key.
  */
+import { account } from '../api/session.js';
 import { load, save } from '../lib/storage.js';
 
 /** @type {(matchId: string) => Note | undefined} */
@@ -26,13 +27,21 @@ export const holding = (hand, seat, card) => `${hand}:${seat}:${card}`;
  *
  * @param {Match} match
  */
-export function noteCards({ id, hand, you }) {
+export function noteCards({ id, hand, you, players }) {
   const note = noteOf(id);
-  if (!note || !hand || !you) return;
+  if (!note || !hand || !you || players[you.seat].id !== account()?.id) return;
   const held = you.cards.map((card) => holding(hand.number, you.seat, card));
   const played = hand.tricks.flatMap(({ leader, led, reply }) => [
     holding(hand.number, leader, led),
     holding(hand.number, 1 - leader, reply),
   ]);
   save(`note:${id}`, { ...note, seen: [...new Set([...note.seen, ...held, ...played])] });
+}
+
+/** The next person at this browser may be the opponent, who must not find the last one's hand. */
+export function forgetSeenCards() {
+  for (const id of load('notes') ?? []) {
+    const note = noteOf(id);
+    if (note?.seen.length) save(`note:${id}`, { ...note, seen: [] });
+  }
 }

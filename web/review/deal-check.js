@@ -26,6 +26,7 @@ export function openDealCheck(record) {
     passed ? t.check.passed : t.check.failed,
     h('ul', { class: 'checks' }, lines),
     h('p', { class: `verdict ${passed ? 'passed' : 'failed'}` }, t.check.verdicts[verdict]),
+    passed && !steps.some(([step]) => step === 'seen') && hint(t.check.unseen),
     passed && hint(t.check.limit),
     h('details', {}, h('summary', {}, t.check.values), h('dl', {}, values)),
   );

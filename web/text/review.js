@@ -15,7 +15,7 @@ const en = {
         'The commitment is not the one that this browser noted.',
       ],
       entropy: ['The shuffle used this browser’s random text.', 'The shuffle did not use this browser’s random text.'],
-      seen: ['The cards that you saw in play agree.', 'The cards that you saw in play were others.'],
+      seen: ['The cards that this browser noted in play agree.', 'The cards that you saw in play were others.'],
     },
     verdicts: {
       unpicked:
@@ -30,6 +30,7 @@ const en = {
         'The cards were fixed when the match began, if this is the commitment that it showed then. This browser noted none, so it cannot show that the server did not pick them.',
       failed: 'Do not trust this record. Keep the values below, and ask whoever runs the server.',
     },
+    unseen: 'This browser has no note of the cards in play, so it could not compare them with the record.',
     limit: 'No check can prove that whoever runs the server kept the cards secret.',
     values: 'The values',
     commitment: 'Commitment',
@@ -89,7 +90,7 @@ const vi = {
         'Việc xáo bài có dùng chuỗi ngẫu nhiên của trình duyệt này.',
         'Việc xáo bài không dùng chuỗi ngẫu nhiên của trình duyệt này.',
       ],
-      seen: ['Những lá bạn thấy khi chơi đều khớp.', 'Những lá bạn thấy khi chơi không khớp.'],
+      seen: ['Những lá bài mà trình duyệt này ghi lại khi chơi đều khớp.', 'Những lá bạn thấy khi chơi không khớp.'],
     },
     verdicts: {
       unpicked: 'Máy chủ không sắp bài: nó đã cam kết khóa bí mật trước khi trình duyệt của bạn góp phần ngẫu nhiên.',
@@ -103,6 +104,7 @@ const vi = {
         'Bài đã được ấn định từ đầu trận, nếu đây đúng là mã cam kết lúc đó. Trình duyệt này không ghi lại mã nào, nên không chứng minh được máy chủ không sắp bài.',
       failed: 'Đừng tin biên bản này. Hãy giữ các giá trị bên dưới và hỏi người vận hành máy chủ.',
     },
+    unseen: 'Trình duyệt này không lưu các lá bài lúc chơi, nên không đối chiếu được chúng với biên bản.',
     limit: 'Không phép kiểm tra nào chứng minh được người vận hành máy chủ đã giữ kín bài.',
     values: 'Các giá trị',
     commitment: 'Mã cam kết',
