@@ -310,5 +310,9 @@ describe('a slow match', () => {
       'match.ended',
       'match.message',
     ]);
+
+    await server.call(me, 'PATCH', '/v1/me/settings', { time_zone: 'Asia/Tokyo', quiet_until: '22:00' });
+    await page.reload();
+    assert.equal(await section.locator('[name=time_zone]').inputValue(), 'Asia/Tokyo');
   });
 });

@@ -15,6 +15,7 @@ import { toast } from '../ui/toasts.js';
 import { codeSteps } from './email-code.js';
 import { withProof } from './proof.js';
 import { section } from './section.js';
+import { preferredZone } from './time-zone.js';
 import { unlessDone } from './unless-done.js';
 
 /** @param {() => unknown} onVerified */
@@ -42,11 +43,10 @@ export function addingSteps(onVerified) {
   });
 }
 
-/** Mails give deadlines in the account's time zone, which stays UTC until a player chooses one. */
 async function offerTimeZone() {
-  const { time_zone, quiet_from, quiet_until } = await get('/v1/me/settings');
-  if (time_zone !== 'UTC' || quiet_from !== quiet_until) return;
-  await write('PATCH', '/v1/me/settings', { time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+  const settings = await get('/v1/me/settings');
+  const time_zone = preferredZone(settings);
+  if (time_zone !== settings.time_zone) await write('PATCH', '/v1/me/settings', { time_zone });
 }
 
 /** @param {AbortSignal} signal */

@@ -11,6 +11,7 @@ import { hint } from '../ui/layout.js';
 import { liveView } from '../ui/live-view.js';
 import { toast } from '../ui/toasts.js';
 import { section } from './section.js';
+import { preferredZone } from './time-zone.js';
 
 /** @param {AbortSignal} signal */
 export async function notificationsSection(signal) {
@@ -43,7 +44,7 @@ function settingsForm({ muted, time_zone, quiet_from, quiet_until, hasMessages }
   const text = t.notifications;
   const labels = new Map(Object.entries(text.types).filter(([type]) => hasMessages || type !== 'match.message'));
   const isQuiet = quiet_from !== quiet_until;
-  const zone = isQuiet ? time_zone : Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const zone = preferredZone({ time_zone, quiet_from, quiet_until });
   const zones = [...new Set([zone, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort();
 
   /** @param {Record<string, string>} values */
