@@ -13,7 +13,7 @@ import { Topic } from '../lib/topic.js';
 import { request } from './client.js';
 import { connected, isBan, parseAnswer, throwOffline } from './http.js';
 import { keepTrying } from './retry.js';
-import { account, accountSwitched } from './session.js';
+import { account, accountOnScreen, accountSwitched } from './session.js';
 
 /** The server writes every 15 seconds. A longer silence means a dead connection, a frozen tab or a sleeping device. */
 const LONGEST_SILENCE = 35_000;
@@ -42,7 +42,7 @@ let pollAt = 0;
 let leadership;
 
 export function startStream() {
-  tabs.onmessage = ({ data }) => data.accountId === account()?.id && handle(data.message);
+  tabs.onmessage = ({ data }) => data.accountId === accountOnScreen() && handle(data.message);
   accountSwitched.listen(takeLead);
   addEventListener('online', takeLead);
   document.addEventListener('visibilitychange', () => document.hidden || takeLead());
@@ -122,9 +122,13 @@ function tellAllTabs(message) {
   handle(message);
 }
 
-/** @param {Message} message */
+/**
+ * A stream belongs to the account on screen, and ends when that changes. The stored login may be another's already.
+ *
+ * @param {Message} message
+ */
 function tellOtherTabs(message) {
-  tabs.postMessage({ accountId: account()?.id, message });
+  tabs.postMessage({ accountId: accountOnScreen(), message });
 }
 
 /** @param {Message} message */
