@@ -228,4 +228,21 @@ describe('accounts', () => {
     await sees(page, 'This browser has no note of the cards in play');
     assert.doesNotMatch(await page.locator('.checks').innerText(), /in play/);
   });
+
+  it('ends the login that a sign-in or a registration replaces', async () => {
+    const [me] = await server.registerPair('replaced');
+    const page = await visit('/rules', { as: me });
+    allow(/status of 401/);
+    for (const [path, username] of [
+      ['/sign-in', 'replaced-0'],
+      ['/sign-in', 'replaced-1'],
+      ['/register', 'replaced-2'],
+    ]) {
+      const old = await storedSession(page);
+      await navigate(page, path);
+      await Promise.all([page.waitForResponse('/v1/auth/logout'), submit(page, { username, password: PASSWORD })]);
+      await assert.rejects(server.call(old, 'GET', '/v1/me'));
+      assert.equal((await server.call(await storedSession(page), 'GET', '/v1/me')).username, username);
+    }
+  });
 });

@@ -189,7 +189,9 @@ describe('a screen shows what the server last said', () => {
 
   it('never acts for an account that has signed in from another tab meanwhile', async () => {
     const [first, second] = await server.registerPair('erase');
-    const page = await visit('/account', { as: first });
+    const as = await server.call(undefined, 'POST', '/v1/auth/login', { username: 'erase-0', password: PASSWORD });
+    const page = await visit('/account', { as });
+    allow(/status of 401/);
     const ask = async (name) => {
       await openSection(page, 'Your data');
       await press(page, 'Erase the account');

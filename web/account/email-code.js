@@ -1,13 +1,12 @@
 /** The forms that ask for an email address and then for the code that was mailed to it, and signing in with them. */
-import { account, authenticate, storeTokens, storedSession } from '../api/session.js';
-import { syncPush } from '../app/push.js';
+import { authenticate } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { fillGuarded } from '../lib/taps.js';
 import { t } from '../text/email.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
 import { hint } from '../ui/layout.js';
-import { endInBackground, replaceLogin } from './sign-out.js';
+import { switchAccount } from './sign-out.js';
 
 /**
  * @typedef {object} Steps
@@ -73,14 +72,7 @@ export function codeSteps({ purpose, ask, confirm, address = '' }) {
  * @param {string} code
  */
 export function signInByEmail(address, code) {
-  return replaceLogin(async () => {
-    const old = storedSession();
-    storeTokens(await authenticate('/v1/auth/email/verify', { address, code }));
-    if (!old || old.account.id !== account()?.id) return;
-    endInBackground(old);
-    // Notifications went to the old login. If this fails, the table's next start tries again.
-    syncPush().catch(() => {});
-  });
+  return switchAccount(() => authenticate('/v1/auth/email/verify', { address, code }));
 }
 
 /**

@@ -1,7 +1,8 @@
 /** @import {Tokens} from '../api/types.js' */
 import { isOutage, send } from '../api/http.js';
 import { keepTrying } from '../api/retry.js';
-import { account, authenticate, forgetSession, storedSession } from '../api/session.js';
+import { account, authenticate, forgetSession, storeTokens, storedSession } from '../api/session.js';
+import { syncPush } from '../app/push.js';
 import { go } from '../lib/navigation.js';
 import { t } from '../text/sign-in.js';
 import { confirmed } from '../ui/dialog.js';
@@ -17,18 +18,30 @@ async function mayLeaveGuest(question) {
 }
 
 /**
- * Signs in, and then signs out the guest that this replaces, if any. That resigns and cancels the guest's open matches,
- * whose opponents would otherwise wait for nobody. Returns false if a guest chose to stay.
+ * Signs in, unless a guest chooses to stay. Then it returns false.
  *
- * @param {() => Promise<void>} signIn
+ * @param {() => Promise<Tokens>} fetchTokens
  * @param {Parameters<typeof confirmed>[0]} [question] What a guest is asked.
  */
-export async function replaceLogin(signIn, question = t.signIn.leaveGuest) {
+export async function switchAccount(fetchTokens, question = t.signIn.leaveGuest) {
   if (!(await mayLeaveGuest(question))) return false;
-  const replaced = storedSession();
-  await signIn();
-  if (replaced?.account.guest) endInBackground(replaced);
+  replaceLogin(await fetchTokens());
   return true;
+}
+
+/**
+ * Stores a new login, and ends the one that it replaces, if any. Ending a guest's resigns and cancels their open matches,
+ * whose opponents would otherwise wait for nobody.
+ *
+ * @param {Tokens} tokens
+ */
+export function replaceLogin(tokens) {
+  const replaced = storedSession();
+  storeTokens(tokens);
+  if (!replaced) return;
+  endInBackground(replaced);
+  // Notifications went to the old login. If this fails, the table's next start tries again.
+  if (replaced.account.id === tokens.account.id) syncPush().catch(() => {});
 }
 
 /** Signs this browser out at once, also offline. The server is told as soon as it can be, while the tab stays open. */

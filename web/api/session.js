@@ -62,7 +62,7 @@ export function updateAccount(changed) {
 }
 
 /** @param {Schemas['Credentials']} credentials */
-export const logIn = (credentials) => authenticate('/v1/auth/login', credentials).then(storeTokens);
+export const tokensFor = (credentials) => authenticate('/v1/auth/login', credentials);
 
 /** Creates a guest account if nobody is signed in. */
 export async function ensureAccount() {

@@ -11,12 +11,11 @@
 import { nameSuggestions, usernameField } from '../account/fields.js';
 import { withProof } from '../account/proof.js';
 import { takeTrip, tell, webProviders } from '../account/providers.js';
-import { endInBackground, replaceLogin } from '../account/sign-out.js';
+import { endInBackground, replaceLogin, switchAccount } from '../account/sign-out.js';
 import { fetchAccount, postOnce, write } from '../api/client.js';
 import { Problem, readJson, send } from '../api/http.js';
 import { withRetries } from '../api/retry.js';
-import { account, storeTokens, storedSession, updateAccount } from '../api/session.js';
-import { syncPush } from '../app/push.js';
+import { account, updateAccount } from '../api/session.js';
 import { randomText } from '../lib/bytes.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
@@ -82,7 +81,7 @@ function leave(path, message) {
 /** @param {Return} back */
 async function signIn({ trip, credentials }) {
   const { tokens, isNew } = await authenticate({ ...credentials, invite: inviteIn(trip.next)?.invite });
-  storeTokens(tokens);
+  replaceLogin(tokens);
   leave(trip.next);
   if (isNew) askForName();
 }
@@ -97,8 +96,8 @@ async function keepGuest({ provider, trip, credentials }) {
     await postOnce('/v1/me/identities', credentials);
   } catch (error) {
     if (!(error instanceof Problem) || error.code !== 'identity_taken') throw error;
-    const toOther = async () => storeTokens((await authenticate(credentials)).tokens);
-    return leave((await replaceLogin(toOther, t.providers.leaveGuest(provider.label))) ? trip.next : trip.from);
+    const toOther = async () => (await authenticate(credentials)).tokens;
+    return leave((await switchAccount(toOther, t.providers.leaveGuest(provider.label))) ? trip.next : trip.from);
   }
   await withRetries(fetchAccount);
   leave(trip.next);
@@ -124,7 +123,6 @@ async function link({ provider, trip, credentials }) {
  */
 async function signInAgain({ trip, credentials }) {
   const me = await withRetries(fetchAccount);
-  const old = storedSession();
   // With a name that is taken, or that the word filter refuses, an identity that has no account does not get one.
   const { tokens } = await authenticate({ ...credentials, username: me.username }).catch((error) => {
     const hasNoAccount = ['username_taken', 'invalid_field', 'registration_closed'].includes(error.code);
@@ -134,11 +132,8 @@ async function signInAgain({ trip, credentials }) {
     endInBackground(tokens);
     throw new Problem('other_identity');
   }
-  storeTokens(tokens);
-  if (old) endInBackground(old);
+  replaceLogin(tokens);
   leave(trip.next, t.proof.done);
-  // Notifications went to the old login. If this fails, the table's next start tries again.
-  await syncPush().catch(() => {});
 }
 
 /**

@@ -2,11 +2,11 @@
 import { emailToRecover } from '../account/email-choice.js';
 import { newPasswordField, usernameField } from '../account/fields.js';
 import { showNewRecoveryCode } from '../account/secret.js';
-import { replaceLogin } from '../account/sign-out.js';
+import { switchAccount } from '../account/sign-out.js';
 import { unlessDone } from '../account/unless-done.js';
 import { emailIsOn } from '../api/email.js';
 import { serverInfo } from '../api/server.js';
-import { authenticate, logIn, storeTokens } from '../api/session.js';
+import { authenticate, tokensFor } from '../api/session.js';
 import { fill, h } from '../lib/dom.js';
 import { link, returnPath } from '../lib/navigation.js';
 import { fillGuarded, guardTaps } from '../lib/taps.js';
@@ -26,10 +26,13 @@ export async function recoverScreen({ memory }) {
   const action = async ({ username, recovery_code, password }) => {
     const body = { username, recovery_code, password };
     // The password may have been this one all along, so signing in does not prove that the code was right.
-    const signIn = () => logIn({ username, password }).then(() => void (memory.isUnsure = true));
-    const recover = () =>
-      unlessDone(body, authenticate('/v1/auth/recover', body).then(storeTokens), ['invalid_credentials'], signIn);
-    if (!(await replaceLogin(recover))) return;
+    const signIn = async () => {
+      const tokens = await tokensFor({ username, password });
+      memory.isUnsure = true;
+      return tokens;
+    };
+    const recover = () => unlessDone(body, authenticate('/v1/auth/recover', body), ['invalid_credentials'], signIn);
+    if (!(await switchAccount(recover))) return;
     memory.password = password;
     fill(view.content, [...recovered(memory).content.children]);
     guardTaps(view.content);

@@ -2,11 +2,11 @@
 import { emailToKeepAccount, emailToSignIn } from '../account/email-choice.js';
 import { currentPasswordField, nameSuggestions, newPasswordField, usernameField } from '../account/fields.js';
 import { providerChoice } from '../account/providers.js';
-import { replaceLogin } from '../account/sign-out.js';
+import { replaceLogin, switchAccount } from '../account/sign-out.js';
 import { unlessDone } from '../account/unless-done.js';
 import { write } from '../api/client.js';
 import { serverInfo } from '../api/server.js';
-import { account, authenticate, logIn, storeTokens, updateAccount } from '../api/session.js';
+import { account, authenticate, tokensFor, updateAccount } from '../api/session.js';
 import { go, link, returnPath, returningHere } from '../lib/navigation.js';
 import { currentPath, inviteIn } from '../lib/urls.js';
 import { t } from '../text/sign-in.js';
@@ -19,7 +19,7 @@ import { membersScreen } from './members.js';
 export async function signInScreen() {
   /** @param {Record<string, string>} values */
   const action = async ({ username, password }) => {
-    if (await replaceLogin(() => logIn({ username, password }))) go(returnPath(), { replace: true });
+    if (await switchAccount(() => tokensFor({ username, password }))) go(returnPath(), { replace: true });
   };
   return notice(
     t.common.signIn,
@@ -39,7 +39,9 @@ export async function registerScreen() {
   if (server.registration === 'invite' && !isGuest && !invite) return membersScreen();
   /** @param {Record<string, string>} values */
   const action = async ({ username, password }) => {
-    await (isGuest ? keepGuestAccount({ username, password }) : register({ username, password }, invite));
+    await (isGuest
+      ? keepGuestAccount({ username, password })
+      : register({ username, password }, invite).then(replaceLogin));
     go(returnPath(), { replace: true });
     toast(t.recovery.advice);
   };
@@ -60,14 +62,14 @@ export async function registerScreen() {
  * @param {string} [invite]
  */
 function register(values, invite) {
-  const registration = authenticate('/v1/auth/register', { ...values, invite }).then(storeTokens);
+  const registration = authenticate('/v1/auth/register', { ...values, invite });
   // An earlier attempt whose answer was lost has taken the name, and used up an invite.
-  return unlessDone(values, registration, ['registration_closed', 'username_taken'], () => logIn(values));
+  return unlessDone(values, registration, ['registration_closed', 'username_taken'], () => tokensFor(values));
 }
 
 /** @param {Schemas['Registration']} values */
 function keepGuestAccount(values) {
   const upgrade = write('POST', '/v1/me/upgrade', values).then(updateAccount);
   // Signing in proves that the earlier attempt had this same name and password.
-  return unlessDone(values, upgrade, ['forbidden'], () => logIn(values));
+  return unlessDone(values, upgrade, ['forbidden'], () => tokensFor(values).then(replaceLogin));
 }
