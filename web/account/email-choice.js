@@ -4,7 +4,7 @@
  */
 import { write } from '../api/client.js';
 import { emailIsOn } from '../api/email.js';
-import { account, updateAccount } from '../api/session.js';
+import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { go, link, returnPath } from '../lib/navigation.js';
 import { useStyles } from '../lib/styles.js';
@@ -15,8 +15,9 @@ import { hint, notice } from '../ui/layout.js';
 import { toast } from '../ui/toasts.js';
 import { addingSteps } from './email.js';
 import { signInSteps } from './email-code.js';
-import { nameSuggestions, newPasswordField, usernameField } from './fields.js';
+import { newPasswordField } from './fields.js';
 import { webProviders } from './providers.js';
+import { renameForm } from './rename-form.js';
 
 useStyles('providers');
 
@@ -59,16 +60,10 @@ export async function emailToRecover() {
 
 function namingView() {
   const text = t.email.naming;
-  /** @param {Record<string, string>} values */
-  const action = async ({ username }) => {
-    updateAccount(await write('PATCH', '/v1/me', { username }));
-    goOn();
-  };
-  const options = { submit: text.submit, action, refusals: t.signIn.refusals, suggestions: nameSuggestions };
   return notice(
     text.title,
     h('p', { role: 'status' }, text.about(account()?.username)),
-    form(options, usernameField({ hint: t.signIn.usernameHint })),
+    renameForm(text, goOn),
     link(returnPath(), text.later),
   );
 }

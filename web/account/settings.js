@@ -2,7 +2,7 @@
 import { write } from '../api/client.js';
 import { wasErased } from '../api/players.js';
 import { withRetries } from '../api/retry.js';
-import { account, forgetSession, updateAccount } from '../api/session.js';
+import { account, forgetSession } from '../api/session.js';
 import { go } from '../lib/navigation.js';
 import { t } from '../text/account.js';
 import { button } from '../ui/controls.js';
@@ -12,7 +12,8 @@ import { form } from '../ui/form.js';
 import { icon } from '../ui/icon.js';
 import { actions } from '../ui/layout.js';
 import { toast } from '../ui/toasts.js';
-import { currentPasswordField, nameSuggestions, newPasswordField, usernameField } from './fields.js';
+import { currentPasswordField, newPasswordField } from './fields.js';
+import { renameForm } from './rename-form.js';
 import { showNewRecoveryCode } from './secret.js';
 import { section } from './section.js';
 import { unlessDone } from './unless-done.js';
@@ -20,14 +21,8 @@ import { unlessDone } from './unless-done.js';
 /** @param {Account} me */
 export function nameSection(me) {
   const text = t.account.name;
-  /** @param {Record<string, string>} values */
-  const action = async ({ username }) => {
-    updateAccount(await write('PATCH', '/v1/me', { username }));
-    toast(text.done);
-  };
-  const refusals = { ...t.signIn.refusals, ...text.refusals };
-  const options = { submit: text.submit, action, refusals, suggestions: nameSuggestions };
-  return section(text, form(options, usernameField({ value: me.username })));
+  const renamed = () => toast(text.done);
+  return section(text, renameForm(text, renamed, me.username));
 }
 
 export function passwordSection() {

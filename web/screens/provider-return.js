@@ -8,21 +8,20 @@
  * @typedef {{provider: string, id_token: string, nonce: string}} Credentials
  * @typedef {{provider: Provider, trip: Trip, credentials: Credentials}} Return
  */
-import { nameSuggestions, usernameField } from '../account/fields.js';
 import { withProof } from '../account/proof.js';
 import { takeTrip, tell, webProviders } from '../account/providers.js';
+import { renameForm } from '../account/rename-form.js';
 import { endInBackground, replaceLogin, switchAccount } from '../account/sign-out.js';
-import { fetchAccount, postOnce, write } from '../api/client.js';
+import { fetchAccount, postOnce } from '../api/client.js';
 import { Problem, readJson, send } from '../api/http.js';
 import { withRetries } from '../api/retry.js';
-import { account, updateAccount } from '../api/session.js';
+import { account } from '../api/session.js';
 import { randomText } from '../lib/bytes.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
 import { currentPath, inviteIn } from '../lib/urls.js';
 import { t } from '../text/providers.js';
 import { openDialog } from '../ui/dialog.js';
-import { form } from '../ui/form.js';
 import { notice } from '../ui/layout.js';
 import { refusal } from '../ui/refusal.js';
 import { toast } from '../ui/toasts.js';
@@ -151,13 +150,7 @@ function authenticate(body) {
 /** The account has a made-up name, which it keeps if the dialog is closed. */
 function askForName() {
   const text = t.providers.name;
-  /** @param {Record<string, string>} values */
-  const action = async ({ username }) => {
-    updateAccount(await write('PATCH', '/v1/me', { username }));
-    // The screen behind the dialog may show the old name.
-    go(currentPath());
-  };
-  const options = { submit: text.submit, action, refusals: t.signIn.refusals, suggestions: nameSuggestions };
-  const field = usernameField({ hint: t.signIn.usernameHint });
-  openDialog(text.title, h('p', {}, text.about(account()?.username)), form(options, field));
+  // The screen behind the dialog may show the old name.
+  const form = renameForm(text, () => go(currentPath()));
+  openDialog(text.title, h('p', {}, text.about(account()?.username)), form);
 }
