@@ -8,10 +8,10 @@ import { account } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { go, link, returnPath } from '../lib/navigation.js';
 import { useStyles } from '../lib/styles.js';
-import { fillGuarded } from '../lib/taps.js';
 import { t } from '../text/email.js';
 import { form } from '../ui/form.js';
 import { hint, notice } from '../ui/layout.js';
+import { replaceScreen } from '../ui/replace-screen.js';
 import { toast } from '../ui/toasts.js';
 import { addingSteps } from './email.js';
 import { signInSteps } from './email-code.js';
@@ -28,17 +28,6 @@ const divider = (text) => h('p', { class: 'or' }, text);
 
 /** The providers' buttons bring a divider of their own. */
 const beforePassword = async () => !(await webProviders()).length && divider(t.providers.or);
-
-/**
- * Shows another view in place of the screen that an element is on.
- *
- * @param {HTMLElement} element
- * @param {ReturnType<typeof notice>} view
- */
-function replaceScreen(element, view) {
-  const page = element.closest('.page');
-  if (page instanceof HTMLElement) fillGuarded(page, [...view.content.children]);
-}
 
 export async function emailToSignIn() {
   return (await emailIsOn()) && [signInSteps(goOn), await beforePassword()];

@@ -17,6 +17,7 @@ import { currentPath, url } from '../lib/urls.js';
 import { t } from '../text/email.js';
 import { form } from '../ui/form.js';
 import { hint, notice } from '../ui/layout.js';
+import { replaceScreen } from '../ui/replace-screen.js';
 import { notFoundScreen } from './not-found.js';
 import { registerScreen, signInScreen } from './sign-in.js';
 
@@ -38,7 +39,7 @@ export async function emailLinkScreen({ memory }) {
     if (!(await signInByEmail(address, code))) return;
     memory.isBackIn = 'yes';
     history.replaceState(null, '', url(currentPath()));
-    fillGuarded(view.content, [...backInView().content.children]);
+    replaceScreen(view.content, backInView());
   }
   const view = notice(
     t.common.signIn,

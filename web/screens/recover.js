@@ -7,15 +7,16 @@ import { unlessDone } from '../account/unless-done.js';
 import { emailIsOn } from '../api/email.js';
 import { serverInfo } from '../api/server.js';
 import { authenticate, tokensFor } from '../api/session.js';
-import { fill, h } from '../lib/dom.js';
+import { h } from '../lib/dom.js';
 import { link, returnPath } from '../lib/navigation.js';
-import { fillGuarded, guardTaps } from '../lib/taps.js';
+import { fillGuarded } from '../lib/taps.js';
 import { t as about } from '../text/about.js';
 import { t } from '../text/sign-in.js';
 import { button } from '../ui/controls.js';
 import { field, form } from '../ui/form.js';
 import { hint, notice } from '../ui/layout.js';
 import { contactLink } from '../ui/operator.js';
+import { replaceScreen } from '../ui/replace-screen.js';
 
 /** @param {Visit} visit */
 export async function recoverScreen({ memory }) {
@@ -34,8 +35,7 @@ export async function recoverScreen({ memory }) {
     const recover = () => unlessDone(body, authenticate('/v1/auth/recover', body), ['invalid_credentials'], signIn);
     if (!(await switchAccount(recover))) return;
     memory.password = password;
-    fill(view.content, [...recovered(memory).content.children]);
-    guardTaps(view.content);
+    replaceScreen(view.content, recovered(memory));
   };
   const view = notice(
     t.recovery.recover,
