@@ -1,5 +1,8 @@
 /** @import {Dealt, MatchEvent, Played} from './types.js' */
 
+/** A deal and its twenty cards. */
+export const EVENTS_IN_A_HAND = 21;
+
 /**
  * Keeps the events that move cards: deals and plays.
  *

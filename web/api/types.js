@@ -38,7 +38,6 @@
  * @typedef {Schemas['Standing']} Standing
  * @typedef {Schemas['Tokens']} Tokens
  * @typedef {Schemas['Usage']} Usage
- * @typedef {Schemas['Vacation']} Vacation
  * @typedef {Schemas['Webhook']} Webhook
  * @typedef {Schemas['You']} You
  */

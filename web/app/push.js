@@ -4,7 +4,7 @@
  * @typedef {{accountId?: string, endpoint: string, language: string}} Registered What the server was last told.
  */
 import { get, write } from '../api/client.js';
-import { Problem } from '../api/http.js';
+import { unlessCode } from '../api/http.js';
 import { serverInfo } from '../api/server.js';
 import { account } from '../api/session.js';
 import { load, save } from '../lib/storage.js';
@@ -78,13 +78,8 @@ function isWanted() {
 
 /** Returns the login's device, if that is a browser. */
 async function device() {
-  try {
-    const found = await get('/v1/me/device');
-    return found.provider === 'webpush' ? found : undefined;
-  } catch (error) {
-    if (error instanceof Problem && error.code === 'not_found') return undefined;
-    throw error;
-  }
+  const found = await get('/v1/me/device').catch(unlessCode('not_found'));
+  return found?.provider === 'webpush' ? found : undefined;
 }
 
 /** Gives the worker what it needs to renew the subscription by itself. Returns false if the server has no device. */

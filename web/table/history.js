@@ -5,11 +5,8 @@
  * @import {Run} from './pacing.js'
  */
 import { get } from '../api/client.js';
-import { cardEvents } from '../api/events.js';
+import { EVENTS_IN_A_HAND, cardEvents } from '../api/events.js';
 import { EMPTY_SCENE, afterEvent, gatherTrick } from './scene.js';
-
-/** A deal and its twenty cards. */
-const EVENTS_IN_A_HAND = 21;
 
 /** Together with the hand that the replay starts in, these fit in one page of events. */
 const MOST_HANDS = 3;

@@ -7,7 +7,7 @@
  * @typedef {{scene: Scene, events: (Dealt | Played)[]}} Run Events, and the scene before the first of them.
  */
 import { get } from '../api/client.js';
-import { cardEvents } from '../api/events.js';
+import { EVENTS_IN_A_HAND, cardEvents } from '../api/events.js';
 import { hasFastClock } from '../api/store.js';
 import { pause } from '../lib/time.js';
 import { afterEvent, gatherTrick, sceneOf } from './scene.js';
@@ -17,9 +17,6 @@ const PAUSES = { card: 450, trick: 1100, hand: 3500 };
 
 /** In a replay the player has chosen neither card of a trick, and needs longer to take in the lead. */
 export const REPLAY_PAUSES = { ...PAUSES, card: 850 };
-
-/** A table that is more than a hand behind jumps to the present. */
-const MOST_EVENTS = 21;
 
 const EVENTS_TIMEOUT = 2000;
 
@@ -60,7 +57,8 @@ export async function animate(match, { scene, events }, show, { skip, pauses = P
 export async function runBetween(from, to) {
   const scene = sceneOf(from);
   const limit = to.version - from.version;
-  if (!limit || limit > MOST_EVENTS || document.hidden) return { scene, events: [] };
+  // A table that is more than a hand behind jumps to the present.
+  if (!limit || limit > EVENTS_IN_A_HAND || document.hidden) return { scene, events: [] };
   /** @type {{items: MatchEvent[]}} If this fails, the table jumps to the present, which still shows the last trick. */
   const { items } = await get(
     `/v1/matches/${to.id}/events`,
