@@ -63,7 +63,7 @@ const en = {
       renamePlayer: {
         title: 'Rename',
         about:
-          'They get a made-up name, which they must keep for 30 days. They are shown the reason if they try to change it. Nobody can take the old one.',
+          'They get a made-up name, which they must keep for 30 days. They are shown the reason. Nobody can take the old one.',
       },
       annulPlayer: {
         title: 'Annul matches',
@@ -175,8 +175,7 @@ const vi = {
       unban: { title: 'Gỡ lệnh cấm', about: 'Họ chơi lại được ngay. Các trận đã bị xử thua vẫn giữ nguyên.' },
       renamePlayer: {
         title: 'Đổi tên',
-        about:
-          'Họ nhận một tên ngẫu nhiên và phải giữ trong 30 ngày. Họ sẽ thấy lý do khi thử đổi tên. Không ai lấy được tên cũ.',
+        about: 'Họ nhận một tên ngẫu nhiên và phải giữ trong 30 ngày. Họ sẽ thấy lý do. Không ai lấy được tên cũ.',
       },
       annulPlayer: {
         title: 'Hủy xếp hạng các trận',
