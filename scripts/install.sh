@@ -140,7 +140,7 @@ install_with_apt() {
     [[ -z ${setting:-} ]] || as_root rm -f "$setting"
     local package
     for package in "$@"; do
-        if [[ " nginx caddy etcd-server patroni pgbouncer " == *" $package "* && -d /run/systemd/system ]]; then
+        if [[ " nginx etcd-server patroni pgbouncer " == *" $package "* && -d /run/systemd/system ]]; then
             as_root systemctl disable --now "${package%-server}" || true
         fi
     done
