@@ -50,7 +50,7 @@ function settingsForm({ muted, time_zone, quiet_from, quiet_until, hasMessages }
   /** @param {Record<string, string>} values */
   async function action(values) {
     if (Boolean(values.quiet_from) !== Boolean(values.quiet_until)) throw new Problem('one_time_only');
-    // A later release may add types that this form does not show. They stay as they are.
+    // While messages are off, the form has no box for them, and that choice stays as it is.
     const unknown = muted.filter((type) => !labels.has(type));
     const unticked = [...labels.keys()].filter((type) => !(type in values));
     await write('PATCH', '/v1/me/settings', {

@@ -88,7 +88,7 @@ function release() {
  * @param {AbortSignal} signal
  */
 async function read(signal) {
-  // The store lists the open matches, which come compressed that way.
+  // `open: false` skips the opening snapshot. The store fetches the open matches as a list, which is compressed.
   const query = /** @type {const} */ ({ include: 'messages', open: false });
   const opening = request('GET', '/v1/me/stream', { query, signal, timeout: 0 });
   const { body } = await opening.catch((error) => {

@@ -45,7 +45,7 @@ export function translated(versions, base) {
 }
 
 /**
- * Looks up the text for a value from the server. There may be none, since a later release may add values.
+ * Looks up the text for a value from the server, in a table that need not have every value.
  *
  * @template T
  * @param {Record<string, T>} texts
