@@ -5,7 +5,8 @@
  * @import {Child} from './lib/dom.js'
  * @import {IconName} from './ui/icon.js'
  */
-import { hasFastClock, isChallengeToMe, isMyTurn, matchChanged, openMatches, unseenRefusals } from './api/store.js';
+import { hasFastClock, isMyTurn } from './api/match-facts.js';
+import { isChallengeToMe, matchChanged, openMatches, unseenRefusals } from './api/store.js';
 import { allUnread } from './api/unread.js';
 import { h } from './lib/dom.js';
 import { link } from './lib/navigation.js';

@@ -5,8 +5,9 @@
  */
 import { pause } from '../lib/time.js';
 import { get } from './client.js';
+import { hasFastClock } from './match-facts.js';
 import { keepTrying } from './retry.js';
-import { hasFastClock, isMine, latestOf, remember } from './store.js';
+import { isMine, latestOf, remember } from './store.js';
 
 const LONG_POLL_SECONDS = 25;
 

@@ -3,7 +3,7 @@
  *
  * @import {Match} from '../api/types.js'
  */
-import { isBuiltIn } from '../api/store.js';
+import { isBuiltIn } from '../api/match-facts.js';
 import { load, save } from '../lib/storage.js';
 
 /** This is twice the number of matches that an account may have open. A note takes about a kilobyte. */

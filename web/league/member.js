@@ -1,7 +1,8 @@
 /** @import {League} from '../api/types.js' */
 import { myStanding } from '../api/leagues.js';
+import { isMyTurn } from '../api/match-facts.js';
 import { account } from '../api/session.js';
-import { isMyTurn, matchesChanged, openMatches } from '../api/store.js';
+import { matchesChanged, openMatches } from '../api/store.js';
 import { unreadChanged } from '../api/unread.js';
 import { h } from '../lib/dom.js';
 import { fillGuarded } from '../lib/taps.js';

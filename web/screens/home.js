@@ -5,14 +5,13 @@
  */
 import { get } from '../api/client.js';
 import { liveQuery } from '../api/live-query.js';
+import { isMyTurn, isSlow } from '../api/match-facts.js';
 import { fetchMatch } from '../api/matches.js';
 import { keepTrying } from '../api/retry.js';
 import { createMatch } from '../api/seats.js';
 import { account } from '../api/session.js';
 import {
   isChallengeToMe,
-  isMyTurn,
-  isSlow,
   markRefusalSeen,
   matchesChanged,
   myMatches,

@@ -2,8 +2,9 @@
  * @import {Match} from '../api/types.js'
  * @import {Visit} from './types.js'
  */
+import { isSlow } from '../api/match-facts.js';
 import { joinMatch } from '../api/seats.js';
-import { isMine, isSlow } from '../api/store.js';
+import { isMine } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { goToMatch } from '../lib/navigation.js';
 import { number, terms } from '../text/format.js';

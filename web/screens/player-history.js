@@ -5,7 +5,7 @@
  * @import {Visit} from './types.js'
  */
 import { get } from '../api/client.js';
-import { isBuiltIn } from '../api/store.js';
+import { isBuiltIn } from '../api/match-facts.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { serverNow } from '../lib/time.js';

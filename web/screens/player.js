@@ -5,9 +5,9 @@
  */
 import { get, write } from '../api/client.js';
 import { addFriend, fetchFriends, removeFriend } from '../api/friends.js';
+import { isBuiltIn } from '../api/match-facts.js';
 import { fetchPlayer, isErased } from '../api/players.js';
 import { account } from '../api/session.js';
-import { isBuiltIn } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { useStyles } from '../lib/styles.js';

@@ -5,8 +5,9 @@
 import { get, getAll, write } from '../api/client.js';
 import { Problem } from '../api/http.js';
 import { myStanding } from '../api/leagues.js';
+import { pausesForVacation } from '../api/match-facts.js';
 import { account } from '../api/session.js';
-import { matchesChanged, openMatches, pausesForVacation } from '../api/store.js';
+import { matchesChanged, openMatches } from '../api/store.js';
 import { fill, h } from '../lib/dom.js';
 import { fillGuarded } from '../lib/taps.js';
 import { DAY, HOUR, MINUTE, serverNow } from '../lib/time.js';

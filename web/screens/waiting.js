@@ -1,8 +1,9 @@
 /** @import {Match} from '../api/types.js' */
 import { fetchDefaults } from '../api/defaults.js';
+import { isSlow } from '../api/match-facts.js';
 import { fetchMatch } from '../api/matches.js';
 import { choicesIn, joinMatch } from '../api/seats.js';
-import { isChallengeToMe, isSlow, latestOf, markRefusalSeen, onChangeOf } from '../api/store.js';
+import { isChallengeToMe, latestOf, markRefusalSeen, onChangeOf } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { go } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';

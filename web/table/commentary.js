@@ -3,7 +3,7 @@
  *
  * @import {Dealt, Match, Played} from '../api/types.js'
  */
-import { awayUntil } from '../api/store.js';
+import { awayUntil } from '../api/match-facts.js';
 import { cardName, dayAndMinute, signed, suitName } from '../text/format.js';
 import { textFor } from '../text/language.js';
 import { t } from '../text/table.js';

@@ -1,5 +1,6 @@
 /** @import {Match} from '../api/types.js' */
-import { latestOf, onChangeOf, pausesForVacation } from '../api/store.js';
+import { pausesForVacation } from '../api/match-facts.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { t } from '../text/reminders.js';
 import { confirmed } from '../ui/dialog.js';
 

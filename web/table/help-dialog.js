@@ -2,8 +2,9 @@
  * @import {Help} from '../api/plans.js'
  * @import {Match} from '../api/types.js'
  */
+import { isSlow } from '../api/match-facts.js';
 import { helpOf, setHelp } from '../api/plans.js';
-import { isSlow, latestOf, onChangeOf } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { t } from '../text/plans.js';
 import { openDialog, whileOpen } from '../ui/dialog.js';
 import { form } from '../ui/form.js';

@@ -6,8 +6,9 @@
 import { getAll } from '../api/client.js';
 import { fetchLeague } from '../api/leagues.js';
 import { liveQuery } from '../api/live-query.js';
+import { outlastsLeague } from '../api/match-facts.js';
 import { keepTrying } from '../api/retry.js';
-import { latestOf, onChangeOf, outlastsLeague } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { describeCause, describeOutcome, isCutShort } from '../league/verdict.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';

@@ -6,10 +6,11 @@
  * @import {Scene} from './scene.js'
  * @import {Sound} from './sounds.js'
  */
+import { isMyTurn, isSlow, outlastsLeague } from '../api/match-facts.js';
 import { playCard, sentCardsChanged, unconfirmedCard } from '../api/moves.js';
 import { keepTrying } from '../api/retry.js';
 import { account } from '../api/session.js';
-import { isMyTurn, isSlow, latestOf, matchesChanged, myTurns, onChangeOf, outlastsLeague } from '../api/store.js';
+import { latestOf, matchesChanged, myTurns, onChangeOf } from '../api/store.js';
 import { noteCards } from '../deal/notes.js';
 import { fill, h } from '../lib/dom.js';
 import { link, returningHere } from '../lib/navigation.js';

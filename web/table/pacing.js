@@ -8,7 +8,7 @@
  */
 import { get } from '../api/client.js';
 import { EVENTS_IN_A_HAND, cardEvents } from '../api/events.js';
-import { hasFastClock } from '../api/store.js';
+import { hasFastClock } from '../api/match-facts.js';
 import { pause } from '../lib/time.js';
 import { afterEvent, gatherTrick, sceneOf } from './scene.js';
 

@@ -4,9 +4,10 @@
  * @import {PlannedCards} from '../api/plans.js'
  * @import {Match} from '../api/types.js'
  */
+import { isMyTurn } from '../api/match-facts.js';
 import { fetchMatch } from '../api/matches.js';
 import { changePlan } from '../api/plans.js';
-import { isMyTurn, latestOf, onChangeOf } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { fill, h } from '../lib/dom.js';
 import { useStyles } from '../lib/styles.js';
 import { cardName } from '../text/format.js';

@@ -3,8 +3,9 @@
  *
  * @import {Match, You} from '../api/types.js'
  */
+import { isBuiltIn } from '../api/match-facts.js';
 import { helpOf } from '../api/plans.js';
-import { isBuiltIn, latestOf, onChangeOf } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { fill, h } from '../lib/dom.js';
 import { fillGuarded } from '../lib/taps.js';
 import { t } from '../text/plans.js';

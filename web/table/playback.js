@@ -12,8 +12,9 @@
  * @property {(skip: () => void) => void} offerSkip
  * @property {(hasMoved: boolean) => void} settle Called when the table has caught up.
  */
+import { hasFastClock } from '../api/match-facts.js';
 import { withRetries } from '../api/retry.js';
-import { hasFastClock, latestOf } from '../api/store.js';
+import { latestOf } from '../api/store.js';
 import { lastWatched, markWatched } from '../api/visits.js';
 import { pause } from '../lib/time.js';
 import { missedRun } from './history.js';

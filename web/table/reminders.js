@@ -4,7 +4,8 @@
  *
  * @import {Match, MatchPlayer} from '../api/types.js'
  */
-import { latestOf, onChangeOf, pausesForVacation } from '../api/store.js';
+import { pausesForVacation } from '../api/match-facts.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { fillGuarded } from '../lib/taps.js';

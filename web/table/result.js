@@ -1,10 +1,11 @@
 /** @import {Match} from '../api/types.js' */
 import { liveQuery } from '../api/live-query.js';
+import { isBuiltIn } from '../api/match-facts.js';
 import { cancelMatch } from '../api/matches.js';
 import { fetchPlayer, isErased } from '../api/players.js';
 import { keepTrying } from '../api/retry.js';
 import { choicesIn, joinMatch, offerRematch } from '../api/seats.js';
-import { isBuiltIn, isChallengeToMe, markRefusalSeen, matchesChanged, myMatches } from '../api/store.js';
+import { isChallengeToMe, markRefusalSeen, matchesChanged, myMatches } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { goToMatch, link } from '../lib/navigation.js';
 import { useStyles } from '../lib/styles.js';

@@ -1,6 +1,7 @@
 /** @import {Match} from '../api/types.js' */
+import { isBuiltIn } from '../api/match-facts.js';
 import { resign, setAutoPlay } from '../api/matches.js';
-import { isBuiltIn, latestOf, onChangeOf } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { link } from '../lib/navigation.js';
 import { load, save } from '../lib/storage.js';

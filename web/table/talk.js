@@ -3,9 +3,9 @@
  *
  * @import {Match, ServerInfo} from '../api/types.js'
  */
+import { isBuiltIn } from '../api/match-facts.js';
 import { keepTrying } from '../api/retry.js';
 import { serverInfo } from '../api/server.js';
-import { isBuiltIn } from '../api/store.js';
 import { unreadChanged, unreadIn } from '../api/unread.js';
 import { fill, h } from '../lib/dom.js';
 import { currentPath, url } from '../lib/urls.js';

@@ -2,8 +2,9 @@
  * @import {Match} from '../api/types.js'
  * @import {Run} from './pacing.js'
  */
+import { hasFastClock } from '../api/match-facts.js';
 import { backgroundTask } from '../api/retry.js';
-import { hasFastClock, latestOf, onChangeOf } from '../api/store.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { fill, h } from '../lib/dom.js';
 import { fillGuarded } from '../lib/taps.js';
 import { t } from '../text/tricks.js';

@@ -1,5 +1,6 @@
 /** @import {Match} from '../api/types.js' */
-import { hasFastClock, isMyTurn, latestOf, onChangeOf } from '../api/store.js';
+import { hasFastClock, isMyTurn } from '../api/match-facts.js';
+import { latestOf, onChangeOf } from '../api/store.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../text/common.js';
 import { countdown } from '../ui/countdown.js';

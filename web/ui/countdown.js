@@ -1,5 +1,5 @@
 /** @import {Match} from '../api/types.js' */
-import { awayUntil, dueAt } from '../api/store.js';
+import { awayUntil, dueAt } from '../api/match-facts.js';
 import { h } from '../lib/dom.js';
 import { serverNow } from '../lib/time.js';
 import { t } from '../text/common.js';

@@ -2,8 +2,8 @@
  * @import {Help} from '../api/plans.js'
  * @import {Settings} from '../api/types.js'
  */
+import { hasFastClock } from '../api/match-facts.js';
 import { HELP_LEVELS } from '../api/plans.js';
-import { hasFastClock } from '../api/store.js';
 import { h } from '../lib/dom.js';
 import { useStyles } from '../lib/styles.js';
 import { t } from '../text/help.js';

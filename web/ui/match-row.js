@@ -2,7 +2,7 @@
  * @import {Match} from '../api/types.js'
  * @import {Child} from '../lib/dom.js'
  */
-import { awayUntil, isMyTurn, outlastsLeague } from '../api/store.js';
+import { awayUntil, isMyTurn, outlastsLeague } from '../api/match-facts.js';
 import { unreadIn } from '../api/unread.js';
 import { h } from '../lib/dom.js';
 import { date, dayAndMinute, number, terms } from '../text/format.js';
