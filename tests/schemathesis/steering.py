@@ -52,6 +52,9 @@ class Steering:
                 case.body = self.world.subscription()
             if operation == "renew_device" and self.dice.random() < 0.3:
                 case.body = {"renewal_token": real["renewal_token"], "device": self.world.subscription()}
+        # Schemathesis also tries the names and ids that it has seen in answers.
+        if operation in ("ban_player", "rename_player"):
+            case.path_parameters["player"] = self.world.guest()["account"]["id"]
         if "/sandbox/" in path and isinstance(case.body, dict):
             for name, most in SANDBOX_LIMITS.items():
                 if is_number_above(case.body.get(name), most):
@@ -100,7 +103,8 @@ class Steering:
             case "get_device":
                 world.call(who, "PUT", "/v1/me/device", **world.subscription())
             case "renew_device":
-                real["renewal_token"] = world.call(who, "PUT", "/v1/me/device", **world.subscription())["renewal_token"]
+                world.call(who, "PUT", "/v1/me/device", **world.subscription())
+                real["renewal_token"] = world.call(who, "GET", "/v1/me/device")["renewal_token"]
             case "put_email" | "request_email_sign_in":
                 real["address"] = f"player{next(world.numbers)}@example.com"
             case "verify_email":
@@ -142,7 +146,7 @@ class Steering:
         """Sanctions go to a new guest, so that the others can play on."""
         world = self.world
         match operation:
-            case "ban_player" | "unban_player" | "rename_player" | "issue_recovery_code":
+            case "unban_player" | "issue_recovery_code":
                 return {"player": world.guest()["account"]["id"]}
             case "resolve_report":
                 return {"id": world.report()["id"]}
