@@ -88,8 +88,12 @@ fn tour(world: &World, node: &Client, thanh: &Client, names: [&str; 2], turn_sec
 
 /// How many rows have been read from each table by scanning it, and from each index.
 fn rows_read(world: &World) -> BTreeMap<String, i64> {
-    // A connection reports its counts when it closes.
+    // A connection reports its counts when it closes, and a pooler would keep it open.
     eventually("the node's connections have closed", || {
+        world.db.run(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+             WHERE datname = current_database() AND pid <> pg_backend_pid()",
+        );
         world.db.connections("pid <> pg_backend_pid()") == 0
     });
     let counts = "SELECT relname::text, seq_tup_read FROM pg_stat_user_tables
