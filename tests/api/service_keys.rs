@@ -121,11 +121,8 @@ fn a_key_moderates_under_its_name_and_not_against_a_moderator() {
     assert_eq!(key.get("/v1/moderation/reports").ok().list().len(), 1);
     let private = Game::start(&linh, &thanh, json!({"private": true}));
     private.act(1, "/resign").ok();
-    key.post(
-        &private.path("/annul").replace("/v1", "/v1/moderation"),
-        json!({"reason": "It was fixed."}),
-    )
-    .refused("match_not_rated");
+    crate::moderation::moderate(&key, &format!("/matches/{}/annul", private.id))
+        .refused("match_not_rated");
 
     key_command(&world, &["revoke", "dashboard"]).unwrap();
     key.get("/v1/moderation/log").refused("unauthenticated");

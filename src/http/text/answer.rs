@@ -41,6 +41,7 @@ pub struct Settings {
 #[derive(Deserialize)]
 pub struct Player {
     pub seat: usize,
+    pub id: Uuid,
     pub username: String,
     pub bot: bool,
     pub score: i16,

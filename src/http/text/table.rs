@@ -5,7 +5,7 @@ use super::{
     layout::{Screen, fit},
     words::{Words, phrase},
 };
-use crate::rules::Time;
+use crate::{model::AccountId, rules::Time};
 
 /// With the score, the count of tricks and nine cards, this fills a line.
 const NAME_COLUMNS: usize = 28;
@@ -61,7 +61,7 @@ fn scores(screen: &mut Screen, game: &Match, words: Words) {
     for player in &game.players {
         let mark = if game.is_yours(player.seat) {
             phrase!(words, "(you) ", "(bạn) ")
-        } else if player.bot && !player.username.starts_with("bot-") {
+        } else if player.bot && AccountId(player.id).bot().is_none() {
             "(bot) ".to_owned()
         } else {
             String::new()

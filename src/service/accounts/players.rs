@@ -50,13 +50,13 @@ pub(in crate::service) fn require_other_person(
     caller: AccountId,
     player: AccountId,
 ) -> Result<AccountId> {
-    let other = Some(player).filter(|&player| player != caller && player.bot().is_none());
-    other.ok_or_else(|| {
-        Error::invalid(
+    if player == caller || player.bot().is_some() {
+        return Err(Error::invalid(
             "player",
             "name another player, and neither yourself nor a built-in bot",
-        )
-    })
+        ));
+    }
+    Ok(player)
 }
 
 /// Resolves a player who is named in an optional field. An unknown one is `invalid_field`.

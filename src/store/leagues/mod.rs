@@ -8,8 +8,6 @@ use diesel::{
     prelude::*,
 };
 
-const NO_LEAGUE: Error = Error::NotFound("league");
-
 use super::{
     Conn, Tx,
     schema::{league_players, leagues},
@@ -119,6 +117,8 @@ pub fn update(tx: &mut Tx, league: &League) -> Result<()> {
         .execute(&mut tx.pg)?;
     Ok(())
 }
+
+const NO_LEAGUE: Error = Error::NotFound("league");
 
 pub fn find(conn: &mut Conn, id: LeagueId) -> Result<Option<League>> {
     let query = leagues::table.find(id).select(LeagueRow::as_select());

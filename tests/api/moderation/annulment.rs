@@ -121,7 +121,7 @@ fn a_history_keeps_its_packed_matches_when_all_are_annulled() {
     let linh = node.register("linh");
     let game = win(&linh, &node.register("minh"));
     moderate(&thanh, &format!("/matches/{}/annul", game.id)).ok();
-    run(&mut world.command(&["pack", "--all"]), b"").unwrap();
+    crate::packing::pack_all(&world).unwrap();
     let history = linh.walk("/v1/players/me/ratings", 1, || ());
     assert_eq!(history.each("after"), json!([1500, 1662]));
 }
