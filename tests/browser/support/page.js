@@ -79,7 +79,8 @@ export async function openSection(page, title) {
 }
 
 export async function submit(scope, values = {}) {
-  for (const [name, value] of Object.entries(values)) await scope.locator(`[name=${name}]`).fill(value);
+  // Playwright would also fill a field of the inert screen that is being left.
+  for (const [name, value] of Object.entries(values)) await scope.locator(`[name=${name}]:not([inert] *)`).fill(value);
   const hasFields = Object.keys(values).map((name) => `:has([name=${name}])`);
   await scope.locator(`form${hasFields.join('')} > button`).click();
 }
