@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use crate::{leagues::Club, support::*};
+use crate::{leagues::Club, moderation::moderate, support::*};
 
 /// Follows the feed as one caller.
 pub struct Reader {
@@ -39,14 +39,6 @@ impl Reader {
             }
         }
     }
-}
-
-pub fn moderate(service: &Client, path: &str) {
-    let answer = service.post(
-        &format!("/v1/moderation/{path}"),
-        json!({"reason": "Checked."}),
-    );
-    assert_eq!(answer.outcome(), "ok", "{}", answer.text);
 }
 
 #[test]
@@ -125,7 +117,7 @@ fn every_finish_and_annulment_is_listed_and_a_private_match_only_to_a_key() {
         expected.push(json!(["match.finished", game.id]));
     }
     for _ in 0..2 {
-        moderate(&service, &format!("matches/{}/annul", rated.id));
+        moderate(&service, &format!("/matches/{}/annul", rated.id)).ok();
     }
     expected.push(json!(["match.annulled", rated.id]));
     assert_eq!(expected.len(), 6);
@@ -213,7 +205,7 @@ fn the_csv_of_players_has_everybody_and_that_of_matches_says_what_kind_each_was(
     let [linh, minh, hoa] = ["linh", "minh", "hoa"].map(|name| node.register(name));
     let rated = Game::start(&linh, &minh, json!({"rated": true, "turn_seconds": 60}));
     rated.act(1, "/resign").ok();
-    moderate(&service, &format!("matches/{}/annul", rated.id));
+    moderate(&service, &format!("/matches/{}/annul", rated.id)).ok();
     Game::start(&linh, &minh, json!({"rated": true}))
         .act(1, "/resign")
         .ok();
@@ -223,7 +215,7 @@ fn the_csv_of_players_has_everybody_and_that_of_matches_says_what_kind_each_was(
         .ok();
     let club = Club::running(&node, json!({}));
     club.games()[0].act(0, "/resign").ok();
-    moderate(&service, "players/minh/ban");
+    moderate(&service, "/players/minh/ban").ok();
     hoa.delete("/v1/me").is(204);
 
     let matches = node.get("/v1/records?format=csv").text;

@@ -243,9 +243,11 @@ fn wrong_guesses_are_limited_and_lock_out_nobody_elsewhere() {
 
     assert_eq!(exhaust(|| guesser.login("LINH", "wrong")).0, 10);
     guesser.login("linh", PASSWORD).refused("rate_limited");
-    from(&node, "192.0.2.1, 198.51.100.7")
-        .login("linh", PASSWORD)
-        .refused("rate_limited");
+    for written_by_client in ["192.0.2.1", "không"] {
+        from(&node, &format!("{written_by_client}, 198.51.100.7"))
+            .login("linh", PASSWORD)
+            .refused("rate_limited");
+    }
     guesser
         .login("minh", "wrong")
         .refused("invalid_credentials");

@@ -15,14 +15,14 @@ FOR_A_GUEST |= {"end_login", "block_player", "create_token", "delete_token", "ch
 FOR_A_GUEST |= {"create_webhook", "delete_webhook", "test_webhook", "put_device", "get_device", "renew_device"}
 FOR_A_MEMBER = {"change_password", "create_recovery_code", "recover_account", "put_vacation", "become_bot"}
 FOR_A_MEMBER |= {"put_email", "verify_email", "get_email", "delete_email", "sign_in_with_email"}
-# More would expire every token, or take minutes.
-SANDBOX_LIMITS = {"seconds": 1, "players": 3, "matches": 3}
+# These would expire every token, or take minutes. Larger numbers are sent, since the server must refuse them.
+TOO_COSTLY = {"seconds": (1, 315_360_000), "players": (3, 200), "matches": (3, 2000)}
 
 
-def is_number_above(value: Any, most: int) -> bool:
+def is_number_within(value: Any, above: int, most: int) -> bool:
     """The server also reads a number that is given as text."""
     try:
-        return float(value) > most
+        return above < float(value) <= most
     except (TypeError, ValueError, OverflowError):
         return False
 
@@ -56,9 +56,9 @@ class Steering:
         if operation in ("ban_player", "rename_player"):
             case.path_parameters["player"] = self.world.guest()["account"]["id"]
         if "/sandbox/" in path and isinstance(case.body, dict):
-            for name, most in SANDBOX_LIMITS.items():
-                if is_number_above(case.body.get(name), most):
-                    case.body[name] = most
+            for name, (cheap, most) in TOO_COSTLY.items():
+                if is_number_within(case.body.get(name), cheap, most):
+                    case.body[name] = cheap
         if isinstance(case.query, dict) and str(case.query.get("wait")).strip("+ ").isdigit():
             case.query["wait"] = int(self.dice.random() < 0.05)
         if operation.startswith("stream"):

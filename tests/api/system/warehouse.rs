@@ -3,7 +3,8 @@
 use std::fs;
 
 use crate::{
-    feed::{Reader, moderate},
+    feed::Reader,
+    moderation::moderate,
     support::{warehouse::Warehouse, *},
 };
 
@@ -30,7 +31,7 @@ fn the_example_keeps_a_duckdb_file_equal_to_the_server_even_through_a_restore() 
     let has_name =
         || String::from_utf8_lossy(&fs::read(&warehouse.file).unwrap()).contains("Nguyễn_Linh");
     assert!(has_name());
-    moderate(&service, &format!("matches/{rated}/annul"));
+    moderate(&service, &format!("/matches/{rated}/annul")).ok();
     minh.patch("/v1/me", json!({"username": "minh2"})).ok();
     guest
         .post(
