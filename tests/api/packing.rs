@@ -412,6 +412,8 @@ fn a_damaged_archive_fails_alone_and_is_named() {
 fn nothing_is_packed_during_a_backup_or_verify() {
     let (world, node) = World::with_node();
     Game::new(&node, json!({})).act(0, "/resign").ok();
+    // A node reads `set_aside` too, and would be taken for the reader below.
+    drop(node);
     for reader in [&["backup", "-"][..], &["verify"]] {
         let mut holder = world.db.connect();
         holder.batch_execute("BEGIN; LOCK set_aside").unwrap();

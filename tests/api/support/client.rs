@@ -212,7 +212,7 @@ impl Client {
         self.headers
             .iter()
             .fold(request, |request, (name, value)| {
-                request.header(name, value)
+                request.header(name, value.as_bytes())
             })
             .send()
     }
