@@ -146,6 +146,14 @@ impl LastBeat {
     }
 }
 
+/// Reads the heartbeat, and corrects this node's clock by the database's.
+pub(super) fn read_and_set_clock(conn: &mut Conn, clock: &Clock) -> Result<StoredBeat> {
+    let asked = clock.now();
+    let stored = heartbeat::read(conn)?;
+    clock.follow(asked, stored.database_time);
+    Ok(stored)
+}
+
 /// Stores a beat, after the outage that it ends if there is one. No lock is held from one statement
 /// to the next in the usual case, so a node that freezes here stops no other.
 fn store_beat(conn: &mut Conn, clock: &Clock, reach: &Reach) -> Result<(StoredBeat, Pulse)> {
@@ -154,9 +162,7 @@ fn store_beat(conn: &mut Conn, clock: &Clock, reach: &Reach) -> Result<(StoredBe
         last.beat(now, reach.contact(stored.reached_url.as_deref()))
     };
     for _ in 0..4 {
-        let asked = clock.now();
-        let stored = heartbeat::read(conn)?;
-        clock.follow(asked, stored.database_time);
+        let stored = read_and_set_clock(conn, clock)?;
         if stored.disk_full {
             heartbeat::clear_disk_full(conn)?;
             continue;

@@ -5,6 +5,7 @@
 
 use futures_util::future::try_join5;
 
+use super::heartbeat::read_and_set_clock;
 use crate::{
     app::App,
     ledger::canary_write,
@@ -53,6 +54,8 @@ impl App {
         }
         let ledger = self.ledger.clone();
         let written = self.liveness.heartbeat.db.run(move |conn| {
+            // If the database's clock has been stepped ahead since the last beat, every write would seem late.
+            read_and_set_clock(conn, &ledger.clock)?;
             conn.rolled_back(|tx| canary_write(tx, &ledger))
                 .inspect_err(|_| drop(heartbeat::share_write_failure(conn)))
         });

@@ -117,3 +117,21 @@ fn what_was_done_while_the_clock_was_ahead_does_not_stay_recent() {
     world.advance(61);
     await_ending(&world, &game);
 }
+
+#[test]
+fn a_node_whose_writes_failed_serves_again_though_the_clock_was_stepped_meanwhile() {
+    let database = Database::empty();
+    skew::install(&database.url);
+    let node = Process::serve(preference(&[]).env("DATABASE_URL", &database.url));
+    let game = Game::new(&node, json!({}));
+    let (seat, body) = game.next_move();
+    let is_ready = || node.get("/readyz").status == 200;
+    database.run("ALTER TABLE events ADD CONSTRAINT fail CHECK (false) NOT VALID");
+    game.send(seat, &body).refused("internal_error");
+    eventually("the node stops serving", || !is_ready());
+
+    skew::set(&database.url, 600);
+    database.run("ALTER TABLE events DROP CONSTRAINT fail");
+    eventually("the node serves again", is_ready);
+    game.send(seat, &body).ok();
+}

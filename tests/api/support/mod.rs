@@ -10,6 +10,7 @@ mod game;
 pub mod mocks;
 mod process;
 pub mod program;
+pub mod skew;
 mod standalone;
 mod stream;
 pub mod tab;

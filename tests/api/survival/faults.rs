@@ -149,7 +149,9 @@ fn suffer(folder: TempDir, rare: &[Fault]) {
                 let ended = Instant::now();
                 // Faults must not overlap by chance. Together they could keep a player from both
                 // nodes for a whole turn while heartbeats go on, which would be a loss on time.
-                eventually("both nodes are ready", || site.nodes.are_ready());
+                eventually(&format!("both nodes are ready after {fault:?}"), || {
+                    site.nodes.are_ready()
+                });
                 let (count, recovery) = counts.entry(format!("{fault:?}")).or_default();
                 *count += 1;
                 *recovery = ended.elapsed().max(*recovery);
@@ -172,18 +174,6 @@ struct Site {
     folder: TempDir,
 }
 
-/// Puts functions in front of those with which Postgres tells the time, so that a test can step its clock.
-const SKEWED_CLOCK: &str = "
-    CREATE SCHEMA skew CREATE TABLE clock (seconds bigint);
-    INSERT INTO skew.clock VALUES (0);
-    CREATE FUNCTION skew.statement_timestamp() RETURNS timestamptz LANGUAGE sql STABLE
-    RETURN pg_catalog.statement_timestamp() + (TABLE skew.clock) * interval '1 second';
-    CREATE FUNCTION skew.clock_timestamp() RETURNS timestamptz LANGUAGE sql
-    RETURN pg_catalog.clock_timestamp() + (TABLE skew.clock) * interval '1 second';
-    CREATE FUNCTION skew.now() RETURNS timestamptz LANGUAGE sql STABLE
-    RETURN pg_catalog.now() + (TABLE skew.clock) * interval '1 second';
-    ALTER DATABASE preference SET search_path = public, skew, pg_catalog";
-
 impl Site {
     fn start(folder: TempDir) -> Self {
         let postgres = LocalPostgres::serve(folder.path()).unwrap();
@@ -194,7 +184,7 @@ impl Site {
                 wire.address
             )
         });
-        connect(postgres.url()).batch_execute(SKEWED_CLOCK).unwrap();
+        skew::install(postgres.url());
         let proxies = [(); 3].map(|()| Proxy::start());
         let site = Self {
             nodes: Nodes::start_at(urls, Some(proxies[2].url.clone())),
@@ -218,11 +208,6 @@ impl Site {
         [0, 1].map(|node| {
             Client::nobody(&self.proxies[node].url).with("X-Forwarded-For", "127.0.0.1")
         })
-    }
-
-    fn set_clock_wrong_by(&self, seconds: i64) {
-        let step = format!("UPDATE skew.clock SET seconds = {seconds}");
-        connect(self.postgres.url()).batch_execute(&step).unwrap();
     }
 
     fn inflict(&mut self, fault: Fault, rng: &mut StdRng) {
@@ -280,11 +265,11 @@ impl Site {
                 self.connect_proxies();
             }
             Fault::WrongClock(seconds) => {
-                self.set_clock_wrong_by(seconds);
+                skew::set(self.postgres.url(), seconds);
                 sleep(Duration::from_secs(2));
                 self.inflict(Fault::Blackout, rng);
                 sleep(Duration::from_secs(2));
-                self.set_clock_wrong_by(0);
+                skew::set(self.postgres.url(), 0);
             }
             Fault::FullDisk => {
                 let began = Instant::now();
