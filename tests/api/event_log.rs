@@ -53,6 +53,25 @@ fn a_move_whose_commit_fails_is_not_confirmed_and_spares_the_others() {
     assert_eq!(games[0].view(0)["version"], 3);
 }
 
+/// Posts to the node, and hangs up once `stalled` has returned.
+fn hang_up(node: &Node, caller: &Client, path: &str, body: &str, stalled: impl FnOnce()) {
+    let mut socket = TcpStream::connect(node.server.app.config.listen).unwrap();
+    let token = caller.token("access_token");
+    write!(
+        socket,
+        "POST {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\n\
+         Content-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+    .unwrap();
+    stalled();
+
+    // Once the server has closed its side too, it has given up on the request.
+    socket.shutdown(Shutdown::Write).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    assert_eq!(io::read_to_string(socket).unwrap(), "");
+}
+
 #[test]
 fn a_locked_match_stalls_no_other_and_a_client_that_hangs_up_cancels_no_write() {
     let (world, node) = World::with_node();
@@ -62,28 +81,37 @@ fn a_locked_match_stalls_no_other_and_a_client_that_hangs_up_cancels_no_write() 
     let mut stream = node.stream(&locked.path("/stream?after=3"));
     let holder = world.db.lock_match(&locked.id);
 
-    let mut socket = TcpStream::connect(node.server.app.config.listen).unwrap();
-    let path = locked.path("/moves");
-    let token = locked.players[seat].token("access_token");
-    let body = body.to_string();
-    write!(
-        socket,
-        "POST {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\n\
-         Content-Length: {}\r\n\r\n{body}",
-        body.len()
-    )
-    .unwrap();
-    world.db.await_blocked_writes(1);
-
-    // Once the server has closed its side too, it has given up on the request.
-    socket.shutdown(Shutdown::Write).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
-    assert_eq!(io::read_to_string(socket).unwrap(), "");
+    let (path, body) = (locked.path("/moves"), body.to_string());
+    hang_up(&node, &locked.players[seat], &path, &body, || {
+        world.db.await_blocked_writes(1)
+    });
     free.steps(2);
-
-    // The statement commits in any case. Only a handler that is still running publishes it.
     drop(holder);
     assert_eq!(stream.next().unwrap()["type"], "played");
+}
+
+#[test]
+fn a_client_that_hangs_up_during_a_group_commit_still_has_its_change_published() {
+    let (world, node) = World::with_node();
+    let game = Game::new(&node, json!({}));
+    let mut stream = node.stream(&game.path("/stream?after=3"));
+    world.db.run(
+        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
+         CREATE TRIGGER stall AFTER INSERT ON events FOR EACH ROW EXECUTE FUNCTION stall()",
+    );
+    let mut holder = world.db.connect();
+    holder.batch_execute("SELECT pg_advisory_lock(1)").unwrap();
+
+    // The server would play a dropped card itself, but nothing repeats a resignation.
+    hang_up(&node, &game.players[0], &game.path("/resign"), "", || {
+        eventually("the write is midway", || {
+            world.db.connections("wait_event = 'advisory'") != 0
+        });
+    });
+    // The batch commits in any case. Only a handler that is still running publishes it.
+    drop(holder);
+    assert_eq!(stream.next().unwrap()["type"], "resigned");
 }
 
 /// A match whose node has cached a lead that the database no longer has.
