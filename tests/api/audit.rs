@@ -110,14 +110,11 @@ fn verify_is_right_while_matches_finish_and_rebuild_is_refused() {
 fn an_interrupted_rebuild_leaves_nothing_half_done() {
     let (world, _) = history();
     world.db.skip_verify();
-    world.db.run(
-        "UPDATE server_totals SET hands = 9;
-         CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
-             AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
-         CREATE TRIGGER midway AFTER INSERT ON seats EXECUTE FUNCTION stall()",
-    );
-    let (before, mut holder) = (world.db.contents(), world.db.connect());
-    holder.batch_execute("SELECT pg_advisory_lock(1)").unwrap();
+    world.db.run("UPDATE server_totals SET hands = 9");
+    let holder = world
+        .db
+        .stall("CREATE TRIGGER midway AFTER INSERT ON seats");
+    let before = world.db.contents();
     let mut rebuild = world
         .command(&["rebuild"])
         .stdout(Stdio::null())

@@ -95,13 +95,9 @@ fn a_client_that_hangs_up_during_a_group_commit_still_has_its_change_published()
     let (world, node) = World::with_node();
     let game = Game::new(&node, json!({}));
     let mut stream = node.stream(&game.path("/stream?after=3"));
-    world.db.run(
-        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
-             AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
-         CREATE TRIGGER stall AFTER INSERT ON events FOR EACH ROW EXECUTE FUNCTION stall()",
-    );
-    let mut holder = world.db.connect();
-    holder.batch_execute("SELECT pg_advisory_lock(1)").unwrap();
+    let holder = world
+        .db
+        .stall("CREATE TRIGGER midway AFTER INSERT ON events FOR EACH ROW");
 
     // The server would play a dropped card itself, but nothing repeats a resignation.
     hang_up(&node, &game.players[0], &game.path("/resign"), "", || {

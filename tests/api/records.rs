@@ -172,13 +172,6 @@ fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
         Vec::from_iter((0..6).map(|index| {
             Game::start(&reader, &nodes[index % 2].guest(), json!({"private": true}))
         }));
-    world.db.run(&format!(
-        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
-             AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
-         CREATE CONSTRAINT TRIGGER late AFTER INSERT ON finishes INITIALLY DEFERRED
-         FOR EACH ROW WHEN (new.match_id = '{}') EXECUTE FUNCTION stall()",
-        games[0].id
-    ));
 
     let mut seen = Vec::new();
     let mut after = 0;
@@ -190,8 +183,11 @@ fn a_reader_that_polls_gets_every_match_once_even_when_a_finish_commits_late() {
     };
     let waiting_for = |event| world.db.connections(&format!("wait_event = '{event}'"));
     thread::scope(|scope| {
-        let mut holder = world.db.connect();
-        holder.batch_execute("SELECT pg_advisory_lock(1)").unwrap();
+        let _holder = world.db.stall(&format!(
+            "CREATE CONSTRAINT TRIGGER late AFTER INSERT ON finishes INITIALLY DEFERRED
+             FOR EACH ROW WHEN (new.match_id = '{}')",
+            games[0].id
+        ));
         scope.spawn(|| games[0].act(1, "/resign").ok());
         eventually("the first finish stalls in its commit", || {
             waiting_for("advisory") == 1

@@ -249,6 +249,18 @@ impl Database {
         holder
     }
 
+    /// Completes a `CREATE TRIGGER` with a function that waits, on an advisory lock, until the returned connection is dropped.
+    pub fn stall(&self, trigger: &str) -> postgres::Client {
+        let mut holder = self.connect();
+        let stall = format!(
+            "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
+                 AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
+             {trigger} EXECUTE FUNCTION stall(); SELECT pg_advisory_lock(1)"
+        );
+        holder.batch_execute(&stall).unwrap();
+        holder
+    }
+
     /// Waits until this many statements are waiting for a lock on a match's row.
     #[track_caller]
     pub fn await_blocked_writes(&self, count: i64) {
