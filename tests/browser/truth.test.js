@@ -225,4 +225,24 @@ describe('a screen shows what the server last said', () => {
     assert.deepEqual(writes, []);
     assert.equal((await server.call(second, 'GET', '/v1/me')).username, 'erase-1');
   });
+
+  it('never offers a player’s cards to a tab in which another account has just signed in', async () => {
+    const [first, second] = await server.registerPair('tabs');
+    const { id } = await challenge(first, second);
+    const page = await visit('/rules', { as: first });
+    await Promise.all([page.waitForResponse(/\/v1\/me\/stream/), page.reload()]);
+    // The other account's login is in the storage for just the moment in which a piece of the stream is passed on.
+    await page.evaluate((other) => {
+      const own = localStorage.getItem('session');
+      BroadcastChannel.prototype.postMessage = ({ accountId, message }) => {
+        if (message.type === 'match') window.offeredTo ??= accountId;
+        if (!['current', 'alive'].includes(message.type)) return;
+        localStorage.setItem('session', JSON.stringify(other));
+        queueMicrotask(() => localStorage.setItem('session', own));
+      };
+    }, second);
+    await server.call(second, 'POST', `/v1/matches/${id}/join`);
+    const offeredTo = await page.waitForFunction(() => window.offeredTo);
+    assert.equal(await offeredTo.jsonValue(), first.account.id);
+  });
 });
