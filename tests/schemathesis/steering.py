@@ -15,8 +15,8 @@ FOR_A_GUEST |= {"end_login", "block_player", "create_token", "delete_token", "ch
 FOR_A_GUEST |= {"create_webhook", "delete_webhook", "test_webhook", "put_device", "get_device", "renew_device"}
 FOR_A_MEMBER = {"change_password", "create_recovery_code", "recover_account", "put_vacation", "become_bot"}
 FOR_A_MEMBER |= {"put_email", "verify_email", "get_email", "delete_email", "sign_in_with_email"}
-# These would expire every token, or take minutes. Larger numbers are sent, since the server must refuse them.
-TOO_COSTLY = {"seconds": (1, 315_360_000), "players": (3, 200), "matches": (3, 2000)}
+# More would expire every token, or take minutes. A number above the document's maximum is sent, to be refused.
+AFFORDABLE = {("ClockStep", "seconds"): 1, ("Seeding", "players"): 3, ("Seeding", "matches"): 3}
 
 
 def is_number_within(value: Any, above: int, most: int) -> bool:
@@ -56,7 +56,9 @@ class Steering:
         if operation in ("ban_player", "rename_player"):
             case.path_parameters["player"] = self.world.guest()["account"]["id"]
         if "/sandbox/" in path and isinstance(case.body, dict):
-            for name, (cheap, most) in TOO_COSTLY.items():
+            schemas = case.operation.schema.raw_schema["components"]["schemas"]
+            for (schema, name), cheap in AFFORDABLE.items():
+                most = schemas[schema]["properties"][name]["maximum"]
                 if is_number_within(case.body.get(name), cheap, most):
                     case.body[name] = cheap
         if isinstance(case.query, dict) and str(case.query.get("wait")).strip("+ ").isdigit():
