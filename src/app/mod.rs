@@ -15,7 +15,7 @@ pub use cache::VerifiedToken;
 pub use executor::{QueueLimits, Workers};
 pub use limits::{Charge, Permit, RateLimit};
 pub use live::{Form, Rendered, Signal, Subscription, Update};
-pub use liveness::declare_rewind;
+pub use liveness::{Arrival, declare_rewind};
 pub use metrics::{Gauge, RequestLabels};
 pub use node::{App, Parts};
 pub use sandbox::Sandbox;

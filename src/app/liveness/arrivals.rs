@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use chrono::TimeDelta;
 use parking_lot::Mutex;
 
 use crate::{
@@ -49,6 +50,7 @@ pub struct Arrival<'a> {
     arrivals: &'a Arrivals,
     number: u64,
     pub at: Time,
+    monotonic: Duration,
 }
 
 /// What a roll call has to store.
@@ -70,7 +72,7 @@ impl Arrivals {
     pub fn add(&self, bearer: Bearer, request: MoveRequest) -> Arrival<'_> {
         // The time is read under the lock, so no report that claims a later time can miss the card.
         let mut list = self.list.lock();
-        let at = self.clock.now();
+        let (monotonic, at) = (self.clock.monotonic(), self.clock.now());
         list.last_number += 1;
         let number = list.last_number;
         if list.pending.len() < MAX_CARDS {
@@ -88,6 +90,7 @@ impl Arrivals {
             arrivals: self,
             number,
             at,
+            monotonic,
         }
     }
 
@@ -121,6 +124,18 @@ impl Arrivals {
 }
 
 impl Arrival<'_> {
+    /// The times that the clock may have shown while the card waited: a span from its arrival, and one up to `now`.
+    /// They are the same unless the clock was stepped meanwhile, and then they leave out what it skipped.
+    pub fn waiting_spans(&self, now: Time) -> [(Time, Time); 2] {
+        let passed = self
+            .arrivals
+            .clock
+            .monotonic()
+            .saturating_sub(self.monotonic);
+        let waited = TimeDelta::microseconds(passed.as_micros() as i64).min((now - self.at).abs());
+        [(self.at, self.at + waited), (now - waited, now)]
+    }
+
     /// Forgets the card if it was stored or refused, and keeps it if the server has failed it.
     pub fn settle<T>(self, outcome: &Result<T>) {
         if !outcome.as_ref().is_err_and(Error::is_servers_fault) {

@@ -10,6 +10,7 @@ mod witness;
 
 use std::sync::Arc;
 
+pub use arrivals::Arrival;
 pub use witness::{Witness, declare_rewind};
 
 use self::{heartbeat::Heartbeat, reach::Reach, roll_call::RollCall};

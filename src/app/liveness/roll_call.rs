@@ -17,7 +17,7 @@ use super::{
 use crate::{
     app::executor::DbExecutor,
     clock::Clock,
-    model::{HeldCard, MatchId, Result},
+    model::{HeldCard, MAX_GAP, MatchId, Result},
     rules::Time,
     store::{
         Conn,
@@ -58,10 +58,10 @@ impl RollCall {
     }
 
     /// The cards that nodes hold for a match, or `None` while some node may still report one that
-    /// arrived by `deadline`.
-    pub fn held_cards(&self, id: MatchId, deadline: Time) -> Option<Vec<HeldCard>> {
+    /// arrived by `deadline`. Reports that lie ahead of `now` are from before the clock was set back.
+    pub fn held_cards(&self, id: MatchId, deadline: Time, now: Time) -> Option<Vec<HeldCard>> {
         let reports = self.reports.read();
-        (reports.complete_until > deadline)
+        (deadline < reports.complete_until && reports.complete_until <= now + MAX_GAP)
             .then(|| reports.cards.get(&id).cloned().unwrap_or_default())
     }
 

@@ -31,7 +31,10 @@ pub async fn decide(app: &App, stored: Arc<Log>) -> Result<Option<Draft>> {
         };
         // Only a beat after the deadline rules out an outage that began before it.
         let has_beaten = clock.known_until > deadline;
-        let held = app.liveness.roll_call.held_cards(stored.id, deadline);
+        let held = app
+            .liveness
+            .roll_call
+            .held_cards(stored.id, deadline, clock.now);
         if let Some(held) = held.as_ref().filter(|_| has_beaten) {
             return play_or_end(Draft::of(stored, clock), held, deadline).map(Some);
         }
@@ -54,11 +57,13 @@ pub async fn decide(app: &App, stored: Arc<Log>) -> Result<Option<Draft>> {
 /// fault therefore gains no time, and has no choice of card once the deadline has passed.
 fn play_or_end(mut draft: Draft, held: &[HeldCard], deadline: Time) -> Result<Draft> {
     let log = draft.log();
+    // Ages put times in order even if the clock was set back between them.
+    let age = |time| draft.clock.timeline().age(time);
     let saving = log.public().turn().and_then(|seat| {
         let legal = log.state().view(seat).legal_cards();
         let counts = |held: &&HeldCard| {
             held.version == log.version()
-                && held.arrived_at <= deadline
+                && age(held.arrived_at) >= age(deadline)
                 && legal.contains(held.card)
                 && held
                     .request
@@ -69,7 +74,7 @@ fn play_or_end(mut draft: Draft, held: &[HeldCard], deadline: Time) -> Result<Dr
             *held
                 .iter()
                 .filter(counts)
-                .max_by_key(|held| held.arrived_at)?,
+                .max_by_key(|held| (-age(held.arrived_at), held.arrived_at))?,
         ))
     });
     match saving {

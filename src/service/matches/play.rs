@@ -8,11 +8,11 @@ use super::{
     read::view,
 };
 use crate::{
-    app::App,
+    app::{App, Arrival},
     model::{
         Bearer, Caller, Error, KeyedCaller, Log, MatchId, MatchView, MoveRequest, Result, SentCard,
     },
-    rules::{Command, Time},
+    rules::Command,
     service::accounts::vacation,
 };
 
@@ -30,7 +30,7 @@ pub async fn play(
     let stored = async {
         let account = caller.await?.account;
         Ok((
-            store(app, request.sent_by(account), arrival.at).await?,
+            store(app, request.sent_by(account), &arrival).await?,
             account,
         ))
     };
@@ -40,7 +40,7 @@ pub async fn play(
     view(app, log, Some(account)).await
 }
 
-async fn store(app: &App, sent: SentCard, arrived_at: Time) -> Result<Arc<Log>> {
+async fn store(app: &App, sent: SentCard, arrival: &Arrival<'_>) -> Result<Arc<Log>> {
     let SentCard {
         match_id: id,
         account,
@@ -58,7 +58,7 @@ async fn store(app: &App, sent: SentCard, arrived_at: Time) -> Result<Arc<Log>> 
     // current state, and not a cached one.
     let options = Options {
         optimistic: expected_version.is_some(),
-        arrived_at: Some(arrived_at),
+        arrived_at: Some(arrival.at),
         ..Options::by(account, None)
     };
     let mut first_seen_hands = None;
@@ -80,7 +80,10 @@ async fn store(app: &App, sent: SentCard, arrived_at: Time) -> Result<Arc<Log>> 
                 // A request that is slow to start may find that the server has played its card already.
                 None => {
                     *first_seen_hands.get_or_insert(hands) != hands
-                        || log.has_played_between(seat, card, arrived_at, draft.clock.now)
+                        || arrival
+                            .waiting_spans(draft.clock.now)
+                            .into_iter()
+                            .any(|(after, by)| log.has_played_between(seat, card, after, by))
                 }
             };
             if is_stale {
@@ -98,7 +101,7 @@ async fn store(app: &App, sent: SentCard, arrived_at: Time) -> Result<Arc<Log>> 
             if is_on_vacation {
                 draft.check(Command::Play { seat, card })
             } else {
-                draft.play_sent(seat, card, arrived_at, request)
+                draft.play_sent(seat, card, arrival.at, request)
             }
         });
         let log = played.await?;

@@ -9,8 +9,10 @@ JOIN matches m ON m.id = sent.match_id
 WHERE account_id = CASE m.turn WHEN 0 THEN m.creator WHEN 1 THEN m.opponent END
     AND m.version = coalesce(sent.version, m.version)
     -- A request that names no version may have played its card by now, and must not play it again in the next hand.
+    -- An event that is far ahead of the last beat is an earlier one, from before the clock was set back.
     AND (sent.version IS NOT NULL OR NOT EXISTS (
-        SELECT FROM events WHERE match_id = m.id AND kind = 'played' AND data ->> 'card' = card AND at >= arrived_at
+        SELECT FROM events WHERE match_id = m.id AND kind = 'played' AND data ->> 'card' = card
+            AND at BETWEEN arrived_at AND greatest(arrived_at, (SELECT at FROM heartbeat)) + interval '10 seconds'
     ))
 ORDER BY 1, 2, 3, 4
 ON CONFLICT DO NOTHING

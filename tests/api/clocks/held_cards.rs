@@ -19,6 +19,19 @@ pub fn fail_writes(world: &World, game: &Game) {
     ));
 }
 
+/// Makes each request with a personal token wait, until the returned connection is dropped.
+pub fn stall_personal_tokens(database: &Database) -> postgres::Client {
+    // A function stands in for the column that only the request's own look-up of its token reads.
+    database.run(
+        "ALTER TABLE personal_tokens RENAME id TO hidden;
+         CREATE FUNCTION id(personal_tokens) RETURNS uuid LANGUAGE sql
+         AS 'SELECT pg_advisory_xact_lock_shared(77); SELECT $1.hidden'",
+    );
+    let mut holder = database.connect();
+    holder.batch_execute("SELECT pg_advisory_lock(77)").unwrap();
+    holder
+}
+
 #[test]
 fn a_card_that_a_locked_row_refused_is_played_at_the_deadline_by_any_node_and_buys_no_time() {
     let world = World::with_real_timeouts();
@@ -186,14 +199,7 @@ fn a_card_that_was_played_while_its_request_stalled_is_stale_in_the_next_hand() 
     game.steps(19);
     let (seat, body) = game.next_move();
     let sender = game.players[seat].with_personal_token();
-    // A function stands in for the column that only the request's own look-up of its token reads.
-    world.db.run(
-        "ALTER TABLE personal_tokens RENAME id TO hidden;
-         CREATE FUNCTION id(personal_tokens) RETURNS uuid LANGUAGE sql
-         AS 'SELECT pg_advisory_xact_lock_shared(77); SELECT $1.hidden'",
-    );
-    let mut holder = world.db.connect();
-    holder.batch_execute("SELECT pg_advisory_lock(77)").unwrap();
+    let holder = stall_personal_tokens(&world.db);
     thread::scope(|scope| {
         let sent = scope.spawn(|| sender.post(&game.path("/moves"), json!({"card": body["card"]})));
         eventually("the card is reported", || world.db.count("held_cards") == 1);

@@ -1,6 +1,11 @@
 //! A clock that is wrong for a moment does no lasting harm, and needs no repair.
 
-use super::await_ending;
+use std::thread;
+
+use super::{
+    await_ending,
+    held_cards::{fail_writes, stall_personal_tokens},
+};
 use crate::{leagues::Club, moderation::moderator, support::*};
 
 /// Steps the clock, and has the node notice.
@@ -134,4 +139,76 @@ fn a_node_whose_writes_failed_serves_again_though_the_clock_was_stepped_meanwhil
     database.run("ALTER TABLE events DROP CONSTRAINT fail");
     eventually("the node serves again", is_ready);
     game.send(seat, &body).ok();
+}
+
+/// A match whose second hand is about to begin, with the leader's seat and a move of a card that they played in the first.
+fn to_lead_a_card_again(node: &Client) -> (Game, usize, Value) {
+    let try_a_match = || {
+        let game = Game::new(node, json!({"hands": 2, "turn_seconds": 300}));
+        game.steps(20);
+        let (seat, _) = game.next_move();
+        let (events, view) = (game.events(), game.view(seat));
+        let again = events.list().iter().find(|event| {
+            event["seat"] == seat && view["you"]["legal_cards"].list().contains(&event["card"])
+        })?;
+        Some((game, seat, json!({"card": again["card"]})))
+    };
+    std::iter::repeat_with(try_a_match)
+        .flatten()
+        .next()
+        .unwrap()
+}
+
+#[test]
+fn a_card_of_the_last_hand_is_not_stale_because_the_clock_was_put_right_on_its_way() {
+    let database = Database::empty();
+    skew::install(&database.url);
+    let node = Process::serve(preference(&[]).env("DATABASE_URL", &database.url));
+    let (game, seat, body) = to_lead_a_card_again(&node);
+    let sender = game.players[seat].with_personal_token();
+    let deadline = || game.view(seat)["turn"]["deadline"].time();
+    let step_to = |seconds| {
+        let before = deadline();
+        skew::set(&database.url, seconds);
+        eventually("the node follows the clock", || {
+            (deadline() - before).num_seconds().abs() > 500
+        });
+    };
+
+    step_to(-600);
+    let holder = stall_personal_tokens(&database);
+    thread::scope(|scope| {
+        let sent = scope.spawn(|| sender.post(&game.path("/moves"), body.clone()));
+        eventually("the request waits", || {
+            database.connections("wait_event = 'advisory'") > 0
+        });
+        step_to(0);
+        drop(holder);
+        assert_eq!(sent.join().unwrap().ok()["hand"]["led"], body["card"]);
+    });
+}
+
+#[test]
+fn a_card_of_the_last_hand_is_saved_after_the_clock_was_set_back() {
+    let (world, node) = World::with_node();
+    let (game, seat, body) = to_lead_a_card_again(&node);
+    step(&world, &node, -600);
+    fail_writes(&world, &game);
+    game.send(seat, &body).refused("internal_error");
+    world.advance(301);
+    world.db.run("DROP FUNCTION fail CASCADE");
+    assert_eq!(game.view(seat)["hand"]["led"], body["card"]);
+}
+
+#[test]
+fn a_card_that_failed_before_the_clock_was_set_back_is_saved() {
+    let (world, node) = World::with_node();
+    let game = Game::new(&node, json!({"turn_seconds": 300}));
+    let (seat, body) = game.next_move();
+    fail_writes(&world, &game);
+    game.send(seat, &body).refused("internal_error");
+    step(&world, &node, -600);
+    world.advance(301);
+    world.db.run("DROP FUNCTION fail CASCADE");
+    assert_eq!(game.view(seat)["hand"]["led"], body["card"]);
 }

@@ -123,7 +123,11 @@ impl Table<'_> {
                 "match_not_active" if is_repeat => {
                     self.insist(player, "GET", &path, &Value::Null).ok()
                 }
-                _ => answer.ok(),
+                "ok" => answer.body,
+                _ => panic!(
+                    "{body} was refused with {} (repeat: {is_repeat}), after {view}",
+                    answer.text
+                ),
             };
         }
         assert_eq!(view["result"]["reason"], "score");
