@@ -169,13 +169,11 @@ impl Log {
         self.entries().map(|entry| &entry.event)
     }
 
-    /// Whether a seat played a card after one time, and by another.
-    pub fn has_played_between(&self, seat: Seat, card: Card, after: Time, by: Time) -> bool {
-        let mut between = self
-            .entries()
-            .filter(|entry| after < entry.at && entry.at <= by);
-        between.any(|entry| {
+    /// Whether a seat played a card within any of these spans, each of which includes its end and not its start.
+    pub fn has_played_within(&self, seat: Seat, card: Card, spans: &[(Time, Time)]) -> bool {
+        self.entries().any(|entry| {
             matches!(entry.event, Event::Played { seat: who, card: what, .. } if (who, what) == (seat, card))
+                && spans.iter().any(|&(after, by)| after < entry.at && entry.at <= by)
         })
     }
 

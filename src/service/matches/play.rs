@@ -80,10 +80,11 @@ async fn store(app: &App, sent: SentCard, arrival: &Arrival<'_>) -> Result<Arc<L
                 // A request that is slow to start may find that the server has played its card already.
                 None => {
                     *first_seen_hands.get_or_insert(hands) != hands
-                        || arrival
-                            .waiting_spans(draft.clock.now)
-                            .into_iter()
-                            .any(|(after, by)| log.has_played_between(seat, card, after, by))
+                        || log.has_played_within(
+                            seat,
+                            card,
+                            &arrival.waiting_spans(draft.clock.now),
+                        )
                 }
             };
             if is_stale {

@@ -123,7 +123,7 @@ impl Table<'_> {
                 "match_not_active" if is_repeat => {
                     self.insist(player, "GET", &path, &Value::Null).ok()
                 }
-                "ok" => answer.body,
+                "ok" => answer.ok(),
                 _ => panic!(
                     "{body} was refused with {} (repeat: {is_repeat}), after {view}",
                     answer.text
